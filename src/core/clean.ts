@@ -1,0 +1,57 @@
+// Data is cleaned here once, on its way in. `null` in an optional protocol field means absent;
+// a tool's own data (schemas, arguments, structured content) is never touched.
+import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import type { ServerInfo } from './adapter.js';
+import { McpUiError } from './errors.js';
+import { asArray, asRecord, asString, isRecord, withoutNulls, type JsonObject } from './json.js';
+
+export function cleanServers(raw: unknown): ServerInfo[] {
+  if (!Array.isArray(raw)) {
+    throw new McpUiError('adapter-failed', 'listServers must return an array of { id, title }.');
+  }
+  const servers = new Map<string, ServerInfo>();
+  for (const item of raw) {
+    const { id, title } = asRecord(item);
+    if (typeof id !== 'string' || servers.has(id)) continue;
+    servers.set(id, asString(title) ? { id, title: title as string } : { id });
+  }
+  return [...servers.values()];
+}
+
+/** Cleans the fields that hold protocol objects, and drops those that hold anything else. */
+function cleanFields(raw: JsonObject, nested: string[]): JsonObject {
+  const clean = withoutNulls(raw);
+  for (const key of nested) {
+    const value = clean[key];
+    if (isRecord(value)) clean[key] = withoutNulls(value);
+    else if (value !== undefined) delete clean[key];
+  }
+  return clean;
+}
+
+/** Returns nothing for an entry without a name, which nobody could call. */
+export function cleanTool(raw: unknown): Tool | undefined {
+  if (!isRecord(raw) || !asString(raw.name)) return undefined;
+  const tool = cleanFields(raw, ['annotations', '_meta']);
+  for (const key of ['title', 'description']) {
+    if (key in tool && typeof tool[key] !== 'string') delete tool[key];
+  }
+  const meta = tool._meta;
+  if (isRecord(meta) && isRecord(meta.ui)) meta.ui = withoutNulls(meta.ui);
+  tool.inputSchema ??= { type: 'object' };
+  return tool as Tool;
+}
+
+/** Cleans a content block, a resource's contents or a listing entry. */
+export const cleanItem = (raw: JsonObject): JsonObject =>
+  cleanFields(raw, ['annotations', 'resource']);
+
+export function cleanResult(raw: unknown): CallToolResult {
+  if (!isRecord(raw)) {
+    throw new McpUiError('adapter-failed', 'A tool result must be an object with a content array.');
+  }
+  const content = asArray(typeof raw.content === 'string' ? [raw.content] : raw.content)
+    .filter((block) => block != null)
+    .map((block) => (isRecord(block) ? cleanItem(block) : { type: 'text', text: String(block) }));
+  return { ...withoutNulls(raw), content } as CallToolResult;
+}

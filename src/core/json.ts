@@ -1,0 +1,39 @@
+export type JsonObject = Record<string, unknown>;
+
+export const isRecord = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const asRecord = (value: unknown): JsonObject => (isRecord(value) ? value : {});
+
+export const asArray = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+export const asString = (value: unknown): string | undefined =>
+  typeof value === 'string' ? value : undefined;
+
+export const stringsIn = (value: unknown): string[] =>
+  asArray(value).filter((item) => typeof item === 'string');
+
+/** A copy as it would cross the wire. Unlike `structuredClone`, it sees through proxies. */
+export const plainCopy = <T>(value: T): T =>
+  value === undefined ? value : (JSON.parse(JSON.stringify(value)) as T);
+
+/** Equality of JSON values, whatever the order of their keys. */
+export function sameJson(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) {
+    return Array.isArray(b) && a.length === b.length && a.every((item, i) => sameJson(item, b[i]));
+  }
+  if (!isRecord(a) || !isRecord(b)) return false;
+  const keys = Object.keys(a);
+  return (
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => Object.hasOwn(b, key) && sameJson(a[key], b[key]))
+  );
+}
+
+/** Drops `null` and `undefined` fields, one level deep. */
+export function withoutNulls(record: JsonObject): JsonObject {
+  const copy = { ...record };
+  for (const key in copy) if (copy[key] == null) delete copy[key];
+  return copy;
+}

@@ -1,0 +1,60 @@
+import type { Tool } from '@modelcontextprotocol/client';
+import { asArray, asRecord, asString, isRecord, type JsonObject } from './json.js';
+
+const MAX_TOOL_HEIGHT = 4096;
+
+const uiOf = (tool: Tool): JsonObject => asRecord(tool._meta?.ui);
+
+export const resourceUriOf = (tool: Tool): string | undefined =>
+  asString(uiOf(tool).resourceUri) || asString(tool._meta?.['ui/resourceUri']) || undefined;
+
+export function isVisibleTo(audience: 'model' | 'app', tool: Tool): boolean {
+  const { visibility } = uiOf(tool);
+  return visibility == null || [visibility].flat().includes(audience);
+}
+
+/** `_meta.ui.maxHeight`, an extension that the SDK's types lack. */
+export function maxHeightOf(tool: Tool): number | undefined {
+  const { maxHeight } = uiOf(tool);
+  return typeof maxHeight === 'number' && maxHeight >= 1
+    ? Math.min(Math.round(maxHeight), MAX_TOOL_HEIGHT)
+    : undefined;
+}
+
+/** Whether a person may open the tool's app directly, which calls it with `{}`. */
+export const hasEntrypoint = (tool: Tool): boolean =>
+  resourceUriOf(tool) !== undefined &&
+  asArray(uiOf(tool).entrypoints).some((entry) =>
+    ['global', 'thread'].includes(asRecord(entry).type as string),
+  );
+
+export const titleOf = (tool: Tool): string | undefined =>
+  tool.title || asString(tool.annotations?.title) || undefined;
+
+export const isReadOnly = (tool: Tool): boolean => tool.annotations?.readOnlyHint === true;
+
+/** Only an explicit hint counts: most tools carry none, and apps poll them. */
+export const isDestructive = (tool: Tool): boolean => tool.annotations?.destructiveHint === true;
+
+export type Hint = 'readOnly' | 'destructive' | 'idempotent' | 'openWorld';
+
+export const hintsOf = (tool: Tool): Hint[] =>
+  (['readOnly', 'destructive', 'idempotent', 'openWorld'] as const).filter(
+    (hint) => tool.annotations?.[`${hint}Hint`] === true,
+  );
+
+/** Why the tool's input schema is not a usable one, if it is not. */
+export function schemaProblemOf(tool: Tool): string | undefined {
+  const schema: unknown = tool.inputSchema;
+  if (!isRecord(schema)) return 'inputSchema is not an object.';
+  if (schema.type != null && ![schema.type].flat().includes('object')) {
+    return 'inputSchema.type is not "object".';
+  }
+  if (schema.properties != null && !isRecord(schema.properties)) {
+    return 'inputSchema.properties is not an object.';
+  }
+  if (schema.required != null && !Array.isArray(schema.required)) {
+    return 'inputSchema.required is not an array.';
+  }
+  return undefined;
+}
