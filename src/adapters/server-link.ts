@@ -1,5 +1,5 @@
 import type { ChangeNotice } from '../core/adapter.js';
-import { abortable } from '../core/async.js';
+import { abortable, onAbort } from '../core/async.js';
 import { Emitter } from '../core/emitter.js';
 import { keepOpen } from './backoff.js';
 import { noticesOf } from './client-notices.js';
@@ -80,7 +80,7 @@ export class ServerLink {
       this.#ended.subscribe(() => detach?.()),
       () => detach?.(),
     ];
-    signal.addEventListener('abort', () => stops.forEach((stop) => stop()));
+    onAbort(signal, () => stops.forEach((stop) => stop()));
     if (!reconnect) return;
     void keepOpen(signal, async () => {
       await this.#open();

@@ -1,26 +1,42 @@
 import { McpUiError } from './errors.js';
 
+const reactions = new WeakMap<AbortSignal, Set<() => void>>();
+
+/**
+ * Reacts to a later abort, and returns a function that stops waiting for it. All reactions share
+ * one listener, because a signal here can serve a hundred servers and Node warns at eleven.
+ */
+export function onAbort(signal: AbortSignal | undefined, react: () => void): () => void {
+  if (!signal) return () => {};
+  const waiting = reactions.get(signal) ?? new Set();
+  if (!reactions.has(signal)) {
+    reactions.set(signal, waiting);
+    signal.addEventListener('abort', () => waiting.forEach((each) => each()), { once: true });
+  }
+  waiting.add(react);
+  return () => waiting.delete(react);
+}
+
 /** Settles like `work`, or rejects with the signal's reason as soon as it aborts. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  if (!signal) return work;
   return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+    if (signal?.aborted) reject(signal.reason);
+    const stop = onAbort(signal, () => reject(signal?.reason));
+    Promise.resolve(work).then(resolve, reject).finally(stop);
   });
 }
 
 /** Resolves after `ms`, or at once when the signal aborts. */
 export function pause(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
+    if (signal?.aborted) return resolve();
     const finish = (): void => {
       clearTimeout(timer);
-      signal?.removeEventListener('abort', finish);
+      stop();
       resolve();
     };
-    const timer = setTimeout(finish, signal?.aborted ? 0 : ms);
-    signal?.addEventListener('abort', finish);
+    const timer = setTimeout(finish, ms);
+    const stop = onAbort(signal, finish);
   });
 }
 
@@ -33,8 +49,7 @@ export async function within<T>(
 ): Promise<T> {
   signal?.throwIfAborted();
   const controller = new AbortController();
-  const forward = (): void => controller.abort(signal?.reason);
-  signal?.addEventListener('abort', forward);
+  const stop = onAbort(signal, () => controller.abort(signal?.reason));
   const timer = setTimeout(() => {
     const message = `${subject} did not answer within ${ms / 1000} s. Check that it is running, then retry.`;
     controller.abort(new McpUiError('adapter-failed', message));
@@ -43,6 +58,6 @@ export async function within<T>(
     return await abortable(work(controller.signal), controller.signal);
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener('abort', forward);
+    stop();
   }
 }

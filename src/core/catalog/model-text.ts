@@ -1,0 +1,124 @@
+// The text that a model reads. Whatever a server wrote is put on one line, quoted or indented.
+import { asRecord } from '../json.js';
+import { jsonLine, oneLine, quote } from '../text.js';
+import { hintsOf, resourceUriOf, schemaProblemOf, titleOf, type Hint } from '../tool-meta.js';
+import type { CatalogServer, CatalogTool } from './types.js';
+
+export const DEFAULT_INSTRUCTION = 'Run `@tools describe NAME` before calling one.';
+
+export const defaultInvocation = (tool: CatalogTool, args: Record<string, unknown>): string =>
+  `@${tool.alias} ${jsonLine(args)}`;
+
+const HINT_WORDS: Record<Hint, string> = {
+  readOnly: 'read-only',
+  destructive: 'destructive',
+  idempotent: 'idempotent',
+  openWorld: 'reaches outside systems',
+};
+
+const STATUS_NOTES: Record<CatalogServer['status'], string> = {
+  ready: '',
+  loading: ' (still loading)',
+  stale: ' (stale: its last refresh failed)',
+  error: ' (unavailable)',
+};
+
+export interface Index {
+  builtins: readonly CatalogTool[];
+  servers: readonly CatalogServer[];
+  instruction: string;
+}
+
+const count = (n: number): string => `${n} ${n === 1 ? 'tool' : 'tools'}`;
+
+export function toolLine({ alias, server, summary }: CatalogTool): string {
+  const label =
+    server === undefined
+      ? `@${alias}`
+      : `${alias} [MCP:${oneLine(server, 64).replace(/[[\]]/g, '_')}]`;
+  return summary ? `- ${label}: ${summary}` : `- ${label}`;
+}
+
+export function indexText({ builtins, servers, instruction }: Index, maxChars = Infinity): string {
+  const mcp = servers.reduce((sum, { tools }) => sum + tools.length, 0);
+  const total = builtins.length + mcp;
+  const split = mcp
+    ? ` (${builtins.length} built-in, ${mcp} MCP)`
+    : total
+      ? ` (${total} built-in)`
+      : '';
+  const headline = `${count(total)}${split}.`;
+  const sections = [
+    { header: 'Built-in tools', tools: builtins },
+    ...servers.map(({ id, status, tools }) => ({
+      header: `MCP server ${quote(id)}${STATUS_NOTES[status]}`,
+      tools,
+    })),
+  ].filter(({ tools }) => tools.length);
+  // Without this a model would take a server that is down for one that does not exist.
+  const missing = mcp
+    ? servers.filter(({ status }) => status === 'error' || status === 'loading')
+    : [];
+  const notes = missing.map(({ id, status }) => `Not listed: ${quote(id)}${STATUS_NOTES[status]}.`);
+
+  const full = [
+    total ? `${headline} ${instruction}` : headline,
+    ...sections.map(({ header, tools }) => `${header}:\n${tools.map(toolLine).join('\n')}`),
+    ...(notes.length ? [notes.join('\n')] : []),
+  ].join('\n\n');
+  if (full.length <= maxChars) return full;
+
+  const lead = `${headline} Too many to list: run \`@tools search WORDS\`.`;
+  const counts = sections.map(({ header, tools }) => `\n${header}: ${count(tools.length)}`);
+  return fit(lead, counts, maxChars);
+}
+
+/** As many lines as fit, then how many did not. */
+function fit(lead: string, lines: string[], maxChars: number): string {
+  const whole = lead + lines.join('');
+  if (whole.length <= maxChars) return whole;
+  const more = (n: number): string => `\n… and ${n} more.`;
+  let text = lead;
+  for (const [shown, line] of lines.entries()) {
+    if ((text + line + more(lines.length - shown - 1)).length > maxChars) {
+      return (text + more(lines.length - shown)).slice(0, Math.max(0, maxChars));
+    }
+    text += line;
+  }
+  return text.slice(0, Math.max(0, maxChars));
+}
+
+export function describeText(tool: CatalogTool, invocation: string): string {
+  const { definition, server } = tool;
+  const { description, inputSchema, outputSchema } = definition;
+  const title = titleOf(definition);
+  const hints = hintsOf(definition).map((hint) => HINT_WORDS[hint]);
+  const problem = schemaProblemOf(definition);
+  const body = description?.trim().split(/\r\n|[\n\v\f\r\u0085\u2028\u2029]/);
+  return [
+    `Tool: ${tool.alias}`,
+    server === undefined ? 'Server: none (built-in)' : `Server: ${quote(server)} (MCP)`,
+    title && `Title: ${oneLine(title, 200)}`,
+    body?.[0] && `Description:\n${body.map((line) => line && `  ${line}`).join('\n')}`,
+    hints.length && `Behaviour, as its author declares it: ${hints.join(', ')}`,
+    resourceUriOf(definition) && 'Its result is shown to the user as an interactive app.',
+    `Input schema: ${jsonLine(inputSchema)}`,
+    problem && `This schema is faulty: ${problem}`,
+    !problem && takesNothing(inputSchema) && 'It takes no parameters: pass {}.',
+    outputSchema && `Output schema: ${jsonLine(outputSchema)}`,
+    `Invocation: ${invocation}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function takesNothing(schema: Record<string, unknown>): boolean {
+  const others = ['$ref', 'allOf', 'anyOf', 'oneOf', 'patternProperties', 'additionalProperties'];
+  return !Object.keys(asRecord(schema.properties)).length && !others.some((key) => schema[key]);
+}
+
+export function searchText(query: string, tools: CatalogTool[], instruction: string): string {
+  if (!tools.length) return `No tool matches ${quote(query)}. Try other words.`;
+  const headline = `Best ${count(tools.length)} for ${quote(query)}. ${instruction}`;
+  return [headline, ...tools.map(toolLine)].join('\n');
+}

@@ -1,0 +1,139 @@
+// Aliases and name lookup. Every tool ever seen keeps its claim on its names, so the aliases do
+// not depend on the order of arrival, and a name never passes from one tool to another.
+
+const MAX_ALIAS_CHARS = 64;
+
+export interface Identity {
+  readonly server: string | undefined;
+  readonly name: string;
+}
+
+export interface Named extends Identity {
+  alias: string;
+}
+
+/** A name that more than one tool has claimed. */
+const CONTESTED = Symbol();
+
+const legal = (text: string): string => text.replace(/[^\w-]/g, '_');
+
+/** FNV-1a. It need not resist collisions, which `Names` detects. */
+function shortHash(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return (hash >>> 1).toString(36).padStart(6, '0');
+}
+
+function hashedAlias({ server, name }: Identity, salt = ''): string {
+  const stem = server === undefined ? name : `mcp_${server.slice(0, 16)}_${name}`;
+  const hash = shortHash(`${server?.length}:${server}:${name}${salt}`);
+  return `${legal(stem.slice(0, MAX_ALIAS_CHARS - hash.length - 1))}_${hash}`;
+}
+
+/** The aliases that a tool would like, best first. */
+const candidatesOf = ({ server, name }: Identity): string[] =>
+  server === undefined ? [name] : [`mcp_${name}`, `mcp_${server}_${name}`];
+
+/** A tool's other spellings, in the order in which `resolve` tries them. */
+const SPELLINGS: ((tool: Named) => string[])[] = [
+  ({ alias }) => [alias],
+  ({ server, name }) => (server === undefined ? [name] : []),
+  ({ server, name }) =>
+    server === undefined ? [] : [`${server}/${name}`, ...both(`mcp_${server}_${name}`)],
+  ({ server, name }) => (server === undefined ? [] : [name, ...both(`mcp_${name}`)]),
+];
+
+const both = (text: string): string[] => [text, legal(text)];
+
+export class Names {
+  readonly #tools = new Map<string | undefined, Map<string, Named>>();
+  readonly #claims = new Map<string, Named | typeof CONTESTED>();
+  /** Tools whose alias is yet to be chosen, or has since been claimed by another. */
+  readonly #unsettled = new Set<Named>();
+  /** What each name that was looked up has reached. */
+  readonly #reached = new Map<string, Named>();
+  #spellings: Map<string, Named[]>[] | undefined;
+
+  /** The one record for this tool. Its alias is valid after `settle()`. */
+  register({ server, name }: Identity): Named {
+    let ofServer = this.#tools.get(server);
+    if (!ofServer) this.#tools.set(server, (ofServer = new Map()));
+    let tool = ofServer.get(name);
+    if (tool) return tool;
+    ofServer.set(name, (tool = { server, name, alias: '' }));
+    for (const candidate of candidatesOf(tool)) this.#claim(legal(candidate), tool);
+    // Any other bare name cannot be mistaken for an MCP alias.
+    if (/^mcp_/.test(name)) this.#claim(name, tool);
+    this.#unsettled.add(tool);
+    return tool;
+  }
+
+  settle(): void {
+    if (this.#unsettled.size) this.#spellings = undefined;
+    for (const tool of this.#unsettled) tool.alias = this.#choose(tool);
+    this.#unsettled.clear();
+  }
+
+  /** The tools that `name` could mean, present or gone. */
+  lookUp(name: string): Named[] {
+    this.settle();
+    this.#spellings ??= this.#indexSpellings();
+    const folded = name.toLowerCase();
+    for (const key of [`=${name}`, `~${folded}`]) {
+      for (const index of this.#spellings) {
+        const found = index.get(key);
+        if (!found) continue;
+        const earlier = this.#reached.get(name);
+        return [...new Set(earlier ? [earlier, ...found] : found)];
+      }
+    }
+    return [];
+  }
+
+  /** Records that `name` has led to `tool`, so that it never leads to another. */
+  bind(name: string, tool: Named): void {
+    this.#reached.set(name, tool);
+    if (!this.#claims.has(name)) this.#claims.set(name, tool);
+  }
+
+  #claim(text: string, tool: Named): void {
+    const holder = this.#claims.get(text);
+    if (holder === tool || holder === CONTESTED) return;
+    // A built-in's name is the host's, and no server can take it away.
+    if (holder && holder.server === undefined && holder.name === text) return;
+    const wins = !holder || (tool.server === undefined && tool.name === text);
+    this.#claims.set(text, wins ? tool : CONTESTED);
+    if (holder?.alias === text) this.#unsettled.add(holder);
+  }
+
+  #choose(tool: Named): string {
+    for (const candidate of candidatesOf(tool)) {
+      const alias = legal(candidate);
+      // A name in another script would be nothing but underscores.
+      const usable = alias.length <= MAX_ALIAS_CHARS && /^[ -~]*$/.test(candidate);
+      if (usable && this.#claims.get(alias) === tool) return alias;
+    }
+    for (let salt = ''; ; salt += '+') {
+      const alias = hashedAlias(tool, salt);
+      if (!this.#claims.has(alias)) this.#claims.set(alias, tool);
+      if (this.#claims.get(alias) === tool) return alias;
+    }
+  }
+
+  #indexSpellings(): Map<string, Named[]>[] {
+    const tools = [...this.#tools.values()].flatMap((ofServer) => [...ofServer.values()]);
+    return SPELLINGS.map((spellingsOf) => {
+      const index = new Map<string, Named[]>();
+      for (const tool of tools) {
+        for (const spelling of spellingsOf(tool)) {
+          for (const key of [`=${spelling}`, `~${spelling.toLowerCase()}`]) {
+            const found = index.get(key);
+            if (found) found.push(tool);
+            else index.set(key, [tool]);
+          }
+        }
+      }
+      return index;
+    });
+  }
+}

@@ -1,0 +1,200 @@
+// Ranked search. It is loaded on first use, and works in short slices so that a page stays alive.
+import MiniSearch, { type SearchOptions } from 'minisearch';
+import { pause } from '../async.js';
+import { asRecord, asString } from '../json.js';
+import { titleOf } from '../tool-meta.js';
+import { isStopWord, stemOf, synonymsOf, termsOf, wordsOf } from './terms.js';
+import type { CatalogTool } from './types.js';
+
+const MAX_QUERY_CHARS = 2_000;
+const MAX_QUERY_TERMS = 64;
+const MAX_DESCRIPTION_CHARS = 40_000;
+const MAX_FIELD_CHARS = 2_000;
+const PARAMETER_TEXT_CHARS = 400;
+/** In a description this long, the first sentence says more than the rest. */
+const LONG_DESCRIPTION_CHARS = 300;
+const SLICE_MS = 10;
+
+const BM25 = { k: 2, b: 0.55, d: 0.4 };
+/** What an inexact match is worth, against an exact one. */
+const WEIGHTS = { prefix: 0.6, root: 0.7, kin: 0.5, inName: 0.7, typo: 0.5, synonym: 0.3 };
+/** Words that begin alike are often kin that a stemmer misses, such as analyse and analytics. */
+const KIN_CHARS = 5;
+/** Favours rare terms beyond BM25, since most words of a sentence are not about the tool. */
+const RARITY_POWER = 0.4;
+const EVEN = { prefix: 1, fuzzy: 1 };
+
+interface Hit {
+  id: CatalogTool;
+  score: number;
+}
+
+/** One field, weighted by repetition, so that a term's rarity is judged over all of a tool's text. */
+function documentOf({ name, server, summary, definition }: CatalogTool): string[] {
+  const { description = '', inputSchema } = definition;
+  const parameters = Object.entries(asRecord(inputSchema?.properties));
+  const notes = parameters.map(([, schema]) => asString(asRecord(schema).description) ?? '');
+  const nameTerms = termsOf(name.slice(0, MAX_FIELD_CHARS));
+  return [nameTerms, nameTerms, nameTerms]
+    .flat()
+    .concat(
+      ...[titleOf(definition), server, parameters.map(([key]) => key).join(' ')].map((text) =>
+        termsOf(text?.slice(0, MAX_FIELD_CHARS)),
+      ),
+      termsOf(description.length > LONG_DESCRIPTION_CHARS ? summary : ''),
+      termsOf(description.slice(0, MAX_DESCRIPTION_CHARS)),
+      termsOf(notes.join(' ').slice(0, PARAMETER_TEXT_CHARS)),
+    );
+}
+
+export class SearchIndex {
+  readonly #currentTools: () => readonly CatalogTool[];
+  /** Each indexed tool, with its name in lower case. */
+  readonly #names = new Map<CatalogTool, string>();
+  readonly #index = new MiniSearch<CatalogTool>({
+    fields: ['text'],
+    extractField: (tool, field) => (field === 'id' ? tool : documentOf(tool).join(' ')),
+    tokenize: (text) => text.split(' '),
+    processTerm: (term) => term,
+    searchOptions: { bm25: BM25, weights: EVEN },
+  });
+  #tools: readonly CatalogTool[] = [];
+  #queue: Promise<unknown> = Promise.resolve();
+  #sliceStart = 0;
+
+  constructor(currentTools: () => readonly CatalogTool[]) {
+    this.#currentTools = currentTools;
+  }
+
+  search(query: string, limit: number, signal?: AbortSignal): Promise<CatalogTool[]> {
+    const found = this.#queue.then(async () => {
+      this.#sliceStart = performance.now();
+      await this.#sync(signal);
+      return this.#rank(query.trim().slice(0, MAX_QUERY_CHARS), limit, signal);
+    });
+    this.#queue = found.catch(() => {});
+    return found;
+  }
+
+  async #breathe(signal: AbortSignal | undefined): Promise<void> {
+    if (performance.now() - this.#sliceStart > SLICE_MS) {
+      await pause(0);
+      this.#sliceStart = performance.now();
+    }
+    signal?.throwIfAborted();
+  }
+
+  /** Indexes only what has changed. An aborted run leaves its work for the next. */
+  async #sync(signal: AbortSignal | undefined): Promise<void> {
+    const tools = this.#currentTools();
+    if (tools === this.#tools) return;
+    const present = new Set(tools);
+    for (const tool of this.#names.keys()) {
+      if (present.has(tool)) continue;
+      this.#index.remove(tool);
+      this.#names.delete(tool);
+      await this.#breathe(signal);
+    }
+    for (const tool of tools) {
+      if (this.#names.has(tool)) continue;
+      this.#index.add(tool);
+      this.#names.set(tool, tool.name.toLowerCase());
+      await this.#breathe(signal);
+    }
+    this.#tools = tools;
+  }
+
+  async #rank(query: string, limit: number, signal?: AbortSignal): Promise<CatalogTool[]> {
+    const words = wordsOf(query);
+    const meaningful = words.filter((word) => !isStopWord(word));
+    const counts = new Map<string, number>();
+    for (const term of (meaningful.length ? meaningful : words).map(stemOf)) {
+      if (counts.size < MAX_QUERY_TERMS) counts.set(term, (counts.get(term) ?? 0) + 1);
+    }
+
+    const scores = new Map<CatalogTool, number>();
+    for (const [term, count] of counts) {
+      const matches = await this.#match(term, counts.size === 1, signal);
+      const weight = Math.sqrt(count) * this.#rarity(matches.size) ** RARITY_POWER;
+      for (const [tool, score] of matches)
+        scores.set(tool, (scores.get(tool) ?? 0) + score * weight);
+    }
+    await this.#breathe(signal);
+
+    const name = query.replace(/^@/, '');
+    const folded = name.toLowerCase();
+    const nameRank = (tool: CatalogTool): number => {
+      const spellings = [tool.name, tool.alias, `${tool.server}/${tool.name}`];
+      if (spellings.includes(name)) return 2;
+      return Number(spellings.some((s) => s.length === name.length && s.toLowerCase() === folded));
+    };
+    // Rounding keeps ties in catalog order, whatever order the index was filled in.
+    const ranked = this.#tools
+      .map((tool) => ({ tool, exact: nameRank(tool), score: Math.fround(scores.get(tool) ?? 0) }))
+      .filter(({ exact, score }) => exact || score);
+    await this.#breathe(signal);
+    return ranked
+      .sort((a, b) => b.exact - a.exact || b.score - a.score)
+      .slice(0, Math.max(0, limit))
+      .map(({ tool }) => tool);
+  }
+
+  /** Each tool's best match for one term, exact or not. */
+  async #match(
+    term: string,
+    alone: boolean,
+    signal?: AbortSignal,
+  ): Promise<Map<CatalogTool, number>> {
+    const find = async (text: string, options?: SearchOptions): Promise<Hit[]> => {
+      await this.#breathe(signal);
+      const hits = this.#index.search(text, options);
+      await this.#breathe(signal);
+      return hits;
+    };
+    const exact = await find(term);
+    const best = new Map(exact.map(({ id, score }) => [id, score]));
+    const exactTools = new Set(best.keys());
+    const add = (hits: Hit[], weight: number): void => {
+      // A rare variant of a common word must not count as a rare word.
+      const spread = exact.length + hits.filter(({ id }) => !exactTools.has(id)).length;
+      const ceiling = this.#rarity(spread) * (BM25.d + 1.5);
+      const scale = weight * Math.min(1, ceiling / (hits[0]?.score ?? 1));
+      for (const { id, score } of hits) best.set(id, Math.max(best.get(id) ?? 0, score * scale));
+    };
+
+    if (alone || term.length >= 3 || /[^\0-~]/.test(term)) {
+      add(await find(term, { prefix: true }), WEIGHTS.prefix);
+    }
+    if (term.length > KIN_CHARS) {
+      add(await find(term.slice(0, KIN_CHARS), { prefix: true }), WEIGHTS.kin);
+    }
+    for (const synonym of synonymsOf(term)) add(await find(synonym), WEIGHTS.synonym);
+    if (term.length >= 4 && term.length <= 64) {
+      for (let end = term.length - 1; end >= 4; end--) {
+        const hits = await find(term.slice(0, end));
+        add(hits, WEIGHTS.root);
+        if (hits.length) break;
+      }
+      if (!exact.length) {
+        add(await find(term, { fuzzy: term.length > 7 ? 2 : 1 }), WEIGHTS.typo);
+        for (const swapped of transpositions(term)) add(await find(stemOf(swapped)), WEIGHTS.typo);
+      }
+    }
+    if (term.length >= (alone ? 2 : 4)) {
+      const inName: Hit[] = [];
+      for (const [id, name] of this.#names)
+        if (name.includes(term)) inName.push({ id, score: 100 });
+      add(inName, WEIGHTS.inName);
+    }
+    return best;
+  }
+
+  /** BM25's inverse document frequency. */
+  #rarity(matches: number): number {
+    return Math.log(1 + (this.#names.size - matches + 0.5) / (matches + 0.5));
+  }
+}
+
+/** Two letters swapped: the commonest typo, which edit distance counts as two. */
+const transpositions = (term: string): string[] =>
+  [...term.slice(1)].map((char, i) => term.slice(0, i) + char + term[i] + term.slice(i + 2));

@@ -1,0 +1,56 @@
+import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import type { CallOptions } from '../adapter.js';
+import type { McpUiError } from '../errors.js';
+
+/** One of the host's own tools. */
+export interface BuiltinTool extends Omit<Tool, 'inputSchema'> {
+  inputSchema?: Tool['inputSchema'];
+  /** Returns a tool result, text, or any JSON value. */
+  execute?(args: Record<string, unknown>, options: CallOptions): unknown;
+}
+
+export interface CatalogTool {
+  /** Absent for a built-in. */
+  readonly server: string | undefined;
+  readonly name: string;
+  readonly alias: string;
+  readonly summary: string;
+  readonly definition: Tool;
+}
+
+export interface CatalogServer {
+  readonly id: string;
+  readonly title?: string;
+  /** `stale`: the last refresh failed, and the list before it is still in use. */
+  readonly status: 'loading' | 'ready' | 'stale' | 'error';
+  readonly error?: McpUiError;
+  readonly tools: readonly CatalogTool[];
+}
+
+export interface CatalogOptions {
+  builtins?: readonly BuiltinTool[];
+  /** How long each server has to list its tools. */
+  timeoutMs?: number;
+  /** Writes a call as the host's model must write it. `args` are example arguments. */
+  invocation?: (tool: CatalogTool, args: Record<string, unknown>) => string;
+  /** The sentence that tells a model how to get a tool's schema. */
+  instruction?: string;
+}
+
+/** What `<mcp-app-frame>` needs to show a call, beside its input and result. */
+export interface AppReference {
+  server: string;
+  tool: string;
+  resourceUri: string;
+  maxHeight: number | undefined;
+}
+
+export interface CallOutcome {
+  tool: CatalogTool;
+  result: CallToolResult;
+  /** Present when the tool ran and has a UI. */
+  app?: AppReference;
+}
+
+/** The outcome of a meta tool. Only a call that reached a tool has `tool`. */
+export type MetaOutcome = Partial<CallOutcome> & Pick<CallOutcome, 'result'>;

@@ -1,0 +1,62 @@
+// JSON that means exactly what it says. `JSON.parse` alone rounds long numbers and keeps only the
+// last of two equal keys, so something else would be sent than was written.
+import { clip, quote } from '../text.js';
+
+export class InexactJson extends Error {
+  readonly reason: 'number' | 'duplicate';
+  readonly token: string;
+
+  constructor(reason: InexactJson['reason'], token: string) {
+    super(
+      reason === 'number'
+        ? `the number ${clip(token, 40)} cannot be sent exactly`
+        : `the key ${quote(token)} appears twice`,
+    );
+    this.reason = reason;
+    this.token = token;
+  }
+}
+
+const DECIMAL = /^[+-]?(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
+
+/** Significant digits and exponent, the same for every spelling of one magnitude. */
+function canonical(text: string): string | undefined {
+  const [match, whole = '', fraction = '', exponent = '0'] = DECIMAL.exec(text) ?? [];
+  if (!match) return undefined;
+  const digits = whole + fraction;
+  const first = digits.search(/[1-9]/);
+  if (first < 0) return '0';
+  let end = digits.length;
+  while (digits[end - 1] === '0') end--;
+  return `${digits.slice(first, end)}e${Number(exponent) + whole.length - first}`;
+}
+
+export const isDecimal = (text: string): boolean => DECIMAL.test(text);
+
+/** Whether a decimal survives as a JavaScript number. */
+export const isExact = (decimal: string): boolean =>
+  canonical(decimal) === canonical(String(Number(decimal)));
+
+/** Throws a `SyntaxError` or an `InexactJson`. */
+export function parseExact(text: string): unknown {
+  const value: unknown = JSON.parse(text);
+  const openObjects: Set<string>[] = [];
+  // The text is valid JSON, so its tokens can be told apart by their first character.
+  const tokens = /["{}:]|-?\d[\d.e+-]*/gi;
+  let lastString = '""';
+  for (let match; (match = tokens.exec(text));) {
+    const [token] = match;
+    if (token === '"') {
+      let end = tokens.lastIndex;
+      while (text[end] !== '"') end += text[end] === '\\' ? 2 : 1;
+      lastString = text.slice(match.index, (tokens.lastIndex = end + 1));
+    } else if (token === '{') openObjects.push(new Set());
+    else if (token === '}') openObjects.pop();
+    else if (token === ':') {
+      const key = JSON.parse(lastString) as string;
+      if (openObjects.at(-1)?.has(key)) throw new InexactJson('duplicate', key);
+      openObjects.at(-1)?.add(key);
+    } else if (!isExact(token)) throw new InexactJson('number', token);
+  }
+  return value;
+}

@@ -1,0 +1,44 @@
+import { asArray, asRecord, type JsonObject } from '../json.js';
+import { itemOf, propertiesOf, shapeOf, type Shape } from './shape.js';
+
+const MAX_DEPTH = 4;
+const MAX_NESTED_VALUES = 100;
+
+/** Arguments that show a call's form: every required parameter, with a stand-in value. */
+export function exampleArguments(inputSchema: unknown): JsonObject {
+  let budget = MAX_NESTED_VALUES;
+
+  function example(shape: Shape, name: string, depth: number): unknown {
+    const { schema } = shape;
+    const given = asArray(schema.examples)[0] ?? schema.default;
+    if (given != null && depth) return given;
+    const descend = depth < MAX_DEPTH && (depth === 0 || budget-- > 0);
+    switch (shape.kind) {
+      case 'choice':
+        return shape.choices[0];
+      case 'union':
+        return example(shape.branches[0]!, name, depth);
+      case 'boolean':
+        return false;
+      case 'number':
+      case 'integer': {
+        const { minimum, exclusiveMinimum: above, maximum } = schema;
+        const low =
+          typeof above === 'number' ? above + 1 : typeof minimum === 'number' ? minimum : 1;
+        return typeof maximum === 'number' ? Math.min(low, maximum) : low;
+      }
+      case 'array':
+        return descend ? [example(itemOf(shape, 0), name, depth + 1)] : [];
+      case 'object':
+        return Object.fromEntries(
+          (descend ? propertiesOf(shape) : [])
+            .filter(({ required }) => required)
+            .map((property) => [property.name, example(property.shape, property.name, depth + 1)]),
+        );
+      default:
+        return `<${name}>`;
+    }
+  }
+
+  return asRecord(example(shapeOf(inputSchema), '', 0));
+}

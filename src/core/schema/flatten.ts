@@ -1,0 +1,79 @@
+// Folds `$ref` and `allOf` into one schema, one level deep. Nothing is ever fetched.
+import { asArray, asRecord, isRecord, stringsIn, type JsonObject } from '../json.js';
+
+/** How many schemas one field may be made of. Mutual references could otherwise multiply. */
+const MAX_PARTS = 500;
+
+export type Fault =
+  { reason: 'reference'; ref: string } | { reason: 'forbidden' | 'complex'; ref?: undefined };
+
+/** The state of reading one field. */
+export interface Reading {
+  root: unknown;
+  parts: number;
+  fault?: Fault;
+}
+
+export function flatten(schema: unknown, reading: Reading, seen = new Set<unknown>()): JsonObject {
+  if (schema === false) reading.fault ??= { reason: 'forbidden' };
+  if (!isRecord(schema) || seen.has(schema)) return {};
+  if (++reading.parts > MAX_PARTS) {
+    reading.fault ??= { reason: 'complex' };
+    return {};
+  }
+  seen.add(schema);
+  const { $ref, allOf, ...own } = schema;
+  const parts = [...asArray(allOf)];
+  if (typeof $ref === 'string') {
+    const target = follow($ref, reading.root);
+    if (target === undefined) reading.fault ??= { reason: 'reference', ref: $ref };
+    parts.unshift(target);
+  }
+  if (!parts.length) return own;
+  return [...parts.map((part) => flatten(part, reading, seen)), own].reduce(merge);
+}
+
+function follow(ref: string, root: unknown): unknown {
+  if (ref !== '#' && !ref.startsWith('#/')) return undefined;
+  let pointer: string;
+  try {
+    pointer = decodeURIComponent(ref);
+  } catch {
+    pointer = ref;
+  }
+  let target = root;
+  for (const step of pointer.split('/').slice(1)) {
+    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+    if (typeof target !== 'object' || !target || !Object.hasOwn(target, key)) return undefined;
+    target = (target as JsonObject)[key];
+  }
+  return target;
+}
+
+/** Both schemas at once. Where a keyword cannot be combined, the nearer one, `over`, wins. */
+export function merge(base: JsonObject, over: JsonObject): JsonObject {
+  const merged = { ...base, ...over };
+  if (base.required && over.required) {
+    merged.required = [...stringsIn(base.required), ...stringsIn(over.required)];
+  }
+  if (base.properties && over.properties) {
+    const properties = new Map(Object.entries(asRecord(base.properties)));
+    for (const [name, schema] of Object.entries(asRecord(over.properties))) {
+      const other = properties.get(name);
+      properties.set(name, other === undefined ? schema : { allOf: [other, schema] });
+    }
+    merged.properties = Object.fromEntries(properties);
+  }
+  for (const [key, stricter] of [
+    ['minimum', Math.max],
+    ['minLength', Math.max],
+    ['minItems', Math.max],
+    ['maximum', Math.min],
+    ['maxLength', Math.min],
+    ['maxItems', Math.min],
+  ] as const) {
+    const [a, b] = [base[key], over[key]];
+    if (typeof a === 'number' && typeof b === 'number') merged[key] = stricter(a, b);
+  }
+  return merged;
+}

@@ -1,0 +1,167 @@
+// JSON Schema, reduced to what a reference, a form and an example need. Children are read on
+// demand, so recursive schemas are no special case.
+import { asArray, asRecord, isRecord, sameJson, stringsIn, type JsonObject } from '../json.js';
+import { flatten, merge, type Fault, type Reading } from './flatten.js';
+
+const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'] as const;
+
+export type Kind = (typeof TYPES)[number] | 'choice' | 'union' | 'any';
+
+export interface Shape {
+  readonly kind: Kind;
+  /** The keywords in force, with references folded in. */
+  readonly schema: JsonObject;
+  readonly root: unknown;
+  readonly nullable: boolean;
+  readonly choices: unknown[];
+  readonly branches: Shape[];
+  readonly required: string[];
+  /** Why this field cannot be described. Its kind is then `any`. */
+  readonly fault?: Fault;
+}
+
+export interface Property {
+  name: string;
+  shape: Shape;
+  required: boolean;
+}
+
+export function shapeOf(schema: unknown, root: unknown = schema): Shape {
+  const reading: Reading = { root, parts: 0 };
+  const flat = flatten(schema, reading);
+  if (reading.fault) return { ...leaf(flat, root), kind: 'any', fault: reading.fault };
+
+  const all = alternatives(flat, reading, new Set([schema]));
+  const options = all.filter(({ kind, choices }) => kind !== 'choice' || choices.some(isNotNull));
+  const nullable = options.length < all.length || all.some((shape) => shape.nullable);
+  const outer = { ...leaf(flat, root), choices: [] };
+  if (!all.length) return { ...outer, kind: 'any', fault: { reason: 'forbidden' } };
+  if (all.every(({ kind }) => kind === 'choice')) {
+    const choices = all.flatMap((shape) => shape.choices);
+    if (nullable && !choices.includes(null)) choices.push(null);
+    return { ...outer, kind: 'choice', nullable: false, choices };
+  }
+  const [only] = options;
+  if (only && options.length === 1) {
+    // The field's own words and default say more than those of the type that it points to.
+    const { title, description, default: initial } = flat;
+    const own = Object.entries({ title, description, default: initial });
+    const given = Object.fromEntries(own.filter(([, value]) => value !== undefined));
+    return { ...only, schema: { ...only.schema, ...given }, nullable };
+  }
+  const branches = options.map((shape) => ({ ...shape, nullable: false }));
+  return { ...outer, kind: 'union', nullable, branches };
+}
+
+const isNotNull = (value: unknown): boolean => value !== null;
+
+/** The forms that a value may take, with nested unions spread out. */
+function alternatives(flat: JsonObject, reading: Reading, path: Set<unknown>): Shape[] {
+  const key = ['oneOf', 'anyOf'].find((name) => asArray(flat[name]).length);
+  if (!key) {
+    const types = Array.isArray(flat.type) && !choicesOf(flat) ? [...new Set(flat.type)] : [];
+    if (!types.length) return [leaf(flat, reading.root)];
+    return types.map((type) => leaf({ ...flat, type }, reading.root));
+  }
+  const shared = { ...flat };
+  for (const name of [key, 'title', 'description', 'default']) delete shared[name];
+  return asArray(flat[key]).flatMap((branch) => {
+    if (branch === false || path.has(branch)) return [];
+    reading.fault = undefined;
+    const merged = merge(shared, flatten(branch, reading));
+    const { fault } = reading as Reading;
+    if (fault) return [{ ...leaf(merged, reading.root), kind: 'any' as const, fault }];
+    return alternatives(merged, reading, new Set(path).add(branch));
+  });
+}
+
+function choicesOf(schema: JsonObject): unknown[] | undefined {
+  if (schema.const !== undefined) return [schema.const];
+  if (asArray(schema.enum).length) return [...asArray(schema.enum)];
+  return schema.type === 'null' ? [null] : undefined;
+}
+
+function leaf(schema: JsonObject, root: unknown): Shape {
+  const choices = choicesOf(schema);
+  const implied =
+    schema.properties || schema.additionalProperties || schema.required
+      ? 'object'
+      : schema.items || schema.prefixItems
+        ? 'array'
+        : 'any';
+  return {
+    kind: choices ? 'choice' : (TYPES.find((type) => type === schema.type) ?? implied),
+    schema,
+    root,
+    // OpenAPI's spelling, which servers that wrap a REST API pass on.
+    nullable: schema.nullable === true,
+    choices: choices ?? [],
+    branches: [],
+    required: [...new Set(stringsIn(schema.required))],
+  };
+}
+
+const propertyLists = new WeakMap<Shape, Property[]>();
+
+/** Declared properties, then required ones that have no declaration. */
+export function propertiesOf(shape: Shape): Property[] {
+  let properties = propertyLists.get(shape);
+  if (!properties) {
+    const declared = new Map(Object.entries(asRecord(shape.schema.properties)));
+    const required = new Set(shape.required);
+    for (const name of required) if (!declared.has(name)) declared.set(name, true);
+    properties = [...declared].map(([name, schema]) => ({
+      name,
+      shape: shapeOf(schema, shape.root),
+      required: required.has(name),
+    }));
+    propertyLists.set(shape, properties);
+  }
+  return properties;
+}
+
+/** The leading items that have schemas of their own, in either draft's spelling. */
+export const tupleOf = ({ schema }: Shape): unknown[] =>
+  asArray(schema.prefixItems ?? schema.items);
+
+export function itemOf(shape: Shape, index: number): Shape {
+  const { items, additionalItems } = shape.schema;
+  const rest = Array.isArray(items) ? additionalItems : items;
+  return shapeOf(tupleOf(shape)[index] ?? rest ?? true, shape.root);
+}
+
+/** The shape of values under undeclared keys. */
+export function extraOf({ schema, root }: Shape): Shape {
+  // Which pattern a key matches is left to the server.
+  const patterns = Object.values(asRecord(schema.patternProperties));
+  const closed = schema.additionalProperties === false;
+  if (patterns.length) return shapeOf(closed && patterns.length === 1 ? patterns[0] : true, root);
+  return shapeOf(schema.additionalProperties ?? true, root);
+}
+
+/** Whether the author expects keys beyond the declared ones. */
+export function isMap(shape: Shape): boolean {
+  const { additionalProperties, patternProperties, properties } = shape.schema;
+  if (isRecord(patternProperties) || additionalProperties) return true;
+  return additionalProperties !== false && !Object.keys(asRecord(properties)).length;
+}
+
+/** Whether a value is of the shape's type, whatever its contents. */
+export function hasType(shape: Shape, value: unknown): boolean {
+  switch (shape.kind) {
+    case 'any':
+      return true;
+    case 'choice':
+      return shape.choices.some((choice) => sameJson(choice, value));
+    case 'union':
+      return shape.branches.some((branch) => hasType(branch, value));
+    case 'array':
+      return Array.isArray(value);
+    case 'object':
+      return isRecord(value);
+    case 'integer':
+      return Number.isInteger(value);
+    default:
+      return typeof value === shape.kind;
+  }
+}

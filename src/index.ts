@@ -1,0 +1,24 @@
+export { UI_CAPABILITIES } from './core/adapter.js';
+export type {
+  CallOptions,
+  CallParams,
+  Caller,
+  ChangeNotice,
+  ListParams,
+  McpAdapter,
+  ReadParams,
+  RequestOptions,
+  ServerInfo,
+} from './core/adapter.js';
+export { ToolCatalog } from './core/catalog/tool-catalog.js';
+export type {
+  AppReference,
+  BuiltinTool,
+  CallOutcome,
+  CatalogOptions,
+  CatalogServer,
+  CatalogTool,
+  MetaOutcome,
+} from './core/catalog/types.js';
+export { McpUiError, type McpUiErrorCode } from './core/errors.js';
+export { withPolicy, type Policy, type ServerPolicy } from './core/policy.js';
