@@ -77,6 +77,8 @@ export class Names {
   /** The tools that `name` could mean, present or gone. */
   lookUp(name: string): Named[] {
     this.settle();
+    const holder = this.#claims.get(name);
+    if (holder !== CONTESTED && holder?.alias === name) return [holder];
     this.#spellings ??= this.#indexSpellings();
     const folded = name.toLowerCase();
     for (const key of [`=${name}`, `~${folded}`]) {

@@ -1,0 +1,47 @@
+const isPublic = ({ name, privacy, static: isStatic, inheritedFrom }) =>
+  !name.startsWith('#') && !privacy && !isStatic && !inheritedFrom;
+
+const THEME = [
+  ['--mcp-accent', 'Buttons, links, focus rings and the selected row.'],
+  ['--mcp-accent-text', 'Text on the accent.'],
+  ['--mcp-background', 'The main background.'],
+  ['--mcp-surface', 'Headers, code and the form.'],
+  ['--mcp-text', 'Text.'],
+  ['--mcp-text-muted', 'Secondary text.'],
+  ['--mcp-border', 'Hairlines.'],
+  ['--mcp-danger', 'Errors and the destructive badge.'],
+  ['--mcp-radius', 'Corner radius.'],
+  ['--mcp-font', 'Font family.'],
+  ['--mcp-font-mono', 'Font family of names, types and code.'],
+  ['--mcp-font-size', 'Base size. Every other length scales with it.'],
+].map(([name, description]) => ({ name, description }));
+
+/** Keeps the public API, adds what both elements share, and points at the built files. */
+const publicApi = {
+  name: 'public-api',
+  packageLinkPhase({ customElementsManifest: { modules } }) {
+    modules.sort((a, b) => a.path.localeCompare(b.path));
+    const [frame, catalog] = modules.map(({ declarations }) => declarations[0]);
+    const own = new Set(catalog.events.map(({ name }) => name));
+    catalog.events.push(...frame.events.filter(({ name }) => !own.has(name)));
+    for (const module of modules) {
+      const [element] = module.declarations;
+      module.path = module.path.replace(/^src(.*)element\.ts$/, 'dist$1index.js');
+      element.members = element.members.filter(isPublic);
+      element.events = element.events.filter(({ name }) => name);
+      element.cssProperties = [...THEME, ...(element.cssProperties ?? [])];
+      const declaration = { name: element.name, module: module.path };
+      module.exports = [
+        { kind: 'js', name: element.name, declaration },
+        { kind: 'custom-element-definition', name: element.tagName, declaration },
+      ];
+    }
+  },
+};
+
+export default {
+  globs: ['src/*/element.ts'],
+  litelement: true,
+  packagejson: false,
+  plugins: [publicApi],
+};

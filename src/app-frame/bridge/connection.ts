@@ -1,0 +1,188 @@
+// The one file with code of the ext-apps SDK. It is loaded on need.
+import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import {
+  AppBridge,
+  McpUiHostContextSchema,
+  type McpUiHostCapabilities,
+  type McpUiHostContext,
+} from '@modelcontextprotocol/ext-apps/app-bridge';
+import { KIT_INFO } from '../../core/adapter.js';
+import { Directory } from '../../core/directory.js';
+import { McpUiError, messageOf } from '../../core/errors.js';
+import { plainCopy, sameJson, type JsonObject } from '../../core/json.js';
+import { MAX_VIEW_STATE_BYTES } from '../../core/limits.js';
+import { collectPages } from '../../core/paging.js';
+import type { CallData } from '../call-state.js';
+import { McpLogEvent } from '../events.js';
+import type { FromPrelude } from '../sandbox/messages.js';
+import type { AppHost } from './app-host.js';
+import { AppRequests } from './requests.js';
+import { RelayTransport } from './transport.js';
+
+export type { AppHost };
+
+const APP_TOOL_TIMEOUT_MS = 30_000;
+const CONTENT = { text: {}, image: {}, audio: {}, resource: {}, resourceLink: {} };
+
+/** The conversation with one document of an app. `AppBridge` keeps no order, so this does. */
+export class AppConnection {
+  ready = false;
+  contacted = false;
+
+  readonly #host: AppHost;
+  readonly #capabilities: McpUiHostCapabilities = {};
+  readonly #bridge = new AppBridge(null, KIT_INFO, this.#capabilities);
+  readonly #transport: RelayTransport;
+  readonly #requests: AppRequests;
+  readonly #unsubscribe: () => void;
+  #sent: CallData = {};
+  #context: { raw: McpUiHostContext; valid: McpUiHostContext } | undefined;
+  #gesture = false;
+
+  constructor(host: AppHost) {
+    this.#host = host;
+    const bridge = this.#bridge;
+    this.#transport = new RelayTransport(
+      host,
+      () => this.ready,
+      () => this.#greet(),
+    );
+    this.#requests = new AppRequests(bridge, host);
+
+    bridge.oninitialized = () => {
+      if (this.ready || !bridge.getAppVersion()) return;
+      this.ready = true;
+      this.update();
+      host.onReady();
+    };
+    bridge.onsizechange = ({ height }) => host.onHeight(height);
+    bridge.onrequestteardown = () => host.onCloseRequest();
+    bridge.onloggingmessage = ({ level, data, logger }) =>
+      host.emit(new McpLogEvent(level, data, logger));
+    bridge.onrequestdisplaymode = async ({ mode }) => {
+      const declared = bridge.getAppCapabilities()?.availableDisplayModes;
+      return { mode: host.requestDisplayMode(mode, declared, this.#gesture) };
+    };
+    this.#unsubscribe = Directory.of(host.target.adapter).changes.subscribe(({ server, kind }) => {
+      if (server !== host.target.server || !this.ready) return;
+      void (kind === 'tools' ? bridge.sendToolListChanged() : bridge.sendResourceListChanged());
+    });
+    void bridge.connect(this.#transport);
+  }
+
+  receive(json: string, gesture: boolean): void {
+    // The relay's word alone could be forged by an app that shares its origin.
+    this.#gesture = gesture && (navigator.userActivation?.isActive ?? false);
+    this.#transport.receive(json);
+  }
+
+  /** Acts on a link that the person clicked in the app. */
+  follow(click: Extract<FromPrelude, { type: 'link' | 'file' }>): void {
+    this.#requests.follow(click);
+  }
+
+  /** Tells the app whatever it does not know yet, in the order that the protocol sets. */
+  update(): void {
+    if (!this.ready) return;
+    const bridge = this.#bridge;
+    const sent = this.#sent;
+    const { toolInputPartial, toolResult, toolCancelled } = this.#host.call;
+    const toolInput = this.#host.call.toolInput ?? (toolResult && {});
+    bridge.setHostContext(this.#validContext());
+    if (!sent.toolInput) {
+      if (toolInput) void bridge.sendToolInput({ arguments: (sent.toolInput = toolInput) });
+      else if (toolInputPartial && toolInputPartial !== sent.toolInputPartial) {
+        void bridge.sendToolInputPartial({ arguments: (sent.toolInputPartial = toolInputPartial) });
+      }
+    }
+    if (toolResult && !sameJson(toolResult, sent.toolResult)) {
+      void bridge.sendToolResult((sent.toolResult = toolResult));
+    } else if (
+      toolCancelled !== undefined &&
+      !sent.toolResult &&
+      sent.toolCancelled === undefined
+    ) {
+      void bridge.sendToolCancelled({ reason: (sent.toolCancelled = toolCancelled) });
+    }
+  }
+
+  async listTools(): Promise<Tool[]> {
+    if (!this.#bridge.getAppCapabilities()?.tools) return [];
+    const tools = await collectPages(
+      'app',
+      'tools',
+      (cursor) => this.#ask(this.#bridge.listTools(cursor, { timeout: APP_TOOL_TIMEOUT_MS })),
+      (tool) => [(tool as Tool).name, tool as Tool],
+      new AbortController().signal,
+    );
+    return [...tools.values()];
+  }
+
+  async callTool(name: string, args: JsonObject): Promise<CallToolResult> {
+    if (!this.#bridge.getAppCapabilities()?.tools) {
+      throw new McpUiError('unknown-tool', 'This app offers no tools of its own.');
+    }
+    const params = { name, arguments: plainCopy(args) };
+    return this.#ask(this.#bridge.callTool(params, { timeout: APP_TOOL_TIMEOUT_MS }));
+  }
+
+  /** An error in reply counts as done. */
+  async teardown(): Promise<void> {
+    await this.#bridge.teardownResource({}).catch(() => {});
+  }
+
+  close(): void {
+    this.ready = false;
+    this.#unsubscribe();
+    this.#requests.close();
+    void this.#transport.close();
+  }
+
+  #ask<T>(request: Promise<T>): Promise<T> {
+    return request.catch((cause: unknown) => {
+      throw new McpUiError('adapter-failed', `The app's tool request failed: ${messageOf(cause)}`, {
+        cause,
+      });
+    });
+  }
+
+  /** Runs just ahead of each `ui/initialize`, so that the answer tells how things stand now. */
+  #greet(): void {
+    const { target, call, granted } = this.#host;
+    const handlers = this.#host.handlers();
+    const notices = { listChanged: !!target.adapter.subscribe };
+    const offered: McpUiHostCapabilities = {
+      serverTools: notices,
+      serverResources: notices,
+      openLinks: {},
+      downloadFile: {},
+      logging: {},
+      sandbox: granted,
+      message: handlers.message && CONTENT,
+      updateModelContext: handlers.updateModelContext && { ...CONTENT, structuredContent: {} },
+      sampling: handlers.createMessage && {},
+      viewState: handlers.saveViewState
+        ? { maxBytes: MAX_VIEW_STATE_BYTES }
+        : call.viewState
+          ? { maxBytes: MAX_VIEW_STATE_BYTES, readOnly: true }
+          : undefined,
+    };
+    Object.assign(this.#capabilities, offered);
+    this.ready = false;
+    this.contacted = true;
+    this.#sent = {};
+    this.#bridge.setHostContext({ ...this.#validContext(), viewState: call.viewState ?? null });
+  }
+
+  /** The context without any field that an SDK app would reject, and with it the whole handshake. */
+  #validContext(): McpUiHostContext {
+    const raw = this.#host.context();
+    if (!this.#context || !sameJson(raw, this.#context.raw)) {
+      const issues = McpUiHostContextSchema.safeParse(raw).error?.issues ?? [];
+      const valid = { ...raw };
+      for (const { path } of issues) delete valid[String(path[0])];
+      this.#context = { raw, valid };
+    }
+    return this.#context.valid;
+  }
+}

@@ -1,0 +1,100 @@
+import type { CallToolResult, JSONRPCMessage, LoggingLevel } from '@modelcontextprotocol/client';
+import { McpEvent } from '../ui/events.js';
+import type { DisplayMode } from './types.js';
+
+/** A call that the frame sends: its own (`user`), or one that it proxies for the app. */
+export interface SentCall {
+  server: string;
+  name: string;
+  arguments: Record<string, unknown>;
+  caller: 'user' | 'app';
+}
+
+export class McpReadyEvent extends McpEvent {
+  /** `hasApp` is false for a plain result. */
+  constructor(readonly hasApp: boolean) {
+    super('mcp-ready');
+  }
+}
+
+export class McpResizeEvent extends McpEvent {
+  constructor(readonly height: number) {
+    super('mcp-resize');
+  }
+}
+
+export class McpDisplayModeEvent extends McpEvent {
+  constructor(readonly mode: DisplayMode) {
+    super('mcp-display-mode');
+  }
+}
+
+export class McpToolCallEvent extends McpEvent implements SentCall {
+  declare readonly server: string;
+  declare readonly name: string;
+  declare readonly arguments: Record<string, unknown>;
+  declare readonly caller: 'user' | 'app';
+
+  constructor(call: SentCall, type = 'mcp-tool-call') {
+    super(type);
+    Object.assign(this, call);
+  }
+}
+
+export class McpToolResultEvent extends McpToolCallEvent {
+  constructor(
+    call: SentCall,
+    readonly result: CallToolResult,
+  ) {
+    super(call, 'mcp-tool-result');
+  }
+}
+
+export class McpLogEvent extends McpEvent {
+  constructor(
+    readonly level: LoggingLevel,
+    readonly data: unknown,
+    readonly logger?: string,
+  ) {
+    super('mcp-log');
+  }
+}
+
+export class McpBlockedEvent extends McpEvent {
+  /** `directive` is a CSP directive, or the field of the app's metadata that `uri` was dropped from. */
+  constructor(
+    readonly directive: string,
+    readonly uri: string,
+  ) {
+    super('mcp-blocked');
+  }
+}
+
+export class McpTrafficEvent extends McpEvent {
+  constructor(
+    readonly direction: 'to-app' | 'from-app',
+    readonly message: JSONRPCMessage,
+  ) {
+    super('mcp-traffic');
+  }
+}
+
+export class McpCloseEvent extends McpEvent {
+  constructor() {
+    super('mcp-close');
+  }
+}
+
+declare global {
+  interface GlobalEventHandlersEventMap {
+    'mcp-ready': McpReadyEvent;
+    'mcp-resize': McpResizeEvent;
+    'mcp-display-mode': McpDisplayModeEvent;
+    'mcp-tool-call': McpToolCallEvent;
+    'mcp-tool-result': McpToolResultEvent;
+    'mcp-log': McpLogEvent;
+    'mcp-blocked': McpBlockedEvent;
+    'mcp-traffic': McpTrafficEvent;
+    'mcp-close': McpCloseEvent;
+  }
+}

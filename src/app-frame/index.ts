@@ -1,0 +1,33 @@
+import { define } from '../ui/define.js';
+import { McpAppFrame } from './element.js';
+
+export { McpAppFrame };
+export { preloadApp } from './load.js';
+export type { McpErrorEvent } from '../ui/events.js';
+export type { Strings } from '../ui/strings.js';
+export type {
+  McpBlockedEvent,
+  McpCloseEvent,
+  McpDisplayModeEvent,
+  McpLogEvent,
+  McpReadyEvent,
+  McpResizeEvent,
+  McpToolCallEvent,
+  McpToolResultEvent,
+  McpTrafficEvent,
+} from './events.js';
+export type {
+  ApprovalRequest,
+  DisplayMode,
+  FrameHandlers,
+  FrameState,
+  HostContext,
+} from './types.js';
+
+define('mcp-app-frame', McpAppFrame);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcp-app-frame': McpAppFrame;
+  }
+}

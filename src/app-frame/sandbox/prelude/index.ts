@@ -1,0 +1,39 @@
+// Runs in the app's document, ahead of its markup. It is a convenience and no guard: the app can
+// undo any of it.
+import type { FromPrelude } from '../messages.js';
+import { followScheme } from './color-scheme.js';
+import { routeLinks } from './links.js';
+import { supplyStorage } from './storage.js';
+
+/** So that a page full of blocked images does not count as a flood. */
+const MAX_REPORTS = 100;
+
+const script = document.currentScript as HTMLScriptElement;
+const { port1: relay, port2 } = new MessageChannel();
+parent.postMessage(script.dataset.token, '*', [port2]);
+script.remove();
+
+const tell = (note: FromPrelude): void => relay.postMessage(note);
+let reports = 0;
+const report = (note: FromPrelude): void => {
+  if (++reports <= MAX_REPORTS) tell(note);
+};
+
+const setScheme = followScheme('dark' in script.dataset ? 'dark' : 'light');
+relay.onmessage = ({ data }: MessageEvent<string>): void => setScheme(data);
+supplyStorage();
+routeLinks(tell);
+
+addEventListener('securitypolicyviolation', ({ effectiveDirective, blockedURI }) =>
+  report({ type: 'blocked', directive: effectiveDirective, uri: blockedURI }),
+);
+addEventListener('error', ({ message }) => report({ type: 'error', text: String(message) }));
+addEventListener('unhandledrejection', ({ reason }) =>
+  report({ type: 'error', text: String(reason) }),
+);
+addEventListener('keydown', ({ key, defaultPrevented }) => {
+  if (key === 'Escape' && !defaultPrevented) tell({ type: 'escape' });
+});
+addEventListener('pagehide', ({ persisted, isTrusted }) => {
+  if (isTrusted && !persisted) tell({ type: 'leaving' });
+});

@@ -1,0 +1,70 @@
+import type { FromPrelude } from '../messages.js';
+
+type Tell = (note: FromPrelude) => void;
+
+/**
+ * Keeps links from navigating the app, which its policy would block and Chromium would answer by
+ * ending it. Fragments stay in the document; other links and downloads go to the host.
+ */
+export function routeLinks(tell: Tell): void {
+  addEventListener('click', (event) => afterTheApp(event, tell), true);
+
+  // An export button often clicks a link that is in no document, where no listener would hear it.
+  const { click } = HTMLElement.prototype;
+  HTMLAnchorElement.prototype.click = function (this: HTMLAnchorElement): void {
+    if (!this.isConnected) {
+      this.addEventListener('click', (event) => follow(event, this, tell), { once: true });
+    }
+    click.call(this);
+  };
+
+  window.open = (url): null => {
+    if (url) tell({ type: 'link', url: String(url) });
+    return null;
+  };
+}
+
+/** Acts where the event ends, so that the app's own listeners have had their say. */
+function afterTheApp(event: Event, tell: Tell): void {
+  const path = event.composedPath();
+  const link = path.find(
+    (node) => node instanceof Element && node.matches('a[*|href], area[href]'),
+  );
+  if (!link) return;
+  const listening = new AbortController();
+  const { signal } = listening;
+  for (const node of path) {
+    const atEnd = (seen: Event): void => {
+      if (seen === event && (event.cancelBubble || node === window))
+        follow(event, link as Element, tell);
+    };
+    node.addEventListener('click', atEnd, { signal });
+  }
+  setTimeout(() => listening.abort());
+}
+
+function follow(event: Event, link: Element, tell: Tell): void {
+  const href = (link.getAttribute('href') ?? link.getAttribute('xlink:href'))?.trim();
+  if (event.defaultPrevented || href === undefined || /^javascript:/i.test(href)) return;
+  event.preventDefault();
+  if (href === '' || href.startsWith('#')) {
+    // As written, it would resolve against the host page's URL.
+    location.replace(`about:srcdoc${href || '#'}`);
+  } else if (/^(blob|data):/i.test(href)) {
+    void sendFile(href, link.getAttribute('download') ?? '', tell);
+  } else {
+    const hasBase = document.querySelector('base[href]') && URL.canParse(href, document.baseURI);
+    tell({ type: 'link', url: hasBase ? new URL(href, document.baseURI).href : href });
+  }
+}
+
+async function sendFile(url: string, name: string, tell: Tell): Promise<void> {
+  const blob = await (await fetch(url)).blob();
+  const reader = new FileReader();
+  reader.onload = (): void => {
+    const dataUrl = reader.result as string;
+    const base64 = dataUrl.slice(dataUrl.lastIndexOf(',') + 1);
+    tell({ type: 'file', name, mimeType: blob.type, base64 });
+  };
+  reader.readAsDataURL(blob);
+}

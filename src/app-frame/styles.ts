@@ -1,0 +1,148 @@
+import { css } from 'lit';
+
+export const frameStyles = css`
+  .root {
+    position: relative;
+    display: flex;
+    flex-direction: column;
+    gap: 0.6em;
+  }
+  .stage {
+    display: flex;
+    flex-direction: column;
+    gap: 0.6em;
+  }
+  .surface {
+    position: relative;
+    overflow: clip;
+  }
+  .surface.bordered,
+  .placeholder {
+    border: var(--_line);
+    border-radius: var(--_radius);
+  }
+  .surface.painted {
+    background: var(--_bg);
+  }
+  iframe {
+    display: block;
+    inline-size: 100%;
+    border: 0;
+  }
+  /* Transparent and not hidden: a hidden frame gets no animation frames. */
+  .surface.waiting iframe {
+    opacity: 0;
+  }
+  .loading {
+    position: absolute;
+    inset: 0;
+    display: flex;
+    align-items: center;
+    justify-content: center;
+    gap: 0.6em;
+    color: var(--_muted);
+    background: var(--_surface);
+  }
+  .toolbar,
+  .note {
+    display: flex;
+    align-items: center;
+    gap: 0.6em;
+    min-block-size: 2.3em;
+  }
+  .toolbar .label,
+  .toolbar strong {
+    flex: 1;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  progress {
+    flex: 0 1 10em;
+    min-inline-size: 3em;
+    accent-color: var(--_accent);
+  }
+  .consent {
+    position: sticky;
+    inset-block-end: 0.5em;
+    display: grid;
+    gap: 0.6em;
+    padding: 0.85em 1em;
+    border: 1px solid var(--_accent);
+    border-radius: var(--_radius);
+    background: var(--_bg);
+  }
+  .consent pre {
+    max-block-size: 9em;
+  }
+
+  .stage:popover-open {
+    gap: 0;
+    inset: 0;
+    inline-size: 100vw;
+    block-size: 100dvh;
+    margin: 0;
+    padding: 0;
+    border: 0;
+    overflow: hidden;
+    color: inherit;
+    background: var(--_bg);
+  }
+  .stage.pip:popover-open {
+    inset: auto;
+    inset-block-end: 1rem;
+    inset-inline-end: 1rem;
+    inline-size: min(26rem, 100vw - 2rem);
+    block-size: min(22rem, 100dvh - 2rem);
+    border: var(--_line);
+    border-radius: var(--_radius);
+    box-shadow: 0 0.5rem 2rem #0004;
+  }
+  :popover-open .surface {
+    flex: 1;
+    min-block-size: 0 !important;
+    border: 0;
+    border-radius: 0;
+  }
+  :popover-open iframe {
+    position: absolute;
+    block-size: 100% !important;
+  }
+  :popover-open .toolbar {
+    order: -1;
+    padding: 0.4em 0.75em;
+    border-block-end: var(--_line);
+  }
+  :popover-open .consent {
+    margin: 0.6em;
+  }
+
+  .result {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    justify-items: start;
+    gap: 0.6em;
+  }
+  .result :is(pre, details, .attachment) {
+    inline-size: 100%;
+  }
+  .result.failure pre {
+    padding: 0;
+    background: none;
+  }
+  .result :is(img, audio) {
+    max-inline-size: 100%;
+    max-block-size: 32em;
+  }
+  summary {
+    padding-block: 0.2em;
+  }
+  .attachment {
+    display: grid;
+    justify-items: start;
+    gap: 0.3em;
+    padding: 0.65em 0.9em;
+    border: var(--_line);
+    border-radius: var(--_radius);
+  }
+`;

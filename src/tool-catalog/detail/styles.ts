@@ -1,0 +1,163 @@
+import { css } from 'lit';
+
+export const describeStyles = css`
+  .describe {
+    position: relative;
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 1.4em;
+    padding: clamp(0.9em, 2.5cqi, 1.75em);
+  }
+  .heading-block {
+    display: grid;
+    gap: 0.4em;
+  }
+  h2 {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: baseline;
+    gap: 0 0.6em;
+    font-size: 1.35em;
+  }
+  h2 code {
+    font-weight: 650;
+  }
+  h2 span {
+    font-size: 0.78em;
+    font-weight: 400;
+  }
+  h2 img {
+    inline-size: 1.1em;
+    align-self: center;
+  }
+  h3 {
+    margin-block-end: 0.4em;
+    font-size: 1em;
+    font-weight: 650;
+  }
+  .link {
+    min-block-size: 24px;
+    padding: 0 0.2em;
+    border: 0;
+    background: none;
+    color: var(--_accent);
+    font-size: 0.92em;
+  }
+  .link:hover {
+    text-decoration: underline;
+  }
+
+  .markdown > * {
+    margin-block: 0 0.6em;
+  }
+  .markdown > :last-child {
+    margin-block-end: 0;
+  }
+  .markdown p {
+    white-space: pre-line;
+  }
+  .verbatim {
+    white-space: pre-wrap;
+  }
+  .markdown .heading {
+    margin-block-start: 1em;
+    font-weight: 650;
+  }
+  .markdown :is(ul, ol) {
+    padding-inline-start: 1.4em;
+  }
+  .markdown code,
+  .facts code {
+    padding: 0.05em 0.35em;
+    border-radius: 4px;
+    background: var(--_surface);
+    color: var(--_text);
+    unicode-bidi: plaintext;
+  }
+  .markdown blockquote {
+    margin-inline: 0;
+    padding-inline-start: 0.9em;
+    border-inline-start: 2px solid var(--_border);
+  }
+  .markdown img {
+    max-inline-size: 100%;
+  }
+  .markdown table {
+    border-collapse: collapse;
+  }
+  .markdown :is(th, td) {
+    padding: 0.25em 0.6em;
+    border: var(--_line);
+    text-align: start;
+  }
+  .markdown hr {
+    border: 0;
+    border-block-start: var(--_line);
+  }
+
+  .tree {
+    margin: 0;
+    padding: 0;
+    list-style: none;
+  }
+  .tree > li {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.25em;
+    padding-block: 0.65em;
+    border-block-start: var(--_line);
+  }
+  .tree .markdown {
+    color: var(--_muted);
+  }
+  .signature,
+  .facts {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: baseline;
+    gap: 0.2em 0.6em;
+  }
+  .signature code {
+    unicode-bidi: plaintext;
+  }
+  .facts {
+    gap: 0.3em;
+    color: var(--_muted);
+    font-size: 0.92em;
+  }
+  .required,
+  .issue {
+    color: var(--_danger);
+    font-size: 0.88em;
+  }
+  .nested > summary {
+    padding-block: 0.2em;
+    color: var(--_accent);
+    font-size: 0.92em;
+  }
+  .nested > .tree {
+    padding-inline-start: min(1em, 2cqi);
+    border-inline-start: var(--_line);
+  }
+  .nested > .tree > :first-child {
+    border: 0;
+  }
+
+  .source {
+    position: relative;
+    border-block-start: var(--_line);
+  }
+  .source summary {
+    margin-inline-end: 7em;
+    padding-block: 0.6em;
+    font-weight: 600;
+  }
+  .source pre {
+    margin-block-end: 0.8em;
+  }
+  .source > .link {
+    position: absolute;
+    inset-block-start: 0.5em;
+    inset-inline-end: 0;
+  }
+`;

@@ -1,0 +1,15 @@
+import { define } from '../ui/define.js';
+import { McpToolCatalog } from './element.js';
+
+export { McpToolCatalog };
+export type { McpErrorEvent } from '../ui/events.js';
+export type { Strings } from '../ui/strings.js';
+export type { McpSelectEvent } from './events.js';
+
+define('mcp-tool-catalog', McpToolCatalog);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcp-tool-catalog': McpToolCatalog;
+  }
+}

@@ -1,0 +1,52 @@
+// Where each part of the list stands. All heights are fixed, in em, so nothing has to be observed.
+import type { Group } from './browse.js';
+
+export const HEADER_EM = 2.5;
+export const NOTICE_EM = 6.5;
+export const ROW_EM = 3.75;
+
+export interface Section {
+  group: Group;
+  open: boolean;
+  top: number;
+  /** From the section's top to its first row. */
+  lead: number;
+  rows: number;
+  height: number;
+}
+
+/** A row of a section, or its header at -1. */
+export interface Place {
+  section: Section;
+  row: number;
+}
+
+export function layOut(groups: Group[], collapsed: ReadonlySet<string>): Section[] {
+  let top = 0;
+  return groups.map((group) => {
+    const open = !collapsed.has(group.key);
+    const lead = HEADER_EM + (open && group.server?.error ? NOTICE_EM : 0);
+    const rows = open ? group.tools.length : 0;
+    const section = { group, open, top, lead, rows, height: lead + rows * ROW_EM };
+    top += section.height;
+    return section;
+  });
+}
+
+/** The indexes of a section's rows that lie between two offsets. */
+export function rowsBetween({ top, lead, rows }: Section, from: number, to: number): number[] {
+  const first = Math.max(0, Math.floor((from - top - lead) / ROW_EM));
+  const end = Math.min(rows, Math.ceil((to - top - lead) / ROW_EM));
+  return Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
+}
+
+/** Moves over headers and rows alike, and stops at either end. */
+export function step(sections: Section[], from: Place, by: number): Place {
+  let index = sections.indexOf(from.section);
+  let row = from.row + by;
+  while (row < -1 && index > 0) row += sections[--index]!.rows + 1;
+  while (row >= sections[index]!.rows && index < sections.length - 1)
+    row -= sections[index++]!.rows + 1;
+  const section = sections[index]!;
+  return { section, row: Math.max(-1, Math.min(row, section.rows - 1)) };
+}

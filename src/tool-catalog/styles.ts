@@ -1,0 +1,248 @@
+import { css } from 'lit';
+import { HEADER_EM, NOTICE_EM, ROW_EM } from './list-layout.js';
+
+export const catalogStyles = css`
+  .root {
+    position: relative;
+    container-type: inline-size;
+    display: flex;
+    flex-direction: column;
+    block-size: 100%;
+    max-block-size: inherit;
+    border: var(--_line);
+    border-radius: var(--_radius);
+    background: var(--_bg);
+    overflow: clip;
+  }
+  .panes {
+    flex: 1;
+    min-block-size: 0;
+    overflow: auto;
+  }
+  .side {
+    display: flex;
+    flex-direction: column;
+    max-block-size: var(--mcp-list-height, min(46em, 90vh));
+  }
+  .has-detail .side {
+    max-block-size: var(--mcp-list-height, min(26em, 60vh));
+    border-block-end: var(--_line);
+  }
+  .detail {
+    min-inline-size: 0;
+  }
+  .panes:not(.has-detail) .detail {
+    display: none;
+  }
+  @container (min-width: 46em) {
+    .panes {
+      display: grid;
+      grid-template: minmax(0, 1fr) / clamp(18em, 36%, 26em) minmax(0, 1fr);
+      overflow: visible;
+    }
+    .panes .side {
+      position: sticky;
+      inset-block-start: 0;
+      max-block-size: var(--mcp-list-height, min(56em, 100vh));
+      border-block-end: 0;
+    }
+    .panes.panes .detail {
+      display: block;
+      overflow: auto;
+      border-inline-start: var(--_line);
+    }
+  }
+
+  .controls {
+    display: grid;
+    gap: 0.6em;
+    padding: 0.75em;
+    border-block-end: var(--_line);
+  }
+  input,
+  select,
+  textarea {
+    inline-size: 100%;
+    min-inline-size: 0;
+    padding: 0.4em 0.65em;
+    border: 1px solid var(--_edge);
+    border-radius: calc(var(--_radius) * 0.75);
+    background: var(--_bg);
+  }
+  ::placeholder {
+    color: var(--_muted);
+    opacity: 1;
+  }
+  .chip {
+    padding: 0.2em 0.75em;
+    border: var(--_line);
+    border-radius: 1em;
+    background: none;
+    color: var(--_muted);
+    font-size: 0.9em;
+  }
+  .chip[aria-pressed='true'] {
+    border-color: var(--_accent);
+    background: var(--_tint);
+    color: var(--_text);
+  }
+
+  .list {
+    min-block-size: 0;
+    overflow: hidden auto;
+    overflow-anchor: none;
+    scrollbar-width: thin;
+  }
+  .canvas {
+    position: relative;
+  }
+  .group,
+  .row {
+    position: absolute;
+    inset-inline: 0;
+  }
+  .header,
+  .row button {
+    inline-size: 100%;
+    padding: 0 0.85em;
+    border: 0;
+    text-align: start;
+    outline-offset: -2px;
+  }
+  .header {
+    position: sticky;
+    inset-block-start: 0;
+    z-index: 1;
+    display: flex;
+    align-items: center;
+    gap: 0.55em;
+    block-size: ${HEADER_EM}em;
+    border-block-end: var(--_line);
+    background: var(--_surface);
+  }
+  .header::before {
+    content: '';
+    flex: none;
+    inline-size: 0.4em;
+    block-size: 0.4em;
+    border: solid var(--_muted);
+    border-width: 0 1.5px 1.5px 0;
+    rotate: 45deg;
+  }
+  .header[aria-expanded='false']::before {
+    rotate: -45deg;
+  }
+  .header[aria-expanded='false']:dir(rtl)::before {
+    rotate: 135deg;
+  }
+  .count {
+    flex: none;
+    margin-inline-start: auto;
+    color: var(--_muted);
+    font-variant-numeric: tabular-nums;
+  }
+  .row button {
+    display: block;
+    block-size: ${ROW_EM}em;
+    border-inline-start: 2px solid transparent;
+    background: none;
+  }
+  .row button:hover {
+    background: var(--_surface);
+  }
+  .row [aria-current],
+  .row [aria-current]:hover {
+    border-color: var(--_accent);
+    background: var(--_tint);
+  }
+  .line {
+    display: flex;
+    align-items: center;
+    gap: 0.45em;
+  }
+  .line.muted {
+    font-size: 0.92em;
+  }
+  .header > :not(.count),
+  .line > :not(.badge) {
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .name {
+    font-weight: 600;
+    direction: ltr;
+  }
+  .line .title {
+    flex: 1 1 0;
+    font-size: 0.92em;
+  }
+  .line .name + .badge {
+    margin-inline-start: auto;
+  }
+  .from {
+    flex: none;
+    max-inline-size: 40%;
+    color: var(--_text);
+  }
+  .badge {
+    flex: none;
+    padding: 0 0.5em;
+    border: var(--_line);
+    border-radius: 1em;
+    color: var(--_muted);
+    font-size: 0.78em;
+    white-space: nowrap;
+  }
+  .badge.app {
+    border-color: color-mix(in srgb, var(--_accent) 40%, transparent);
+    color: var(--_accent);
+  }
+  .badge.destructive,
+  .badge.faulty {
+    border-color: color-mix(in srgb, var(--_danger) 40%, transparent);
+    color: var(--_danger);
+  }
+  mark {
+    border-radius: 2px;
+    background: color-mix(in srgb, var(--_accent) 24%, var(--_bg));
+    color: var(--_text);
+  }
+  .notice {
+    display: flex;
+    align-items: center;
+    gap: 0.75em;
+    block-size: ${NOTICE_EM}em;
+    padding-inline: 0.85em;
+  }
+  .notice p {
+    flex: 1;
+    display: -webkit-box;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 4;
+    overflow: hidden;
+    color: var(--_danger);
+    font-size: 0.92em;
+  }
+  .blank {
+    display: grid;
+    justify-items: center;
+    gap: 0.75em;
+    padding: 3em 1.5em;
+    color: var(--_muted);
+    text-align: center;
+  }
+  .side > .failure,
+  .detail > .failure {
+    margin: 0.75em;
+  }
+  @media (forced-colors: active) {
+    .row button:not([aria-current]) {
+      border-color: Canvas;
+    }
+    .row [aria-current],
+    .chip[aria-pressed='true'] {
+      border: 2px solid Highlight;
+    }
+  }
+`;

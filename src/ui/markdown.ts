@@ -1,0 +1,134 @@
+// Markdown from a server, drawn through templates. No HTML string is ever inserted.
+import { html, nothing, type TemplateResult } from 'lit';
+import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { safeUrl } from './links.js';
+
+const MAX_CHARS = 100_000;
+/** The lexer's time grows with the square of the markers in one block, so there is a budget. */
+const MAX_MARKER_WORK = 2_000_000;
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: '\u00a0' };
+
+export interface MarkdownOptions {
+  loadImages?: boolean;
+}
+
+export function markdown(source: string, options: MarkdownOptions = {}): TemplateResult {
+  const tokens = lex(source);
+  return tokens
+    ? html`<div class="markdown" dir="auto">${draw(tokens, options)}</div>`
+    : html`<div class="markdown verbatim" dir="auto">${source}</div>`;
+}
+
+function lex(source: string): Token[] | undefined {
+  if (source.length > MAX_CHARS) return undefined;
+  const work = source
+    .split(/\n\s*\n/)
+    .reduce(
+      (sum, block) => sum + block.length * (block.match(/[*_[`<>~!]/g)?.length ?? 0) ** 0.5,
+      0,
+    );
+  if (work > MAX_MARKER_WORK / 10) return undefined;
+  try {
+    return new Lexer({ gfm: true }).lex(dedent(source));
+  } catch {
+    // Nesting deep enough to exhaust the stack.
+    return undefined;
+  }
+}
+
+/** A Python docstring is indented after its first line, which Markdown would read as code. */
+function dedent(source: string): string {
+  const [first = '', ...rest] = source.split(/\r?\n/);
+  const indents = rest.filter((line) => line.trim()).map((line) => line.search(/\S/));
+  const common = indents.reduce((a, b) => Math.min(a, b), Infinity);
+  return [first.trimStart(), ...rest.map((line) => line.slice(common))].join('\n');
+}
+
+const decode = (text: string): string =>
+  text.replace(/&(?:#(\d{1,4})|(amp|lt|gt|quot|nbsp));/g, (_, code?: string, name?: string) =>
+    code ? String.fromCharCode(Number(code)) : ENTITIES[name!]!,
+  );
+
+const draw = (tokens: Token[], options: MarkdownOptions): unknown[] =>
+  tokens.map((token) => drawToken(token as MarkedToken, options));
+
+function link(href: string, label: unknown): unknown {
+  const url = safeUrl(href, ['http:', 'https:', 'mailto:']);
+  return url ? html`<a href=${url} target="_blank" rel="noopener noreferrer">${label}</a>` : label;
+}
+
+function drawToken(token: MarkedToken, options: MarkdownOptions): unknown {
+  const inner = 'tokens' in token && token.tokens ? draw(token.tokens, options) : undefined;
+  switch (token.type) {
+    case 'space':
+    case 'def':
+      return nothing;
+    case 'paragraph':
+      return html`<p>${inner}</p>`;
+    // A server's headings must not enter the page's outline.
+    case 'heading':
+      return html`<p class="heading">${inner}</p>`;
+    case 'blockquote':
+      return html`<blockquote>${inner}</blockquote>`;
+    case 'code':
+      return html`<pre tabindex="0">${token.text}</pre>`;
+    case 'hr':
+      return html`<hr />`;
+    case 'list': {
+      const items = token.items.map((item) => html`<li>${draw(item.tokens, options)}</li>`);
+      return token.ordered
+        ? html`<ol start=${token.start || 1}>
+            ${items}
+          </ol>`
+        : html`<ul>
+            ${items}
+          </ul>`;
+    }
+    case 'table':
+      return table(token, options);
+    case 'strong':
+      return html`<strong>${inner}</strong>`;
+    case 'em':
+      return html`<em>${inner}</em>`;
+    case 'del':
+      return html`<del>${inner}</del>`;
+    case 'codespan':
+      return html`<code>${token.text}</code>`;
+    case 'br':
+      return html`<br />`;
+    case 'link':
+      return link(token.href, token.text ? inner : token.href);
+    case 'image': {
+      const src = options.loadImages ? safeUrl(token.href) : undefined;
+      return src
+        ? html`<img src=${src} alt=${token.text} loading="lazy" referrerpolicy="no-referrer" />`
+        : link(token.href, token.text || token.href);
+    }
+    case 'text':
+      return inner ?? decode(token.text);
+    case 'escape':
+      return token.text;
+    case 'html':
+      return token.block ? html`<p>${token.raw.trimEnd()}</p>` : token.raw;
+    default:
+      return token.raw;
+  }
+}
+
+function table({ header, rows }: Tokens.Table, options: MarkdownOptions): TemplateResult {
+  return html`<table>
+    <thead>
+      <tr>
+        ${header.map((cell) => html`<th>${draw(cell.tokens, options)}</th>`)}
+      </tr>
+    </thead>
+    <tbody>
+      ${rows.map(
+        (row) =>
+          html`<tr>
+            ${row.map((cell) => html`<td>${draw(cell.tokens, options)}</td>`)}
+          </tr>`,
+      )}
+    </tbody>
+  </table>`;
+}

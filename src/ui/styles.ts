@@ -1,0 +1,143 @@
+import { css } from 'lit';
+
+/** Tokens and controls of both elements. The host's own colours stay inherited: they tell the theme. */
+export const baseStyles = css`
+  :host {
+    display: block;
+    min-inline-size: 0;
+  }
+  :host([hidden]),
+  [hidden] {
+    display: none !important;
+  }
+  * {
+    box-sizing: border-box;
+  }
+  .root {
+    --_bg: var(--mcp-background, light-dark(#fff, #141518));
+    --_surface: var(--mcp-surface, light-dark(#f6f7f9, #1d1f24));
+    --_text: var(--mcp-text, light-dark(#1b1d22, #e9eaee));
+    --_muted: var(--mcp-text-muted, light-dark(#5a606c, #a0a5b1));
+    --_border: var(--mcp-border, light-dark(#e1e3e8, #2f323a));
+    --_accent: var(--mcp-accent, light-dark(#2f56d3, #8fabff));
+    --_on-accent: var(--mcp-accent-text, light-dark(#fff, #10131c));
+    --_danger: var(--mcp-danger, light-dark(#b9261c, #ff9a8f));
+    --_radius: var(--mcp-radius, 8px);
+    --_mono: var(--mcp-font-mono, ui-monospace, SFMono-Regular, Menlo, Consolas, monospace);
+    --_tint: color-mix(in srgb, var(--_accent) 9%, var(--_bg));
+    --_edge: color-mix(in srgb, var(--_muted) 45%, var(--_bg));
+    --_line: 1px solid var(--_border);
+    color: var(--_text);
+    font: var(--mcp-font-size, 0.875rem) / 1.5 var(--mcp-font, system-ui, sans-serif);
+    text-align: start;
+    white-space: normal;
+    overflow-wrap: anywhere;
+  }
+  [data-scheme='light'] {
+    color-scheme: light;
+  }
+  [data-scheme='dark'] {
+    color-scheme: dark;
+  }
+  p,
+  pre,
+  h2,
+  h3 {
+    margin: 0;
+  }
+  a {
+    color: var(--_accent);
+  }
+  code,
+  pre {
+    font: 0.92em / 1.55 var(--_mono);
+  }
+  pre {
+    padding: 0.75em 0.9em;
+    max-block-size: 26em;
+    overflow: auto;
+    border-radius: var(--_radius);
+    background: var(--_surface);
+    white-space: pre-wrap;
+    unicode-bidi: plaintext;
+  }
+  button,
+  input,
+  select,
+  textarea {
+    font: inherit;
+    color: inherit;
+  }
+  button,
+  summary {
+    cursor: pointer;
+  }
+  .button {
+    flex: none;
+    padding: 0.3em 0.8em;
+    border: 1px solid var(--_edge);
+    border-radius: calc(var(--_radius) * 0.75);
+    background: var(--_bg);
+    font-weight: 500;
+  }
+  .button:hover {
+    background: var(--_surface);
+  }
+  .button.primary {
+    border-color: transparent;
+    background: var(--_accent);
+    color: var(--_on-accent);
+  }
+  :focus-visible {
+    outline: 2px solid var(--_accent);
+    outline-offset: 1px;
+  }
+  .muted {
+    color: var(--_muted);
+  }
+  .actions {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0.5em;
+  }
+  .failure {
+    display: grid;
+    justify-items: start;
+    gap: 0.4em;
+    padding: 0.85em 1em;
+    border: 1px solid color-mix(in srgb, var(--_danger) 35%, var(--_bg));
+    border-radius: var(--_radius);
+    background: color-mix(in srgb, var(--_danger) 6%, var(--_bg));
+  }
+  .failure > strong {
+    color: var(--_danger);
+  }
+  .spinner {
+    flex: none;
+    inline-size: 1em;
+    block-size: 1em;
+    border: 2px solid var(--_border);
+    border-block-start-color: var(--_accent);
+    border-radius: 50%;
+    animation: spin 0.9s linear infinite;
+  }
+  @keyframes spin {
+    to {
+      rotate: 1turn;
+    }
+  }
+  .unseen {
+    position: absolute;
+    inline-size: 1px;
+    block-size: 1px;
+    overflow: hidden;
+    clip-path: inset(50%);
+    white-space: nowrap;
+  }
+  @media (prefers-reduced-motion: reduce) {
+    * {
+      animation: none !important;
+    }
+  }
+`;

@@ -1,0 +1,128 @@
+import type { LitElement } from 'lit';
+import {
+  defineComponent,
+  h,
+  onMounted,
+  shallowRef,
+  toRaw,
+  watch,
+  type DefineComponent,
+  type HTMLAttributes,
+  type PublicProps,
+} from 'vue';
+import { McpAppFrame as FrameElement } from './app-frame/index.js';
+import { McpToolCatalog as CatalogElement, type McpSelectEvent } from './tool-catalog/index.js';
+import type { BareTagProps, ElementProps } from './ui/element-props.js';
+
+const FRAME_EVENTS = [
+  'mcp-ready',
+  'mcp-resize',
+  'mcp-display-mode',
+  'mcp-tool-call',
+  'mcp-tool-result',
+  'mcp-log',
+  'mcp-blocked',
+  'mcp-traffic',
+  'mcp-error',
+  'mcp-close',
+] as const;
+const FRAME_METHODS = ['call', 'cancel', 'close', 'reload', 'listAppTools', 'callAppTool'] as const;
+/** Compared by identity, so the element must get the object and not its proxy. */
+const BY_IDENTITY = ['adapter', 'catalog', 'handlers'];
+
+type Camel<Name> = Name extends `${infer Head}-${infer Tail}`
+  ? `${Capitalize<Head>}${Camel<Tail>}`
+  : Capitalize<Name & string>;
+
+type Listeners<Type extends keyof HTMLElementEventMap> = {
+  [Key in Type as `on${Camel<Key>}`]?: (event: HTMLElementEventMap[Key]) => void;
+};
+type FrameListeners = Listeners<(typeof FRAME_EVENTS)[number]>;
+type CatalogListeners = FrameListeners & Listeners<'mcp-select'>;
+
+type Wrapper<Element, Props, Exposed = unknown> = new () => {
+  $props: ElementProps<Element> & Props & PublicProps;
+  /** The custom element. */
+  $el: Element;
+} & Exposed;
+
+function wrap(
+  tag: string,
+  elementClass: typeof LitElement,
+  events: readonly string[],
+  methods: readonly string[],
+): unknown {
+  // Reading the attributes makes Lit finish its list of properties.
+  void elementClass.observedAttributes;
+  const declared = [...elementClass.elementProperties].map(([name, { type }]) => [
+    name,
+    { type: type === Boolean ? Boolean : null, default: undefined },
+  ]);
+  return defineComponent({
+    name: tag.replace(/(?:^|-)(.)/g, (_, letter: string) => letter.toUpperCase()),
+    props: Object.fromEntries(declared) as Record<string, null>,
+    emits: [...events, 'update:selected'],
+    setup(props, { emit, expose, slots }) {
+      const element = shallowRef<LitElement>();
+      // Props are assigned and not rendered, so the server's markup and the client's are the same.
+      onMounted(() => {
+        const target = element.value!;
+        for (const name of Object.keys(props)) {
+          const deep = !BY_IDENTITY.includes(name);
+          const assign = (value: unknown): void => {
+            Reflect.set(target, name, deep ? value : toRaw(value));
+            // An object that was changed in place looks unchanged to Lit.
+            target.requestUpdate();
+          };
+          if (props[name] !== undefined) assign(props[name]);
+          watch(() => props[name], assign, { deep });
+        }
+        for (const type of events) {
+          target.addEventListener(type, (event) => {
+            if (type === 'mcp-select') emit('update:selected', (event as McpSelectEvent).selected);
+            emit(type, event);
+          });
+        }
+      });
+      const forward =
+        (name: string) =>
+        (...args: unknown[]): unknown =>
+          Reflect.apply(Reflect.get(element.value!, name) as () => unknown, element.value, args);
+      expose(Object.fromEntries(methods.map((name) => [name, forward(name)])));
+      return () =>
+        h(
+          tag,
+          { ref: element },
+          Object.entries(slots).map(([name, slot]) =>
+            name === 'default' ? slot?.() : h('div', { slot: name }, slot?.()),
+          ),
+        );
+    },
+  });
+}
+
+export const McpAppFrame = wrap(
+  'mcp-app-frame',
+  FrameElement,
+  FRAME_EVENTS,
+  FRAME_METHODS,
+) as Wrapper<FrameElement, FrameListeners, Pick<FrameElement, (typeof FRAME_METHODS)[number]>>;
+
+export const McpToolCatalog = wrap(
+  'mcp-tool-catalog',
+  CatalogElement,
+  [...FRAME_EVENTS, 'mcp-select'],
+  [],
+) as Wrapper<
+  CatalogElement,
+  CatalogListeners & { 'onUpdate:selected'?: (selected: string) => void }
+>;
+
+declare module 'vue' {
+  interface GlobalComponents {
+    'mcp-app-frame': DefineComponent<BareTagProps<FrameElement> & FrameListeners & HTMLAttributes>;
+    'mcp-tool-catalog': DefineComponent<
+      BareTagProps<CatalogElement> & CatalogListeners & HTMLAttributes
+    >;
+  }
+}

@@ -1,0 +1,64 @@
+import { readFileSync } from 'node:fs';
+import { defineConfig, type UserConfig } from 'vite';
+import { inlineScripts, jitlessZod, sandboxFile, compactTemplates } from './.ci/build-plugins.ts';
+
+type Manifest = Record<'dependencies' | 'peerDependencies', Record<string, string>>;
+
+const manifest = JSON.parse(readFileSync('package.json', 'utf8')) as Manifest;
+const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+
+/** One file per module, with dependencies left to the user's bundler. */
+const library: UserConfig = {
+  plugins: [inlineScripts()],
+  build: {
+    minify: false,
+    lib: {
+      formats: ['es'],
+      entry: [
+        'src/index.ts',
+        'src/tool-catalog/index.ts',
+        'src/app-frame/index.ts',
+        'src/adapters/client.ts',
+        'src/adapters/fetch.ts',
+        'src/adapters/server.ts',
+        'src/react.ts',
+        'src/vue.ts',
+      ],
+    },
+    rolldownOptions: {
+      // The 'use client' of the React entry is kept, since modules are not merged.
+      checks: { moduleLevelDirective: false },
+      external: (id) => packages.some((name) => id === name || id.startsWith(`${name}/`)),
+      output: { preserveModules: true, preserveModulesRoot: 'src', entryFileNames: '[name].js' },
+    },
+  },
+};
+
+const bundle = (format: 'es' | 'iife'): UserConfig => ({
+  plugins: [inlineScripts(), jitlessZod(), compactTemplates(), format === 'es' && sandboxFile()],
+  build: {
+    outDir: 'dist/bundle',
+    emptyOutDir: format === 'es',
+    license: format === 'es' && { fileName: 'LICENSES.md' },
+    lib: {
+      entry: 'src/bundle.ts',
+      formats: [format],
+      name: 'McpWebComponents',
+      fileName: () => (format === 'es' ? 'mcp-web-components.js' : 'mcp-web-components.iife.js'),
+    },
+    rolldownOptions: {
+      preserveEntrySignatures: 'allow-extension',
+      output: { minify: true, comments: false, chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+});
+
+export default defineConfig(({ mode }) => {
+  const config = mode === 'library' ? library : bundle(mode === 'classic' ? 'iife' : 'es');
+  return {
+    ...config,
+    logLevel: 'warn',
+    publicDir: false,
+    build: { ...config.build, target: 'es2022' },
+  };
+});
