@@ -1,0 +1,98 @@
+// What the browser tests need from Node: real MCP servers, pages with headers, and a second site.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { getRequestListener } from '@hono/node-server';
+import { Client } from '@modelcontextprotocol/client';
+import { InMemoryTransport, Server } from '@modelcontextprotocol/server';
+import { clientAdapter } from 'mcp-web-components/client';
+import { createHandler } from 'mcp-web-components/server';
+import { ROOT, bundleFile, listen, respond } from './site.js';
+
+const PIXEL = Buffer.from('R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7', 'base64');
+const APP_SDKS = { 1: 'ext-apps-v1', 2: '@modelcontextprotocol/ext-apps' };
+
+/** An SDK server with these tools and resources. Every tool answers with its own name. */
+async function sdkServer(id, { tools, resources }, calls) {
+  const server = new Server(
+    { name: id, version: '1' },
+    { capabilities: { tools: {}, resources: {} } },
+  );
+  server.setRequestHandler('tools/list', () => ({ tools }));
+  server.setRequestHandler('resources/list', () => ({ resources: [] }));
+  server.setRequestHandler('resources/read', ({ params: { uri } }) => ({
+    contents: resources[uri] ? [{ uri, ...resources[uri] }] : [],
+  }));
+  server.setRequestHandler('tools/call', ({ params }) => {
+    calls.push(`${id}/${params.name}`);
+    return { content: [{ type: 'text', text: `${id}/${params.name}` }] };
+  });
+  const client = new Client({ name: 'test', version: '1' });
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  await Promise.all([server.connect(far), client.connect(near)]);
+  return client;
+}
+
+/** Routes that both sites have. Headers and the relay's embedders come from the query. */
+async function common(url) {
+  const headers = JSON.parse(url.searchParams.get('headers') ?? '{}');
+  if (url.pathname.endsWith('/sandbox.html')) {
+    const page = await readFile(join(ROOT, 'dist/bundle/sandbox.html'), 'utf8');
+    const embedders = url.searchParams.get('embedders') ?? '';
+    return respond(page.replace('content=""', `content="${embedders}"`), '.html', headers);
+  }
+  if (url.pathname.endsWith('/page'))
+    return respond(url.searchParams.get('html'), '.html', headers);
+  if (url.pathname.endsWith('/redirect')) return Response.redirect(url.searchParams.get('to'), 302);
+  return undefined;
+}
+
+export async function startFixtures() {
+  const hits = [];
+  const hosts = [];
+
+  const other = await listen(async (request) => {
+    const url = new URL(request.url);
+    const cors = { 'access-control-allow-origin': '*' };
+    const [, kind, name] = url.pathname.split('/');
+    if (kind === 'bundle') return bundleFile(url.pathname, cors);
+    if (kind === 'app-sdk') {
+      const path = join(ROOT, 'node_modules', APP_SDKS[name], 'dist/src/app-with-deps.js');
+      return respond(await readFile(path), '.js', cors);
+    }
+    if (kind !== 'hit') return (await common(url)) ?? new Response(null, { status: 404 });
+    hits.push(name);
+    if (name.endsWith('image'))
+      return new Response(PIXEL, { headers: { 'content-type': 'image/gif' } });
+    if (name.endsWith('script')) return respond('', '.js');
+    return respond(url.searchParams.get('html') ?? 'hit', '.html', cors);
+  });
+
+  const own = getRequestListener(
+    async (request) => {
+      const url = new URL(request.url);
+      const [, , kind, id, route] = url.pathname.split('/');
+      if (kind === 'other') return Response.json(other.origin);
+      if (kind === 'hits') return Response.json(hits);
+      if (kind === 'host' && route === 'calls') return Response.json(hosts[id].calls);
+      if (kind === 'host' && route) return hosts[id].handler(request);
+      if (kind !== 'host') return (await common(url)) ?? bundleFile(url.pathname);
+      const calls = [];
+      const clients = {};
+      for (const [name, server] of Object.entries(await request.json())) {
+        clients[name] = await sdkServer(name, server, calls);
+      }
+      const handler = createHandler({ adapter: clientAdapter(clients), authorize: () => true });
+      return Response.json(`/fixtures/host/${hosts.push({ calls, handler }) - 1}`);
+    },
+    { overrideGlobalObjects: false },
+  );
+
+  return {
+    close: other.close,
+    middleware(context, next) {
+      if (!context.path.startsWith('/fixtures/')) return next();
+      context.respond = false;
+      return own(context.req, context.res);
+    },
+  };
+}

@@ -1,0 +1,74 @@
+// Runs test/browser in one engine, and writes the counts to the file named by TEST_COUNTS.
+// Usage: node test/support/run-browser-tests.js ENGINE [FILE...]
+import { writeFileSync } from 'node:fs';
+import { defaultReporter, startTestRunner } from '@web/test-runner';
+import { chromeLauncher } from '@web/test-runner-chrome';
+import puppeteer from 'puppeteer-core';
+import { startFixtures } from './browser-fixtures.js';
+import { CHROMIUM_FLAGS, browserPath } from './browsers.js';
+import { webkitLauncher } from './webkit-launcher.js';
+
+const [engine, ...files] = process.argv.slice(2);
+const executablePath = browserPath(engine);
+const defaultViewport = { width: 1100, height: 800 };
+const launchOptions =
+  engine === 'firefox'
+    ? { executablePath, defaultViewport, browser: 'firefox', args: [], channel: undefined }
+    : { executablePath, defaultViewport, args: CHROMIUM_FLAGS };
+const launcher =
+  engine === 'webkit'
+    ? webkitLauncher(executablePath)
+    : chromeLauncher({ puppeteer, launchOptions });
+if (engine === 'firefox') launcher.name = 'Firefox';
+
+/** Real keys and clicks, which carry a user gesture. */
+const realInput = {
+  name: 'real-input',
+  async executeCommand({ command, payload, session }) {
+    const page = session.browser.getPage?.(session.id);
+    const input = session.browser.input ?? {
+      type: (text) => page.keyboard.type(text),
+      press: (key) => page.keyboard.press(key),
+      click: ({ x, y }) => page.mouse.click(x, y),
+    };
+    await input[command](payload);
+    return true;
+  },
+};
+
+const testsOf = (suite) => (suite ? [...suite.tests, ...suite.suites.flatMap(testsOf)] : []);
+
+const counter = {
+  stop({ sessions }) {
+    const counts = { passed: 0, failed: 0 };
+    for (const { testResults, passed } of sessions) {
+      const tests = testsOf(testResults).filter(({ skipped }) => !skipped);
+      const failed = tests.filter((test) => !test.passed).length;
+      counts.passed += tests.length - failed;
+      // A file can fail without a failing test, for example when it does not load.
+      counts.failed += failed || Number(!passed);
+    }
+    if (process.env.TEST_COUNTS) writeFileSync(process.env.TEST_COUNTS, JSON.stringify(counts));
+  },
+};
+
+const fixtures = await startFixtures();
+await startTestRunner({
+  readCliArgs: false,
+  readFileConfig: false,
+  config: {
+    files: files.length ? files : ['test/browser/**/*.test.js'],
+    hostname: '127.0.0.1',
+    staticLogging: true,
+    nodeResolve: true,
+    browsers: [launcher],
+    // Focus, gestures and animation frames need the page in front.
+    concurrency: 1,
+    browserLogs: !!process.env.BROWSER_LOGS,
+    testsFinishTimeout: 400_000,
+    testFramework: { config: { timeout: 60_000, grep: process.env.TEST_GREP } },
+    middleware: [fixtures.middleware],
+    plugins: [realInput],
+    reporters: [defaultReporter(), counter],
+  },
+});
