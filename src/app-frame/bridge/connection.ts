@@ -49,6 +49,7 @@ export class AppConnection {
     );
     this.#requests = new AppRequests(bridge, host);
 
+    bridge.onerror = () => this.#transport.markUnread();
     bridge.oninitialized = () => {
       if (this.ready || !bridge.getAppVersion()) return;
       this.ready = true;

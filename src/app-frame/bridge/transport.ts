@@ -16,10 +16,6 @@ const INVALID_PARAMS = -32602;
 export class RelayTransport implements Transport {
   onmessage?: Transport['onmessage'];
   onclose?: () => void;
-  /** The SDK's way of saying that it could not read a message. */
-  onerror = (): void => {
-    this.#unread = true;
-  };
 
   readonly #host: AppHost;
   readonly #isReady: () => boolean;
@@ -50,6 +46,11 @@ export class RelayTransport implements Transport {
     if (this.#state === 'closed') return;
     this.#state = 'closed';
     this.onclose?.();
+  }
+
+  /** The SDK could not read the message that is being delivered. */
+  markUnread(): void {
+    this.#unread = true;
   }
 
   receive(json: string): void {

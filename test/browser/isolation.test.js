@@ -1,0 +1,412 @@
+import { expect } from '@open-wc/testing';
+import {
+  appHtml,
+  appServer,
+  inApp,
+  inState,
+  logged,
+  mountFrame,
+  readyFrame,
+  realHost,
+  tool,
+} from './support/apps.js';
+import { OTHER, attach, fixtureUrl, part, servedPage, until } from './support/page.js';
+
+const OTHER_PORT = new URL(OTHER).port;
+const SANDBOX_HEADERS = JSON.stringify({
+  'content-security-policy': 'sandbox allow-scripts allow-forms',
+});
+const relayAt = (origin, query = { embedders: location.origin }) =>
+  fixtureUrl(origin, 'sandbox.html', query);
+/** The second site under another name, so that it is not the origin that apps try to reach. */
+const SANDBOX_ORIGIN = `http://localhost:${OTHER_PORT}`;
+
+const MODES = {
+  'the default sandbox': undefined,
+  "a sandbox on the page's origin": relayAt(location.origin, { headers: SANDBOX_HEADERS }),
+  'a sandbox on another origin': relayAt(SANDBOX_ORIGIN),
+};
+
+let lastMark = 0;
+const newMark = () => `${Date.now()}-${++lastMark}`;
+const hitsOf = async (mark) =>
+  (await (await fetch('/fixtures/hits')).json())
+    .filter((hit) => hit.startsWith(`${mark}-`))
+    .map((hit) => hit.slice(mark.length + 1))
+    .sort();
+
+async function hosted(server, properties, parent) {
+  const { apiUrl, calls } = await realHost({
+    main: appServer(server),
+    second: appServer({ tools: [tool('theirs')] }),
+  });
+  return Object.assign(mountFrame({ apiUrl, server: 'main', ...properties }, parent), {
+    served: calls,
+  });
+}
+const running = async (...args) => inState(await hosted(...args), 'ready');
+
+/** Runs in the app. Tries each way out and reports which of them loaded. */
+async function reachOut(base) {
+  const load = (tag, kind) =>
+    new Promise((resolve) => {
+      const element = Object.assign(document.createElement(tag), { src: `${base}-${kind}` });
+      element.onload = () => resolve(true);
+      element.onerror = () => resolve(false);
+      document.body.append(element);
+    });
+  const fetched = fetch(`${base}-fetch`).then(
+    () => true,
+    () => false,
+  );
+  return Promise.all([fetched, load('img', 'image'), load('script', 'script')]);
+}
+
+for (const [mode, sandboxUrl] of Object.entries(MODES)) {
+  describe(`an app in ${mode}`, () => {
+    const foreign = sandboxUrl?.startsWith(SANDBOX_ORIGIN);
+
+    it('cannot read the page, and has storage of its own before its first paint', async () => {
+      localStorage.secret = document.cookie = 'page=secret';
+      const body =
+        '<script>localStorage.setItem("own", 1); sessionStorage.tab = 2; window.first = localStorage.own + sessionStorage.getItem("tab")</script>';
+      const frame = await running({ html: appHtml(body) }, { sandboxUrl });
+      expect(await inApp(frame, () => top.document.title)).to.equal('threw SecurityError');
+      const seen = await inApp(frame, () => [
+        origin,
+        window.first,
+        localStorage.getItem('secret'),
+        document.cookie,
+      ]);
+      expect(seen).to.eql([foreign ? SANDBOX_ORIGIN : 'null', '12', null, '']);
+    });
+
+    it('reaches a declared origin by fetch, image and script, and no other', async () => {
+      const [closed, open] = [newMark(), newMark()];
+      const undeclared = await running({}, { sandboxUrl });
+      expect(await inApp(undeclared, reachOut, `${OTHER}/hit/${closed}`)).to.eql([
+        false,
+        false,
+        false,
+      ]);
+      expect(
+        await inApp(undeclared, () => fetch('data:,ok').then((response) => response.text())),
+      ).to.equal('ok');
+      expect(
+        await inApp(
+          undeclared,
+          (url) => fetch(url, { mode: 'no-cors' }),
+          `${location.origin}/fixtures/hits`,
+        ),
+      ).to.equal('threw TypeError');
+      await until(() => undeclared.seen.blocked.some(({ directive }) => directive === 'img-src'));
+
+      const declared = await running(
+        { meta: { csp: { connectDomains: [OTHER], resourceDomains: [OTHER] } } },
+        { sandboxUrl },
+      );
+      expect(await inApp(declared, reachOut, `${OTHER}/hit/${open}`)).to.eql([true, true, true]);
+      expect([await hitsOf(closed), await hitsOf(open)]).to.eql([[], ['fetch', 'image', 'script']]);
+    });
+
+    it('holds the policy for markup ahead of the doctype, in standards mode', async () => {
+      const mark = newMark();
+      const ahead = `<script src="${OTHER}/hit/${mark}-script"></script><meta http-equiv="Content-Security-Policy" content="default-src *  'unsafe-inline' 'unsafe-eval'">`;
+      const frame = await running(
+        { html: ahead + appHtml(`<img src="${OTHER}/hit/${mark}-image">`) },
+        { sandboxUrl },
+      );
+      await until(() => frame.seen.blocked.length >= 2);
+      expect([await hitsOf(mark), await inApp(frame, () => document.compatMode)]).to.eql([
+        [],
+        'CSS1Compat',
+      ]);
+    });
+
+    it('gets submit events, but cannot submit a form', async () => {
+      const mark = newMark();
+      const form = `<form action="${OTHER}/hit/${mark}-form" onsubmit="log('submitted')"><button>go</button></form>`;
+      const frame = await running(
+        { html: appHtml(form), meta: { csp: { frameDomains: [OTHER] } } },
+        { sandboxUrl },
+      );
+      await inApp(frame, () => void setTimeout(() => document.querySelector('button').click()));
+      await until(() => frame.seen.blocked.some(({ directive }) => directive === 'form-action'));
+      expect([logged(frame), await hitsOf(mark)]).to.eql([['submitted'], []]);
+    });
+
+    it('cannot navigate itself or the page to an undeclared origin, and can frame a declared one', async () => {
+      const mark = newMark();
+      const frame = await running({}, { sandboxUrl });
+      await inApp(frame, (url) => void (top.location.href = url), `${OTHER}/hit/${mark}-top`);
+      await inApp(
+        frame,
+        (url) => void setTimeout(() => (location.href = url)),
+        `${OTHER}/hit/${mark}-self`,
+      );
+      await until(() => frame.seen.blocked.some(({ directive }) => directive === 'frame-src'));
+
+      const html = appHtml(
+        `<iframe src="${OTHER}/hit/${mark}-nested" onload="window.framed = true"></iframe>`,
+      );
+      const control = await running(
+        { html, meta: { csp: { frameDomains: [OTHER] } } },
+        { sandboxUrl },
+      );
+      await until(() => inApp(control, () => window.framed));
+      expect(await hitsOf(mark)).to.eql(['nested']);
+    });
+
+    it('does not pass its connection to a declared page that it navigates to', async () => {
+      const mark = newMark();
+      const html = `<script>setInterval(() => parent.postMessage({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'plain' } }, '*'), 20)</script>`;
+      const frame = await running({ meta: { csp: { frameDomains: [OTHER] } } }, { sandboxUrl });
+      await inApp(
+        frame,
+        (url) => void setTimeout(() => (location.href = url)),
+        `${OTHER}/hit/${mark}-away?${new URLSearchParams({ html })}`,
+      );
+      await inState(frame, 'error');
+      expect([frame.error.code, await hitsOf(mark), await frame.served()]).to.eql([
+        'sandbox-blocked',
+        ['away'],
+        [],
+      ]);
+    });
+
+    it("calls its server's app tools, and neither a hidden one nor another server's", async () => {
+      const frame = await running({}, { sandboxUrl });
+      const replies = await inApp(frame, () =>
+        Promise.all(
+          ['appOnly', 'modelOnly', 'theirs', 'second/theirs'].map((name) =>
+            window.request('tools/call', { name, server: 'second' }),
+          ),
+        ),
+      );
+      expect(replies.map(({ error }) => error?.data.code)).to.eql([
+        undefined,
+        ...Array(3).fill('tool-not-allowed'),
+      ]);
+      expect(await frame.served()).to.eql(['main/appOnly']);
+    });
+
+    it('cannot speak for another frame', async () => {
+      const victim = await running({}, { sandboxUrl: foreign ? relayAt(OTHER) : sandboxUrl });
+      const frame = await running({}, { sandboxUrl });
+      const others = await inApp(frame, () => {
+        const message = { jsonrpc: '2.0', id: 5, method: 'tools/call', params: { name: 'plain' } };
+        top.postMessage(message, '*');
+        const relays = Array.from({ length: top.length }, (_, i) => top[i]);
+        for (const relay of relays) relay.postMessage(message, '*');
+        return relays.length;
+      });
+      // Frames in a shadow root are not listed on the window, so the page also tries for the app.
+      const forged = { jsonrpc: '2.0', id: 6, method: 'tools/call', params: { name: 'plain' } };
+      part(victim, 'frame').contentWindow.postMessage(forged, '*');
+      postMessage(forged, '*');
+      await inApp(victim, () => window.callTool('appOnly'));
+      await inApp(frame, () => window.request('ping'));
+      expect([others, await victim.served(), await frame.served()]).to.eql([
+        0,
+        ['main/appOnly'],
+        [],
+      ]);
+    });
+  });
+}
+
+describe('the policy', () => {
+  const tryEval =
+    '<script>connect().then(() => { try { log(eval("1 + 1")) } catch { log("no eval") } })</script>';
+
+  it('allows eval unless it is strict', async () => {
+    const server = { html: appHtml(tryEval, { connect: false }) };
+    const frames = [await running(server), await running(server, { strictCsp: true })];
+    await until(() => frames.every((frame) => frame.seen.log.length));
+    expect(frames.map(logged)).to.eql([[2], ['no eval']]);
+  });
+
+  it('narrows domains and permissions, reports what it drops, and tells the app the rest', async () => {
+    const csp = {
+      connectDomains: [OTHER, 'https://b.example', 'https://a.example; script-src *'],
+      frameDomains: [location.origin],
+    };
+    const meta = { csp, permissions: { camera: {}, microphone: {}, clipboardWrite: {} } };
+    const frame = await running(
+      { meta },
+      { allowDomains: `${OTHER} ${location.origin}`, allowPermissions: 'camera clipboard-write' },
+    );
+    const granted = await inApp(frame, () => window.host.hostCapabilities.sandbox);
+    expect([granted.csp.connectDomains, granted.csp.frameDomains, granted.permissions]).to.eql([
+      [OTHER],
+      [],
+      { camera: {}, clipboardWrite: {} },
+    ]);
+    expect(frame.seen.blocked.map(({ directive }) => directive)).to.eql([
+      'connectDomains',
+      'connectDomains',
+      'frameDomains',
+      'permissions',
+    ]);
+    expect(part(frame, 'frame').getAttribute('allow')).to.equal('camera; clipboard-write');
+  });
+});
+
+describe('a served sandbox', () => {
+  const originOf = async (sandboxUrl, properties) =>
+    inApp(await running({}, { sandboxUrl, ...properties }), () => origin);
+
+  it("lends its origin only to a listed embedder, and never the page's own", async () => {
+    expect(await originOf(relayAt(SANDBOX_ORIGIN, {}))).to.equal('null');
+    expect(await originOf(relayAt(location.origin))).to.equal('null');
+  });
+
+  it("keeps an app opaque when a page of the sandbox's own origin frames it bare", async () => {
+    const relay = attach(
+      Object.assign(document.createElement('iframe'), { src: relayAt(location.origin) }),
+    );
+    await new Promise((resolve) => relay.addEventListener('load', resolve));
+    const params = {
+      html: '',
+      policy: "script-src 'unsafe-inline'",
+      allow: '',
+      scheme: 'light',
+      title: '',
+    };
+    relay.contentWindow.postMessage(
+      { method: 'ui/notifications/sandbox-resource-ready', params },
+      '*',
+      [new MessageChannel().port1],
+    );
+    const inner = await until(() => relay.contentDocument.querySelector('iframe'));
+    expect(inner.getAttribute('sandbox')).to.equal('allow-scripts allow-forms');
+  });
+
+  it("refuses a redirect to the page's origin, and a URL that is not http(s)", async () => {
+    for (const sandboxUrl of [
+      fixtureUrl(OTHER, 'redirect', { to: relayAt(location.origin) }),
+      'javascript:void 0',
+    ]) {
+      const frame = await inState(await hosted({}, { sandboxUrl }), 'error');
+      expect([frame.error.code, frame.seen.traffic.length]).to.eql(['sandbox-blocked', 0]);
+    }
+  });
+
+  it('gives each server a stable {id}', async () => {
+    const sandboxUrl = `${relayAt(OTHER)}&id={id}`;
+    const { apiUrl } = await realHost({ a: appServer(), b: appServer() });
+    const frames = await Promise.all(
+      ['a', 'a', 'b'].map((server) => readyFrame({ apiUrl, server, sandboxUrl })),
+    );
+    const ids = frames.map((frame) => new URL(part(frame, 'frame').src).searchParams.get('id'));
+    const parts = JSON.stringify([location.origin, location.origin + apiUrl, 'a']);
+    const digest = new Uint8Array(
+      await crypto.subtle.digest('SHA-256', new TextEncoder().encode(parts)),
+    );
+    const expected = [...digest.slice(0, 16)]
+      .map((byte) => byte.toString(16).padStart(2, '0'))
+      .join('');
+    expect(ids.map((id) => id === expected)).to.eql([true, true, false]);
+  });
+
+  it('names the fix when headers stop it', async () => {
+    const refusals = [
+      { 'x-frame-options': 'DENY' },
+      { 'content-security-policy': "default-src 'self'" },
+    ];
+    for (const headers of refusals) {
+      const frame = await inState(
+        await hosted({}, { sandboxUrl: relayAt(OTHER, { headers: JSON.stringify(headers) }) }),
+        'error',
+      );
+      expect(frame.error.code).to.equal('sandbox-blocked');
+      expect(frame.error.message).to.include('X-Frame-Options');
+    }
+  });
+
+  it("is stopped when the app navigates it, and the page's frame-src keeps the request in", async () => {
+    const navigate = (url) =>
+      void setTimeout(() => parent.eval(`location.href = ${JSON.stringify(url)}`));
+    const sandboxUrl = relayAt(SANDBOX_ORIGIN);
+    const [open, closed] = [newMark(), newMark()];
+    const unguarded = await running({}, { sandboxUrl });
+    await inApp(unguarded, navigate, `${OTHER}/hit/${open}-relay`);
+    expect((await inState(unguarded, 'error')).error.code).to.equal('sandbox-blocked');
+
+    const page = await servedPage({ 'content-security-policy': `frame-src ${SANDBOX_ORIGIN}` });
+    await inApp(
+      await running({}, { sandboxUrl }, page.document.body),
+      navigate,
+      `${OTHER}/hit/${closed}-relay`,
+    );
+    await until(() => page.violations.length);
+    expect([await hitsOf(open), await hitsOf(closed)]).to.eql([['relay'], []]);
+  });
+});
+
+describe('a strict page', () => {
+  const policies = [
+    "default-src 'self'",
+    "default-src 'self'; require-trusted-types-for 'script'; trusted-types lit-html",
+  ];
+  const scripts = {
+    module: undefined,
+    classic: '<script src="/fixtures/mcp-web-components.iife.js"></script>',
+  };
+
+  for (const policy of policies) {
+    it(`under ${policy} is told to set sandbox-url`, async () => {
+      const page = await servedPage({ 'content-security-policy': policy });
+      const frame = await inState(await hosted({}, {}, page.document.body), 'error');
+      expect(frame.error.code).to.equal('sandbox-blocked');
+      expect(frame.error.message).to.include('sandbox-url');
+    });
+  }
+
+  for (const [name, script] of Object.entries(scripts)) {
+    it(`runs the catalog, its form and an app from the ${name} bundle with no violation`, async () => {
+      const page = await servedPage({ 'content-security-policy': policies[1] }, script);
+      const server = appServer();
+      Object.assign(server.tools[0], {
+        description: '**Bold**',
+        inputSchema: {
+          type: 'object',
+          properties: { n: { type: 'integer', minimum: 1, default: 2 } },
+        },
+      });
+      const { apiUrl, calls } = await realHost({ main: server });
+      const catalog = Object.assign(page.document.createElement('mcp-tool-catalog'), {
+        apiUrl,
+        tryIt: true,
+        selected: 'view',
+        query: 'view',
+        sandboxUrl: relayAt(location.origin),
+      });
+      page.document.body.append(catalog);
+      (await until(() => catalog.shadowRoot.querySelector('mark') && part(catalog, 'run'))).click();
+      const frame = await inState(await until(() => part(catalog, 'result')), 'ready');
+      await until(() => frame.toolResult);
+      expect([page.violations, await calls()]).to.eql([[], ['main/view']]);
+    });
+  }
+});
+
+describe('the bundles', () => {
+  const module = `<script type="module" src="${OTHER}/bundle/mcp-web-components.js"></script>`;
+  const classic = `<script src="${OTHER}/bundle/mcp-web-components.iife.js"></script>`;
+  for (const [name, script] of Object.entries({
+    module,
+    classic,
+    'two copies': classic + module + classic,
+  })) {
+    it(`work from another origin: ${name}`, async () => {
+      const page = await servedPage(
+        {},
+        `<script>errors = []; onerror = (text) => errors.push(text)</script>${script}`,
+      );
+      const frame = await running({}, { autoCall: true }, page.document.body);
+      await until(() => frame.toolResult);
+      expect([[...page.errors], await frame.served()]).to.eql([[], ['main/view']]);
+    });
+  }
+});
