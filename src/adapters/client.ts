@@ -1,12 +1,9 @@
 import type { AuthProvider, OAuthClientProvider } from '@modelcontextprotocol/client';
-import type { ChangeNotice, ListParams, McpAdapter } from '../core/adapter.js';
+import type { ChangeNotice, McpAdapter } from '../core/adapter.js';
 import { Emitter } from '../core/emitter.js';
-import { McpUiError } from '../core/errors.js';
-import type { JsonObject } from '../core/json.js';
-import { CALL_SILENCE_TIMEOUT_MS } from '../core/limits.js';
-import { quote } from '../core/text.js';
-import { send } from './sdk-client.js';
-import { ServerLink, type ClientSource } from './server-link.js';
+import { toUiError } from '../core/errors.js';
+import type { ClientPool } from './client-pool.js';
+import type { ClientSource } from './server-link.js';
 
 export type { McpClient } from './sdk-client.js';
 export type { ClientSource };
@@ -40,77 +37,49 @@ export function connectAdapter(url: string | URL, options: ConnectOptions = {}):
   return { ...adapterOver({ [options.id ?? endpoint.host]: connect }, true), url: endpoint.href };
 }
 
+/** Loads the pool on first use, so that a page with another adapter never pays for its code. */
 function adapterOver(clients: Record<string, ClientSource>, reconnect: boolean): ClientAdapter {
-  const links = new Map(
-    Object.entries(clients).map(([id, source]) => [id, new ServerLink(id, source)]),
-  );
+  let pool: ClientPool | undefined;
   let watching: AbortController | undefined;
-  const changes: Emitter<ChangeNotice> = new Emitter(() => {
-    const controller = (watching = new AbortController());
-    for (const [server, link] of links) {
-      link.watch((kind) => changes.emit({ server, kind }), controller.signal, reconnect);
-    }
-    return () => controller.abort();
+  const watch = (): void => watching && pool?.watch(notify, watching.signal, reconnect);
+  const notify = (change: ChangeNotice): void => changes.emit(change);
+  const changes = new Emitter<ChangeNotice>(() => {
+    watching = new AbortController();
+    watch();
+    // The same failure shows on the next request, which also loads again.
+    load().catch(() => {});
+    return unwatch;
   });
 
-  function linkTo(server: string): ServerLink {
-    const link = links.get(server);
-    if (link) return link;
-    throw new McpUiError('unknown-tool', `There is no server ${quote(server)}. Check its id.`);
+  function unwatch(): void {
+    watching?.abort();
+    watching = undefined;
   }
 
-  const list = async <T>(
-    kind: ChangeNotice['kind'],
-    { server, cursor }: ListParams,
-    signal?: AbortSignal,
-  ): Promise<T> =>
-    linkTo(server).use(
-      async (client) => {
-        const capabilities = client.getServerCapabilities();
-        if (capabilities && !capabilities[kind]) return { [kind]: [] } as T;
-        const params = cursor === undefined ? {} : { cursor };
-        return send(client, `${kind}/list`, params, { signal }) as Promise<T>;
-      },
-      signal,
-      true,
-    );
+  async function load(): Promise<ClientPool> {
+    if (pool) return pool;
+    const { ClientPool } = await import('./client-pool.js').catch((error: unknown) => {
+      throw toUiError(error);
+    });
+    if (!pool) {
+      pool = new ClientPool(clients);
+      watch();
+    }
+    return pool;
+  }
 
   return {
-    async listServers(options) {
-      options?.signal?.throwIfAborted();
-      return [...links].map(([id, { title }]) => (title ? { id, title } : { id }));
-    },
-    listTools: (params, options) => list('tools', params, options?.signal),
-    listResources: (params, options) => list('resources', params, options?.signal),
-
-    readResource: async ({ server, uri }, { signal } = {}) =>
-      linkTo(server).use(
-        (client) => send(client, 'resources/read', { uri }, { signal }) as Promise<never>,
-        signal,
-        true,
-      ),
-
-    async callTool({ server, name, arguments: args = {} }, { signal, onProgress } = {}) {
-      const params: JsonObject = { name, arguments: args };
-      const options = {
-        signal,
-        // Progress is always asked for, since it is what keeps a long call alive.
-        onprogress: onProgress ?? ((): void => {}),
-        resetTimeoutOnProgress: true,
-        timeout: CALL_SILENCE_TIMEOUT_MS,
-      };
-      return linkTo(server).use(
-        (client) => send(client, 'tools/call', params, options) as Promise<never>,
-        signal,
-        false,
-      );
-    },
-
+    listServers: async (options) => (await load()).servers(options),
+    listTools: async (params, options) => (await load()).list('tools', params, options),
+    listResources: async (params, options) => (await load()).list('resources', params, options),
+    readResource: async (params, options) => (await load()).read(params, options),
+    callTool: async (params, options) => (await load()).call(params, options),
     subscribe: (listener) => changes.subscribe(listener),
-    notify: (change) => changes.emit(change),
+    notify,
     async close() {
-      watching?.abort();
-      await Promise.all([...links.values()].map((link) => link.close()));
+      unwatch();
+      // A request that is still waiting for the pool would connect after an earlier close.
+      await (await load()).close();
     },
   };
 }

@@ -35,16 +35,18 @@ const ANY_RESULT = {
 /** Whether the connection uses the sessionless protocol of 2026-07-28 or later. */
 export const isModern = (client: SdkClient): boolean => client.getProtocolEra?.() === 'modern';
 
-export function send(
+export function send<T>(
   client: SdkClient,
   method: string,
   params: JsonObject,
   options: SendOptions,
-): Promise<unknown> {
+): Promise<T> {
   // That protocol mirrors some arguments into headers, which only `callTool` does.
-  return method === 'tools/call' && isModern(client)
-    ? client.callTool(params as { name: string }, options)
-    : client.request({ method, params }, ANY_RESULT, options);
+  const result: Promise<unknown> =
+    method === 'tools/call' && isModern(client)
+      ? client.callTool(params as { name: string }, options)
+      : client.request({ method, params }, ANY_RESULT, options);
+  return result as Promise<T>;
 }
 
 const INTERNAL_ERROR = -32603;
