@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig, type UserConfig } from 'vite';
-import { inlineScripts, jitlessZod, sandboxFile, compactTemplates } from './.ci/build-plugins.ts';
+import { inlineScripts, sandboxFile, compactTemplates } from './.ci/build-plugins.ts';
+import { separateBridge, trimSdk } from './.ci/trim-sdk.ts';
 
 type Manifest = Record<'dependencies' | 'peerDependencies', Record<string, string>>;
 
@@ -35,7 +36,12 @@ const library: UserConfig = {
 };
 
 const bundle = (format: 'es' | 'iife'): UserConfig => ({
-  plugins: [inlineScripts(), jitlessZod(), compactTemplates(), format === 'es' && sandboxFile()],
+  plugins: [
+    inlineScripts(),
+    trimSdk(),
+    compactTemplates(),
+    format === 'es' && [separateBridge(), sandboxFile()],
+  ],
   build: {
     outDir: 'dist/bundle',
     emptyOutDir: format === 'es',

@@ -30,20 +30,6 @@ export const sandboxFile = (): Plugin => ({
   },
 });
 
-/**
- * zod probes `new Function`, which a strict page reports as a violation. Its configuration is a
- * global that the page's own zod shares, so the bundled copy gets a private one, set to `jitless`.
- */
-export const jitlessZod = (): Plugin => ({
-  name: 'jitless-zod',
-  transform(code, id) {
-    if (!id.endsWith('zod/v4/core/core.js')) return null;
-    const shared = 'export const globalConfig = globalThis.__zod_globalConfig;';
-    if (!code.includes(shared)) this.error('zod has changed how it keeps its configuration.');
-    return code.replace(shared, 'export const globalConfig = { jitless: true };');
-  },
-});
-
 /** Takes comments and indentation out of the styles, and indentation out of the templates. */
 export const compactTemplates = (): Plugin => ({
   name: 'compact-templates',

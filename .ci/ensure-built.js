@@ -16,7 +16,13 @@ if (modified('node_modules/.package-lock.json') < modified('package-lock.json'))
 }
 
 const sources = readdirSync('src', { recursive: true }).map((file) => join('src', file));
-const inputs = [...sources, 'vite.config.ts', '.ci/build-plugins.ts', 'package-lock.json'];
+const inputs = [
+  ...sources,
+  'vite.config.ts',
+  '.ci/build-plugins.ts',
+  '.ci/trim-sdk.ts',
+  'package-lock.json',
+];
 // The declarations are written last, so a build that failed half way does not count.
 if (inputs.some((file) => modified(file) > modified('dist/index.d.ts'))) {
   npm('run --silent build', 'The build is missing or out of date.');

@@ -8,12 +8,12 @@ import { sameJson, type JsonObject } from '../core/json.js';
 import { adapterOf } from '../ui/adapter-source.js';
 import { McpErrorEvent } from '../ui/events.js';
 import type { AppConnection } from './bridge/connection.js';
-import { CallState, readObject, type Call } from './call-state.js';
+import { readObject, type Call, type CallState } from './call-state.js';
 import { Consent } from './consent.js';
 import type { McpAppFrame } from './element.js';
 import { McpCloseEvent } from './events.js';
-import { loadBridge, loadSession, readApp } from './load.js';
-import type { AppSession, Surroundings } from './session.js';
+import { loadBridge, readApp } from './load.js';
+import { AppSession, type Surroundings } from './session.js';
 import { findTarget, unknownTool, type Target, type TargetName } from './target.js';
 import { sendCall } from './tool-call.js';
 import type { FrameState } from './types.js';
@@ -22,19 +22,19 @@ const CLOSE_DEADLINE_MS = 2_000;
 /** Shorter, since the person is waiting for the app that comes next. */
 const REPLACE_DEADLINE_MS = 500;
 
-/** One attempt to show the call. */
-interface View {
+/** One attempt to show the call. A reload, a retry or a new call begins another. */
+interface Attempt {
   abort: AbortController;
   target?: Target;
   session?: AppSession;
   error?: McpUiError;
 }
 
-/** The frame's life cycle: which call it shows, in which view, and when either starts anew. */
+/** The frame's life cycle: which call it shows, and when the call or its app starts anew. */
 export class FrameController {
-  readonly calls = new CallState();
+  readonly calls: CallState;
   readonly consent: Consent;
-  view: View | undefined;
+  attempt: Attempt | undefined;
   /** An app that is saving its work before it goes. */
   retiring: { session: AppSession; done: Promise<void> } | undefined;
 
@@ -49,7 +49,8 @@ export class FrameController {
   #reported: string | undefined;
   #detachTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(host: McpAppFrame, surroundings: Surroundings) {
+  constructor(host: McpAppFrame, calls: CallState, surroundings: Surroundings) {
+    this.calls = calls;
     this.#host = host;
     this.#surroundings = surroundings;
     this.consent = new Consent(
@@ -59,30 +60,30 @@ export class FrameController {
   }
 
   get error(): McpUiError | undefined {
-    return this.calls.fault ?? this.calls.call.error ?? this.view?.error;
+    return this.calls.fault ?? this.calls.call.error ?? this.attempt?.error;
   }
 
   get state(): FrameState {
-    const { view } = this;
+    const { attempt } = this;
     const { toolResult, toolCancelled, toolInput, toolInputPartial } = this.calls.call;
     if (this.#closed && !this.retiring) return 'closed';
     if (this.error) return 'error';
     if (this.#closed) return 'ready';
-    if (!view)
+    if (!attempt)
       return toolResult && !this.#hasSource && this.#surroundings.isNear() ? 'ready' : 'idle';
-    if (view.session?.ready) return 'ready';
-    if (!view.target || view.target.uri) return 'loading';
+    if (attempt.session?.ready) return 'ready';
+    if (!attempt.target || attempt.target.uri) return 'loading';
     if (toolResult || toolCancelled !== undefined) return 'ready';
     return toolInput || toolInputPartial ? 'loading' : 'idle';
   }
 
   /** Whether an app is shown, or on its way. */
   get hasApp(): boolean {
-    return !!this.retiring || (!!this.view?.target?.uri && !this.view.error);
+    return !!this.retiring || (!!this.attempt?.target?.uri && !this.attempt.error);
   }
 
   get connection(): AppConnection {
-    const connection = this.view?.session?.connection;
+    const connection = this.attempt?.session?.connection;
     if (connection) return connection;
     throw new McpUiError('unknown-tool', 'No app is running in this frame. Wait for mcp-ready.');
   }
@@ -91,17 +92,18 @@ export class FrameController {
     return !!this.#adapter && !!(this.#host.tool || this.#host.resourceUri);
   }
 
-  /** Brings the call and the view in line with the host's properties. */
+  /** Brings the call and the app in line with the host's properties. */
   sync(): void {
     this.#applyProperties();
     const host = this.#host;
     const { fault, call } = this.calls;
     if (fault) return this.#report(fault);
     const visible = host.isConnected && !this.#closed && this.#surroundings.isNear();
-    if (!this.view && this.#adapter && this.#hasSource && visible) void this.#show(this.#adapter);
+    if (!this.attempt && this.#adapter && this.#hasSource && visible)
+      void this.#show(this.#adapter);
     // Streamed input is not the input: the call waits for the whole.
     const streaming = call.toolInputPartial && !call.toolInput;
-    if (host.autoCall && host.tool && this.view?.target && !call.ran && !streaming) {
+    if (host.autoCall && host.tool && this.attempt?.target && !call.ran && !streaming) {
       this.#run(call).catch(() => {});
     }
   }
@@ -124,8 +126,8 @@ export class FrameController {
     const isNewCall = this.calls.call !== before;
     if (isNewCall) this.#closed = undefined;
     if (adapter !== this.#adapter) this.consent.forgetGrants();
-    const restart = isNewCall || (stale && this.view?.session?.contacted);
-    if (restart || adapter !== this.#adapter || settings !== this.#settings) this.#endView();
+    const restart = isNewCall || (stale && this.attempt?.session?.contacted);
+    if (restart || adapter !== this.#adapter || settings !== this.#settings) this.#endAttempt();
     this.#adapter = adapter;
     this.#settings = settings;
   }
@@ -138,7 +140,7 @@ export class FrameController {
     if (call.ran || this.#closed || (input && call.toolInput && !sameJson(input, call.toolInput))) {
       call = this.calls.begin(call.toolInput);
       this.#closed = undefined;
-      this.#endView();
+      this.#endAttempt();
     }
     if (input) call.toolInput = input;
     return this.#run(call);
@@ -155,7 +157,7 @@ export class FrameController {
   close(): Promise<void> {
     if (this.#closed) return this.#closed;
     this.cancel('The frame was closed.');
-    this.#endView(CLOSE_DEADLINE_MS);
+    this.#endAttempt(CLOSE_DEADLINE_MS);
     return (this.#closed = (async () => {
       await this.retiring?.done;
       this.#host.requestUpdate();
@@ -171,19 +173,19 @@ export class FrameController {
       Directory.of(adapter).forgetTools(server);
       if (uri) AppResources.of(adapter).forget({ server, uri });
     }
-    if (this.#adapter && !this.view?.target) {
+    if (this.#adapter && !this.attempt?.target) {
       Directory.of(this.#adapter).forgetServers();
       Directory.of(this.#adapter).forgetTools(this.#host.server ?? '');
     }
     this.#closed = undefined;
-    this.#endView();
+    this.#endAttempt();
     this.#host.requestUpdate();
   }
 
   /** Repeats whatever failed. Only here does the person ask for a failed call to run again. */
   retry(): void {
     const { error } = this.calls.call;
-    if (!error || this.view?.error) this.reload();
+    if (!error || this.attempt?.error) this.reload();
     if (error) this.call().catch(() => {});
   }
 
@@ -193,17 +195,17 @@ export class FrameController {
 
   disconnected(): void {
     this.retiring?.session.destroy();
-    this.view?.session?.destroy();
-    this.#endView();
+    this.attempt?.session?.destroy();
+    this.#endAttempt();
     // A move is a removal and an insertion in one task, and must not lose a call under way.
     if (this.calls.call.running) {
       this.#detachTimer = setTimeout(() => this.cancel('The frame was removed.'));
     }
   }
 
-  #endView(deadlineMs = REPLACE_DEADLINE_MS): void {
-    const { abort, session } = this.view ?? {};
-    this.view = this.#reported = undefined;
+  #endAttempt(deadlineMs = REPLACE_DEADLINE_MS): void {
+    const { abort, session } = this.attempt ?? {};
+    this.attempt = this.#reported = undefined;
     abort?.abort();
     if (!session?.ready) return session?.destroy();
     const done = session.retire(deadlineMs).then(() => {
@@ -215,21 +217,19 @@ export class FrameController {
 
   async #show(adapter: McpAdapter): Promise<void> {
     const host = this.#host;
-    const view: View = (this.view = { abort: new AbortController() });
-    const { signal } = view.abort;
+    const attempt: Attempt = (this.attempt = { abort: new AbortController() });
+    const { signal } = attempt.abort;
     const { call } = this.calls;
     const fail = (error: unknown): void => {
-      if (signal.aborted || view.error) return;
-      view.session?.destroy();
-      view.session = undefined;
-      this.#report((view.error = toUiError(error)));
+      if (signal.aborted || attempt.error) return;
+      attempt.session?.destroy();
+      attempt.session = undefined;
+      this.#report((attempt.error = toUiError(error)));
     };
     try {
-      const sessionModule = loadSession();
-      sessionModule.catch(() => {});
       const target = await findTarget(adapter, this.#currentName, signal);
       signal.throwIfAborted();
-      view.target = this.#lastTarget = target;
+      attempt.target = this.#lastTarget = target;
       host.requestUpdate();
       // Holds the adapter's subscription open, so that its caches hear of changes.
       onAbort(
@@ -242,9 +242,9 @@ export class FrameController {
       const resource = readApp(target, target.uri, signal);
       const bridge = loadBridge();
       for (const part of [resource, bridge]) part.catch(fail);
-      const [{ AppSession }] = await Promise.all([sessionModule, this.retiring?.done]);
-      if (signal.aborted || view.error) return;
-      view.session = new AppSession({
+      await this.retiring?.done;
+      if (signal.aborted || attempt.error) return;
+      attempt.session = new AppSession({
         ...this.#surroundings,
         host,
         target,
@@ -253,7 +253,7 @@ export class FrameController {
         isCurrent: () => this.calls.call === call,
         fail,
       });
-      await view.session.start(resource, bridge);
+      await attempt.session.start(resource, bridge);
     } catch (error) {
       fail(error);
     }
@@ -309,7 +309,7 @@ export class FrameController {
     }
   }
 
-  /** A lookup that the view and the call share fails both, but is one event. */
+  /** A lookup that the attempt and the call share fails both, but is one event. */
   #report(error: McpUiError): void {
     if (this.#reported === error.message) return;
     this.#reported = error.message;

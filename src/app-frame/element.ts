@@ -1,23 +1,14 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
-import { LitElement, html, nothing, type TemplateResult } from 'lit';
+import { LitElement, css } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { McpAdapter } from '../core/adapter.js';
 import type { McpUiError } from '../core/errors.js';
-import { oneLine } from '../core/text.js';
-import { titleOf } from '../core/tool-meta.js';
-import { errorView } from '../ui/error-view.js';
-import { translator, type Strings, type Translate } from '../ui/strings.js';
-import { baseStyles } from '../ui/styles.js';
-import { ThemeController, type Scheme, type Theme } from '../ui/theme.js';
+import type { Strings } from '../ui/strings.js';
+import type { Theme } from '../ui/theme.js';
+import { ViewLoader } from '../ui/view-loader.js';
 import type { CallData } from './call-state.js';
-import { FrameController } from './controller.js';
-import { McpDisplayModeEvent, McpReadyEvent } from './events.js';
-import { DEFAULT_MAX_HEIGHT, INITIAL_HEIGHT, pixels } from './height.js';
-import { whenNear } from './nearness.js';
-import { PlainResult } from './plain-result.js';
-import { stageView } from './stage.js';
-import { frameStyles } from './styles.js';
-import { TopLayer } from './top-layer.js';
+import type { FrameController } from './controller.js';
+import { INITIAL_HEIGHT, pixels } from './height.js';
 import type {
   Confirm,
   DisplayMode,
@@ -26,6 +17,7 @@ import type {
   HostContext,
   ViewState,
 } from './types.js';
+import type { FrameView } from './view.js';
 
 /**
  * Shows one tool call: its MCP App in a sandbox, or its plain result.
@@ -56,7 +48,13 @@ import type {
  * @csspart error - The error message.
  */
 export class McpAppFrame extends LitElement {
-  static override styles = [baseStyles, frameStyles];
+  /** Keeps the frame's room until its view has loaded. */
+  static override styles = css`
+    :host {
+      display: block;
+      min-block-size: ${INITIAL_HEIGHT + 2}px;
+    }
+  `;
 
   /** The way to the servers. It wins over `api-url` and `mcp-url`, and is compared by identity. */
   @property({ attribute: false }) adapter?: McpAdapter;
@@ -108,7 +106,7 @@ export class McpAppFrame extends LitElement {
     this.#assign('toolInput', value);
   }
   get toolInput(): Record<string, unknown> | undefined {
-    return this.#frame.calls.read('toolInput');
+    return this.#read('toolInput');
   }
 
   /** The arguments so far, while a model is still writing them. */
@@ -117,7 +115,7 @@ export class McpAppFrame extends LitElement {
     this.#assign('toolInputPartial', value);
   }
   get toolInputPartial(): Record<string, unknown> | undefined {
-    return this.#frame.calls.read('toolInputPartial');
+    return this.#read('toolInputPartial');
   }
 
   /** The call's result, from the page or from `call()`. */
@@ -126,7 +124,7 @@ export class McpAppFrame extends LitElement {
     this.#assign('toolResult', value);
   }
   get toolResult(): CallToolResult | undefined {
-    return this.#frame.calls.read('toolResult');
+    return this.#read('toolResult');
   }
 
   /** Why the call was cancelled. */
@@ -135,7 +133,7 @@ export class McpAppFrame extends LitElement {
     this.#assign('toolCancelled', value);
   }
   get toolCancelled(): string | undefined {
-    return this.#frame.calls.read('toolCancelled');
+    return this.#read('toolCancelled');
   }
 
   /** The state that the app last saved, which it gets back when it starts. */
@@ -144,77 +142,55 @@ export class McpAppFrame extends LitElement {
     this.#assign('viewState', value);
   }
   get viewState(): ViewState | undefined {
-    return this.#frame.calls.read('viewState');
+    return this.#read('viewState');
   }
 
   /** `idle`, `loading`, `ready`, `error` or `closed`. */
   get state(): FrameState {
-    return this.#frame.state;
+    return this.#loader.view?.frame.state ?? (this.#loader.error ? 'error' : 'idle');
   }
 
   /** What the frame shows while its state is `error`. */
   get error(): McpUiError | undefined {
-    return this.#frame.error;
+    return this.#loader.view?.frame.error ?? this.#loader.error;
   }
 
-  readonly #frame: FrameController = new FrameController(this, {
-    isNear: () => this.#isNear,
-    look: () => ({
-      scheme: this.#scheme ?? 'light',
-      revision: this.#theme.revision,
-      title: this.#title,
-    }),
-    setDisplayMode: (mode) => (this.displayMode = mode),
-  });
-  readonly #theme = new ThemeController(this, () => this.#isNear);
-  readonly #topLayer = new TopLayer(() => (this.displayMode = 'inline'));
-  #seen = false;
-  #stopWatching: (() => void) | undefined;
-  #plain: PlainResult | undefined;
-  #shownMode: DisplayMode = 'inline';
-  #announced: unknown;
+  /** What was assigned before the view had loaded. */
+  readonly #early: CallData = {};
+  readonly #loader: ViewLoader<typeof import('./view.js'), FrameView> = new ViewLoader(
+    this,
+    () => import('./view.js'),
+    ({ FrameView }) => new FrameView(this, this.#early),
+  );
 
   /** Runs the tool and shows the call. Rejects with an `McpUiError`, or an `AbortError` if cancelled. */
   call(args?: Record<string, unknown>): Promise<CallToolResult> {
-    return this.#frame.call(args);
+    return this.#run((frame) => frame.call(args));
   }
 
   /** Cancels the call that `call()` or `auto-call` has started. */
   cancel(): void {
-    this.#frame.cancel('The user cancelled the call.');
+    this.#run((frame) => frame.cancel('The user cancelled the call.')).catch(() => {});
   }
 
   /** Lets the app save its work for up to two seconds, then removes it. */
   close(): Promise<void> {
-    return this.#frame.close();
+    return this.#run((frame) => frame.close());
   }
 
   /** Reads the app anew and restarts it with the same input and result. The tool does not run. */
   reload(): void {
-    this.#frame.reload();
+    this.#run((frame) => frame.reload()).catch(() => {});
   }
 
   /** The tools that the running app itself offers. */
-  async listAppTools(): Promise<Tool[]> {
-    return this.#frame.connection.listTools();
+  listAppTools(): Promise<Tool[]> {
+    return this.#run((frame) => frame.connection.listTools());
   }
 
   /** Calls one of the app's own tools. */
-  async callAppTool(name: string, args: Record<string, unknown> = {}): Promise<CallToolResult> {
-    return this.#frame.connection.callTool(name, args);
-  }
-
-  override connectedCallback(): void {
-    super.connectedCallback();
-    this.#frame.connected();
-  }
-
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    this.#stopWatching?.();
-    this.#stopWatching = undefined;
-    this.#topLayer.lower();
-    this.#frame.disconnected();
+  callAppTool(name: string, args: Record<string, unknown> = {}): Promise<CallToolResult> {
+    return this.#run((frame) => frame.connection.callTool(name, args));
   }
 
   /**
@@ -222,125 +198,34 @@ export class McpAppFrame extends LitElement {
    * @internal
    */
   connectedMoveCallback(): void {
-    this.#theme.hostDisconnected();
-    this.requestUpdate();
+    this.#loader.view?.moved();
   }
 
-  protected override willUpdate(): void {
-    if (this.#isNear) this.#seen ||= this.isConnected;
-    else if (this.isConnected) {
-      this.#stopWatching ??= whenNear(this, () => {
-        this.#seen = true;
-        this.requestUpdate();
-      });
-    }
-    this.#frame.sync();
-    // With no app left to show there, the next one must not open over the page unasked.
-    const gone = this.#frame.view?.error || this.state === 'closed';
-    if (gone && this.#shownMode !== 'inline') this.displayMode = 'inline';
+  protected override async scheduleUpdate(): Promise<void> {
+    if (!this.hasUpdated) await this.#loader.prepare();
+    super.scheduleUpdate();
+  }
+
+  protected override render(): unknown {
+    return this.#loader.render();
   }
 
   protected override updated(): void {
-    const { state, view } = this.#frame;
-    if (this.getAttribute('state') !== state) this.setAttribute('state', state);
-    const mode = this.#mode;
-    const stage = this.renderRoot.querySelector<HTMLElement>('.stage');
-    if (mode === 'inline' || !stage || !this.isConnected) this.#topLayer.lower();
-    else this.#topLayer.raise(stage, stage.querySelector('.exit'));
-    view?.session?.update();
-
-    if (mode !== this.#shownMode)
-      this.dispatchEvent(new McpDisplayModeEvent((this.#shownMode = mode)));
-    const shown =
-      state === 'ready' &&
-      (view?.session?.connection ?? (view?.target?.uri ? undefined : this.#frame.calls.call));
-    if (shown && shown !== this.#announced && !this.#frame.retiring) {
-      this.#announced = shown;
-      this.dispatchEvent(new McpReadyEvent(!!view?.session));
-    }
+    if (this.#loader.error) this.setAttribute('state', 'error');
   }
 
-  protected override render(): TemplateResult {
-    if (!this.#isNear) {
-      return html`<div class="root placeholder" .style=${`height:${this.#waitingHeight}px`}></div>`;
-    }
-    const t = this.#t;
-    const { state, error, calls, hasApp } = this.#frame;
-    const { toolResult, toolCancelled } = calls.call;
-    const retry = calls.fault ? undefined : (): void => this.#frame.retry();
-    // Apps tend to wait for data that a failed call never brings, so its message is shown too.
-    const plain = toolResult && (toolResult.isError || (!hasApp && state !== 'loading'));
-    if (!plain) this.#plain = undefined;
-    else if (this.#plain?.result !== toolResult) {
-      this.#plain = new PlainResult(toolResult, () => this.requestUpdate());
-    }
-    const status =
-      state === 'loading'
-        ? t('loadingApp')
-        : toolResult
-          ? t('finished', { tool: this.#toolName })
-          : '';
-
-    return html`<div class="root" data-scheme=${this.#scheme ?? nothing}>
-      ${error && state === 'error' ? html`<slot name="error">${errorView(error, t, retry)}</slot>` : nothing}
-      ${stageView(this, this.#frame, {
-        mode: this.#mode,
-        title: this.#title,
-        toolName: this.#toolName,
-        waitingHeight: this.#waitingHeight,
-        t,
-      })}
-      ${
-        state === 'closed'
-          ? html`<p class="note muted">
-              ${t('closed')} <button class="button" @click=${this.reload}>${t('reopen')}</button>
-            </p>`
-          : toolCancelled !== undefined && !toolResult && !error
-            ? html`<p class="note muted">${t('cancelled')}</p>`
-            : nothing
-      }
-      ${this.#plain?.render(t)}
-      <span class="unseen" role="status">${status}</span>
-    </div>`;
+  /** Methods take effect in the order of their calls, also while the view is still loading. */
+  async #run<T>(action: (frame: FrameController) => T | Promise<T>): Promise<T> {
+    return action((this.#loader.view ?? (await this.#loader.load())).frame);
   }
 
-  #assign(key: keyof CallData, value: unknown): void {
-    this.#frame.calls.assign(key, value);
+  #read<Key extends keyof CallData>(key: Key): CallData[Key] {
+    return this.#loader.view ? this.#loader.view.frame.calls.read(key) : this.#early[key];
+  }
+
+  #assign<Key extends keyof CallData>(key: Key, value: CallData[Key]): void {
+    if (this.#loader.view) this.#loader.view.frame.calls.assign(key, value);
+    else this.#early[key] = value;
     this.requestUpdate();
-  }
-
-  get #t(): Translate {
-    return translator(this.strings);
-  }
-
-  get #isNear(): boolean {
-    return this.#seen || this.loading !== 'lazy';
-  }
-
-  get #mode(): DisplayMode {
-    const { displayMode } = this;
-    const floats = displayMode === 'fullscreen' || displayMode === 'pip';
-    return floats && this.#frame.hasApp ? displayMode : 'inline';
-  }
-
-  get #scheme(): Scheme | undefined {
-    const given = this.hostContext?.theme;
-    const chosen = this.theme === 'light' || this.theme === 'dark';
-    return !chosen && (given === 'light' || given === 'dark') ? given : this.#theme.scheme;
-  }
-
-  get #waitingHeight(): number {
-    return (
-      pixels(this.height) ?? Math.min(INITIAL_HEIGHT, pixels(this.maxHeight) ?? DEFAULT_MAX_HEIGHT)
-    );
-  }
-
-  get #toolName(): string {
-    const tool = this.#frame.view?.target?.tool;
-    return oneLine((tool && titleOf(tool)) || this.tool || this.resourceUri || '', 80);
-  }
-
-  get #title(): string {
-    return this.#t('appTitle', { tool: this.#toolName });
   }
 }

@@ -2,7 +2,7 @@ import { define } from '../ui/define.js';
 import { McpAppFrame } from './element.js';
 
 export { McpAppFrame };
-export { preloadApp } from './load.js';
+export { preloadApp } from './preload.js';
 export type { McpErrorEvent } from '../ui/events.js';
 export type { Strings } from '../ui/strings.js';
 export type {

@@ -9,9 +9,6 @@ import { findTarget, type Target, type TargetName } from './target.js';
 
 export type BridgeModule = typeof import('./bridge/connection.js');
 
-export const loadSession = (): Promise<typeof import('./session.js')> =>
-  loadPart(import('./session.js'));
-
 export const loadBridge = (): Promise<BridgeModule> => loadPart(import('./bridge/connection.js'));
 
 export const readApp = (
@@ -23,11 +20,10 @@ export const readApp = (
     AppResources.of(adapter).read({ server, uri }, deadline),
   );
 
-/** Warms the HTML of a tool's app and the code that runs it. It never calls the tool. */
-export async function preloadApp(adapter: McpAdapter, name: TargetName): Promise<void> {
+export async function preload(adapter: McpAdapter, name: TargetName): Promise<void> {
   try {
     const target = await findTarget(adapter, name);
-    if (target.uri) await Promise.all([readApp(target, target.uri), loadSession(), loadBridge()]);
+    if (target.uri) await Promise.all([readApp(target, target.uri), loadBridge()]);
   } catch (error) {
     throw toUiError(error);
   }

@@ -1,4 +1,4 @@
-// One run of one app: its sandbox, its connection and its size. Loaded on need.
+// One run of one app: its sandbox, its connection and its size.
 import type { McpUiHostContext } from '@modelcontextprotocol/ext-apps/app-bridge';
 import type { AppResource } from '../core/app-resources.js';
 import { abortable, pause } from '../core/async.js';

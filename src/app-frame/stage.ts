@@ -22,8 +22,8 @@ export function stageView(
   frame: FrameController,
   { mode, title, toolName, waitingHeight, t }: StageOptions,
 ): TemplateResult {
-  const { view, retiring, consent, calls, state, hasApp } = frame;
-  const session = retiring?.session ?? view?.session;
+  const { attempt, retiring, consent, calls, state, hasApp } = frame;
+  const session = retiring?.session ?? attempt?.session;
   const { running, progress } = calls.call;
   const { question } = consent;
   const floating = mode !== 'inline';
@@ -37,7 +37,7 @@ export function stageView(
     border && 'painted',
   ];
   const height =
-    hasApp || !view?.target ? (session?.height ?? waitingHeight) : PLAIN_WAITING_HEIGHT;
+    hasApp || !attempt?.target ? (session?.height ?? waitingHeight) : PLAIN_WAITING_HEIGHT;
   const showProgress = running && question?.request.kind !== 'tool';
   // In fullscreen, Tab must not wander into the page underneath.
   const guard = (selector: string): unknown =>

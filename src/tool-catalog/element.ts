@@ -1,21 +1,13 @@
-import { LitElement, html, nothing, type TemplateResult } from 'lit';
+import { LitElement } from 'lit';
 import { property } from 'lit/decorators.js';
-import { live } from 'lit/directives/live.js';
 import type { Confirm, FrameHandlers } from '../app-frame/types.js';
 import type { McpAdapter } from '../core/adapter.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
-import type { CatalogTool } from '../core/catalog/types.js';
-import { errorView } from '../ui/error-view.js';
-import { translator, type Strings, type Translate } from '../ui/strings.js';
-import { baseStyles } from '../ui/styles.js';
-import { ThemeController, type Theme } from '../ui/theme.js';
-import { Browse, FILTERS, type Filter, type Group } from './browse.js';
-import { LazyPart } from './lazy-part.js';
-import { ToolList } from './list.js';
-import { highlighter } from './row.js';
-import { Selection } from './selection.js';
+import type { Strings } from '../ui/strings.js';
+import type { Theme } from '../ui/theme.js';
+import { ViewLoader } from '../ui/view-loader.js';
 import { CatalogSource } from './source.js';
-import { catalogStyles } from './styles.js';
+import type { CatalogView } from './view.js';
 
 /**
  * A reference of the tools of a set of MCP servers, with a form to try them.
@@ -40,8 +32,6 @@ import { catalogStyles } from './styles.js';
  * @cssprop --mcp-list-height - The most that the list pane may grow to.
  */
 export class McpToolCatalog extends LitElement {
-  static override styles = [baseStyles, catalogStyles];
-
   /** The way to the servers. It wins over `api-url` and `mcp-url`, and is compared by identity. */
   @property({ attribute: false }) adapter?: McpAdapter;
   /** Base URL of the routes that `createHandler` serves. */
@@ -86,137 +76,23 @@ export class McpToolCatalog extends LitElement {
   }
 
   readonly #source: CatalogSource = new CatalogSource(this);
-  readonly #selection: Selection = new Selection(this);
-  readonly #theme = new ThemeController(this);
-  readonly #list = new ToolList(this);
-  readonly #browse = new Browse(() => this.requestUpdate());
-  readonly #detail = new LazyPart(
+  readonly #loader: ViewLoader<typeof import('./view.js'), CatalogView> = new ViewLoader(
     this,
-    async () => new (await import('./detail/describe.js')).Describe(this),
+    () => import('./view.js'),
+    ({ CatalogView }) => new CatalogView(this, this.#source),
   );
-  #listed: string | undefined;
 
-  protected override willUpdate(): void {
-    const { catalog } = this;
-    this.#selection.update(catalog);
-    this.#browse.update(catalog, this.isConnected ? (this.query ?? '').trim() : '');
-    const listed = `${[...this.#browse.filters].join()} ${this.#browse.found?.query}`;
-    if (this.hasUpdated && listed !== this.#listed) this.#list.scrollToTop();
-    this.#listed = listed;
-  }
-
-  protected override updated(): void {
-    this.#source.report(this.#selection.error ?? this.#browse.error);
-  }
-
-  protected override render(): TemplateResult {
-    const t = translator(this.strings);
-    const { catalog } = this;
-    const { tool, error } = this.#selection;
-    const browse = this.#browse;
-    const groups = browse.groups(catalog);
-    const count = groups.reduce((sum, { tools }) => sum + tools.length, 0);
-    return html`<div class="root" data-scheme=${this.#theme.scheme ?? nothing}>
-      <slot name="header"></slot>
-      <div class=${tool || error ? 'panes has-detail' : 'panes'}>
-        <div class="side" role="group" aria-label=${t('tools')}>
-          ${this.#controls(groups, t)}
-          <span class="unseen" role="status"
-            >${browse.narrowed ? t('matchCount', { count }) : ''}</span
-          >
-          ${catalog?.error ? errorView(catalog.error, t, () => void catalog.refresh()) : nothing}
-          ${browse.error ? errorView(browse.error, t) : nothing}
-          ${this.#list.render({
-            groups,
-            selected: tool,
-            pattern: browse.found && highlighter(browse.found.query),
-            t,
-            choose: (chosen) => void this.#choose(chosen),
-            retry: (server) => void catalog?.refresh(server),
-          })}
-          ${count ? nothing : this.#blank(t)}
-        </div>
-        <div class="detail">
-          ${
-            tool && catalog
-              ? this.#detail.render(t, (detail) => detail.render(tool, catalog, t))
-              : error
-                ? errorView(error, t)
-                : html`<p class="blank">${count ? t('pickTool') : nothing}</p>`
-          }
-        </div>
-      </div>
-    </div>`;
-  }
-
-  #controls(groups: Group[], t: Translate): TemplateResult {
-    const onKey = (event: KeyboardEvent): void => {
-      const best =
-        this.#browse.found?.query === this.query?.trim() ? groups[0]?.tools[0] : undefined;
-      if (event.isComposing) return;
-      if (event.key === 'ArrowDown') this.#list.focusFirst();
-      else if (event.key === 'Enter' && best) void this.#choose(best);
-      else return;
-      event.preventDefault();
-    };
-    return html`<div class="controls">
-      <input
-        part="search"
-        type="search"
-        autocomplete="off"
-        spellcheck="false"
-        aria-label=${t('search')}
-        placeholder=${t('search')}
-        .value=${live(this.query ?? '')}
-        @input=${(event: Event) => (this.query = (event.target as HTMLInputElement).value)}
-        @keydown=${onKey}
-      />
-      <div class="actions" role="group" aria-label=${t('filters')}>
-        ${(Object.keys(FILTERS) as Filter[]).map(
-          (filter) =>
-            html`<button
-              class="chip"
-              aria-pressed=${this.#browse.filters.has(filter)}
-              @click=${() => this.#browse.toggle(filter)}
-            >
-              ${t(filter)}
-            </button>`,
-        )}
-      </div>
-    </div>`;
-  }
-
-  /** What stands in the list's place when it has no tool to show. */
-  #blank(t: Translate): unknown {
-    const { catalog } = this;
-    if (catalog && !catalog.loaded) {
-      return html`<p class="blank"><span class="spinner"></span>${t('loadingTools')}</p>`;
+  protected override async scheduleUpdate(): Promise<void> {
+    if (!this.hasUpdated) {
+      const prepared = this.#loader.prepare();
+      // The lists load while the view does.
+      this.#source.hostUpdate();
+      await prepared;
     }
-    if (this.#browse.narrowed && catalog?.tools.length) {
-      const clear = (): void => {
-        this.#browse.filters.clear();
-        this.query = '';
-        this.requestUpdate();
-        this.renderRoot.querySelector('input')?.focus();
-      };
-      return html`<div class="blank">
-        ${t('noMatch')}<button class="button" @click=${clear}>${t('clearSearch')}</button>
-      </div>`;
-    }
-    const unsettled = catalog?.error || catalog?.servers.some(({ status }) => status !== 'ready');
-    return unsettled
-      ? nothing
-      : html`<slot name="empty"><p class="blank">${t('noTools')}</p></slot>`;
+    super.scheduleUpdate();
   }
 
-  async #choose(tool: CatalogTool): Promise<void> {
-    this.#selection.choose(tool);
-    await this.updateComplete;
-    // The block may begin above the viewport, after a long one, or below it, when the panes stack.
-    const detail = this.renderRoot.querySelector('.detail')!;
-    detail.scrollTop = 0;
-    const { top } = detail.getBoundingClientRect();
-    if (top < 0) detail.scrollIntoView({ block: 'start' });
-    else if (top > innerHeight - 100) this.renderRoot.querySelector('.side')?.scrollIntoView();
+  protected override render(): unknown {
+    return this.#loader.render();
   }
 }

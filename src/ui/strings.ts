@@ -1,137 +1,21 @@
-/** Every word that the elements show. `{name}` is replaced by a value. */
-const DEFAULTS = {
-  // Errors
-  'unknown-tool': 'Tool not found',
-  'ambiguous-tool': 'More than one tool fits',
-  'tool-not-allowed': 'Tool not allowed',
-  denied: 'Not permitted',
-  'bad-resource': 'The app could not be loaded',
-  'handshake-timeout': 'The app did not start',
-  'sandbox-blocked': 'The sandbox stopped the app',
-  'adapter-failed': 'The request failed',
-  'limit-exceeded': 'A limit was exceeded',
-  errorDetail: '{message}',
-  retry: 'Retry',
+// Every word that the elements show is in `words/`, in one table for each part that loads on need.
+import { COMMON_WORDS } from './words/common.js';
+import type { DETAIL_WORDS } from './words/detail.js';
+import type { FRAME_WORDS } from './words/frame.js';
+import type { LIST_WORDS } from './words/list.js';
 
-  // Frame
-  appTitle: '{tool} app',
-  loadingApp: 'Loading…',
-  running: 'Running {tool}…',
-  finished: '{tool} has finished',
-  cancel: 'Cancel',
-  cancelled: 'The call was cancelled.',
-  closed: 'The app is closed.',
-  reopen: 'Reopen',
-  exitDisplayMode: 'Close',
-  consentTool: 'Run {tool} on {server}?',
-  consentAppTool: 'The app of {server} wants to run {tool}.',
-  consentLink: 'The app of {server} wants to open a link.',
-  consentDownload: 'The app of {server} wants to save a file.',
-  allowOnce: 'Allow once',
-  allowAlways: 'Always allow',
-  deny: 'Deny',
-  toolError: 'The tool reported an error',
-  emptyResult: 'The tool returned nothing.',
-  structuredContent: 'Structured content',
-  image: 'Image from the tool',
-  audio: 'Audio from the tool',
-  showMore: 'Show more',
-  showLess: 'Show less',
-  download: 'Download',
-
-  // List
-  tools: 'Tools',
-  search: 'Search tools',
-  filters: 'Filters',
-  app: 'App',
-  readOnly: 'Read-only',
-  destructive: 'Destructive',
-  idempotent: 'Idempotent',
-  openWorld: 'Open world',
-  faulty: 'Bad schema',
-  builtins: 'Built-in tools',
-  bestMatches: 'Best matches',
-  matchCount: 'Matching tools: {count}',
-  loadingTools: 'Loading tools…',
-  stale: 'This list may be out of date.',
-  unavailable: 'Unavailable',
-  noTools: 'There are no tools.',
-  noMatch: 'No tool matches.',
-  clearSearch: 'Clear search and filters',
-  pickTool: 'Select a tool to see what it takes and returns.',
-
-  // Describe block
-  server: 'Server',
-  noDescription: 'No description.',
-  schemaProblem: 'The schema of this tool is faulty: {problem}',
-  parameters: 'Parameters',
-  noParameters: 'This tool takes no parameters.',
-  output: 'Output',
-  required: 'required',
-  defaultValue: 'Default',
-  choices: 'Choices',
-  nested: 'Inside {name} ({count})',
-  forms: 'Forms of {name} ({count})',
-  item: 'each item',
-  otherKeys: 'other keys',
-  option: 'Option {number}',
-  remoteReference: 'The reference {ref} is not in this schema and was not fetched.',
-  tooComplex: 'This part of the schema is too deep or complex to show.',
-  invocation: 'Invocation',
-  inputSchema: 'Input schema',
-  outputSchema: 'Output schema',
-  modelText: 'What a model reads',
-  copy: 'Copy',
-  copyNamed: 'Copy: {name}',
-  copied: 'Copied',
-  copyFailed: 'Could not copy',
-
-  // Form
-  tryIt: 'Try it',
-  formMode: 'Form',
-  jsonMode: 'JSON',
-  argumentsJson: 'Arguments as JSON',
-  run: 'Run',
-  openApp: 'Open app',
-  reset: 'Reset',
-  notSent: 'not sent',
-  emptyText: 'empty text',
-  choose: 'choose',
-  unset: 'Unset',
-  setNull: 'Set null',
-  setEmpty: 'Set empty',
-  multiline: 'More lines',
-  add: 'Add',
-  addItem: 'Add item',
-  addKey: 'Add key',
-  remove: 'Remove',
-  actionOn: '{action}: {name}',
-  key: 'key',
-  keyOf: '{name}: key',
-  formOf: '{name}: form',
-  argumentsName: 'arguments',
-  fixErrors: 'Nothing was sent. Fields to correct: {count}.',
-  missing: 'This is required.',
-  notJson: 'This is not valid JSON: {detail}',
-  notNumber: 'Enter a number, such as 12 or 0.5.',
-  inexactNumber: '{token} cannot be sent exactly: JSON numbers keep about 15 digits.',
-  duplicateKey: 'The key {token} appears twice.',
-  wrongType: 'This must be of type {expected}.',
-  notAllowed: 'The schema does not allow this.',
-  breaksRule: 'This breaks the rule {rule}.',
-  tooSmall: 'This must be at least {limit}.',
-  tooLarge: 'This must be at most {limit}.',
-  tooShort: 'The length must be at least {limit}.',
-  tooLong: 'The length must be at most {limit}.',
-};
-
-export type StringKey = keyof typeof DEFAULTS;
+export type StringKey = keyof (typeof COMMON_WORDS &
+  typeof FRAME_WORDS &
+  typeof LIST_WORDS &
+  typeof DETAIL_WORDS);
+/** Replacements for visible text. `{name}` stands for a value. */
 export type Strings = Partial<Record<StringKey, string>>;
 export type Translate = (key: StringKey, values?: Record<string, string | number>) => string;
 
+/** Looks a key up in the page's strings, then in the given tables. */
 export const translator =
-  (strings: Strings | undefined): Translate =>
+  (...tables: (Strings | undefined)[]): Translate =>
   (key, values = {}) =>
-    (strings?.[key] ?? DEFAULTS[key]).replace(/\{(\w+)\}/g, (whole, name: string) =>
-      String(values[name] ?? whole),
-    );
+    (
+      [...tables, COMMON_WORDS as Strings].find((table) => table?.[key] != null)?.[key] ?? key
+    ).replace(/\{(\w+)\}/g, (whole, name: string) => String(values[name] ?? whole));

@@ -9,7 +9,9 @@ import { clip, oneLine } from '../../core/text.js';
 import { hintsOf, resourceUriOf, schemaProblemOf, titleOf } from '../../core/tool-meta.js';
 import { safeUrl } from '../../ui/links.js';
 import { markdown } from '../../ui/markdown.js';
-import type { StringKey, Translate } from '../../ui/strings.js';
+import { translator, type StringKey, type Translate } from '../../ui/strings.js';
+import { DETAIL_WORDS } from '../../ui/words/detail.js';
+import { LIST_WORDS } from '../../ui/words/list.js';
 import type { McpToolCatalog } from '../element.js';
 import { LazyPart } from '../lazy-part.js';
 import { badge } from '../row.js';
@@ -49,7 +51,8 @@ export class Describe {
     );
   }
 
-  render(tool: CatalogTool, catalog: ToolCatalog, t: Translate): TemplateResult {
+  render(tool: CatalogTool, catalog: ToolCatalog): TemplateResult {
+    const t = translator(this.#host.strings, DETAIL_WORDS, LIST_WORDS);
     const key = keyOf(tool);
     if (this.#view.key !== key) {
       this.#view = { key, nodes: new Map(), texts: new Set() };

@@ -1,0 +1,15 @@
+export const COMMON_WORDS = {
+  'unknown-tool': 'Tool not found',
+  'ambiguous-tool': 'More than one tool fits',
+  'tool-not-allowed': 'Tool not allowed',
+  denied: 'Not permitted',
+  'bad-resource': 'The app could not be loaded',
+  'handshake-timeout': 'The app did not start',
+  'sandbox-blocked': 'The sandbox stopped the app',
+  'adapter-failed': 'The request failed',
+  'limit-exceeded': 'A limit was exceeded',
+  errorDetail: '{message}',
+  retry: 'Retry',
+  loadingApp: 'Loading…',
+  showMore: 'Show more',
+};
