@@ -1,0 +1,316 @@
+import { expect } from '@open-wc/testing';
+import fc from 'fast-check';
+import { tool } from './support/apps.js';
+import { mountForm, row, rowNames } from './support/catalogs.js';
+import { $, $$, button, part, press, textOf, type, until } from './support/page.js';
+
+const P = (p, rest) => ({ type: 'object', properties: { p }, ...rest });
+const control = (catalog, name) =>
+  $$(catalog, 'form :is(input, textarea, select)').find(
+    (each) => each.getAttribute('aria-label') === name,
+  );
+const options = (catalog, name) => [...control(catalog, name).options].map(textOf);
+
+async function fill(catalog, name, text) {
+  const field = control(catalog, name);
+  if (field.options) field.selectedIndex = options(catalog, name).indexOf(text);
+  else field.value = text;
+  for (const event of ['input', 'change']) field.dispatchEvent(new Event(event, { bubbles: true }));
+  await catalog.updateComplete;
+}
+
+async function push(catalog, name) {
+  button(catalog, name).click();
+  await catalog.updateComplete;
+}
+
+/** Runs the form, and returns the arguments that reached the adapter. */
+async function sent(catalog) {
+  const before = catalog.seen['tool-result'].length;
+  await push(catalog, 'Run');
+  expect($$(catalog, 'form .issue').map(textOf).join('')).to.equal('');
+  await until(() => catalog.seen['tool-result'].length > before);
+  return catalog.adapter.calls.at(-1).arguments;
+}
+
+/** Runs a form that must refuse, and returns what stands beside the field. */
+async function refused(catalog, name) {
+  await push(catalog, 'Run');
+  const field = control(catalog, name);
+  expect(textOf($(catalog, 'form [role=status]'))).to.include('Nothing was sent');
+  expect(field.getAttribute('aria-invalid')).to.equal('true');
+  return textOf($(catalog, `#${field.getAttribute('aria-describedby')}`));
+}
+
+const cases = [
+  [
+    'a local reference with sibling keywords',
+    P({ $ref: '#/$defs/U', default: 4 }, { $defs: { U: { type: 'integer' } } }),
+    [],
+    { p: 4 },
+  ],
+  [
+    'a pointer into properties',
+    { type: 'object', properties: { 'a/b': { type: 'number' }, p: { $ref: '#/properties/a~1b' } } },
+    [['p', '1.5']],
+    { p: 1.5 },
+  ],
+  [
+    'a field beside a remote reference',
+    {
+      type: 'object',
+      properties: { far: { $ref: 'https://example.com/s' }, p: { type: 'string' } },
+    },
+    [['p', 'x']],
+    { p: 'x' },
+  ],
+  [
+    'a schema that holds itself',
+    { type: 'object', properties: { p: { $ref: '#' }, n: { type: 'integer' } } },
+    ['Add: p', ['n', '1']],
+    { p: { n: 1 } },
+  ],
+  [
+    'definitions that refer to each other through allOf',
+    P(
+      { $ref: '#/$defs/A' },
+      {
+        $defs: {
+          A: { allOf: [{ $ref: '#/$defs/B' }], properties: { a: { type: 'string' } } },
+          B: { allOf: [{ $ref: '#/$defs/A' }], properties: { b: { type: 'string' } } },
+        },
+      },
+    ),
+    ['Add: p', ['a', '1'], ['b', '2']],
+    { p: { a: '1', b: '2' } },
+  ],
+  [
+    'a nullable string',
+    P({ anyOf: [{ type: 'string' }, { type: 'null' }], default: null }),
+    [['p', 'oak']],
+    { p: 'oak' },
+  ],
+  [
+    'a default of null',
+    P({ anyOf: [{ type: 'string' }, { type: 'null' }], default: null }),
+    [],
+    { p: null },
+  ],
+  ['a default that its own type forbids', P({ type: 'string', default: null }), [], {}],
+  [
+    'null, set on purpose',
+    P({ type: ['integer', 'null'] }),
+    [['p', '3'], 'Set null: p'],
+    { p: null },
+  ],
+  [
+    'a nullable list',
+    P({ type: ['null', 'array'], items: { type: 'integer' } }),
+    ['Add item: p', ['p[0]', '4']],
+    { p: [4] },
+  ],
+  [
+    'a list with an item removed',
+    P({ type: 'array', items: { type: 'string' }, default: ['a', 'b', 'c'] }),
+    ['Remove: p[1]'],
+    { p: ['a', 'c'] },
+  ],
+  [
+    'a map',
+    P({ type: 'object', additionalProperties: { type: 'number' } }),
+    ['Add key: p', ['p[0]: key', 'k'], ['p[0]', '2']],
+    { p: { k: 2 } },
+  ],
+  [
+    'an optional integer, typed and cleared',
+    P({ type: 'integer' }),
+    [
+      ['p', '5'],
+      ['p', ''],
+    ],
+    {},
+  ],
+  ['a required string left blank', P({ type: 'string' }, { required: ['p'] }), [], { p: '' }],
+  ['an optional string, empty on purpose', P({ type: 'string' }), ['Set empty: p'], { p: '' }],
+  ['multi-line text', P({ type: 'string' }), ['More lines: p', ['p', ' a\n b ']], { p: ' a\n b ' }],
+  [
+    'falsy defaults, and no invented one',
+    {
+      type: 'object',
+      properties: {
+        n: { type: 'number', default: 0 },
+        b: { type: 'boolean', default: false },
+        s: { type: 'string', default: '' },
+        p: { type: 'boolean' },
+      },
+    },
+    [],
+    { n: 0, b: false, s: '' },
+  ],
+  [
+    'the chosen branch of a root union alone',
+    {
+      oneOf: [
+        { title: 'By id', properties: { id: { type: 'integer' } } },
+        { title: 'By name', properties: { name: { type: 'string' } } },
+      ],
+    },
+    [
+      ['id', '1'],
+      ['arguments: form', 'By name'],
+      ['name', 'x'],
+    ],
+    { name: 'x' },
+  ],
+  [
+    'a union of types',
+    P({ anyOf: [{ type: 'string' }, { type: 'number' }] }),
+    [
+      ['p: form', 'number'],
+      ['p', '7'],
+    ],
+    { p: 7 },
+  ],
+  ['anything, as JSON', P(true), [['p', '[1, {"a": null}]']], { p: [1, { a: null }] }],
+  ['nothing for an empty schema', {}, [], {}],
+  [
+    'text past a pattern that could hang',
+    P({ type: 'string', pattern: '^(a+)+$' }),
+    [['p', `${'a'.repeat(60)}!`]],
+    { p: `${'a'.repeat(60)}!` },
+  ],
+  [
+    "text past a pattern of Python's",
+    P({ type: 'string', pattern: '(?P<x>a)' }),
+    [['p', 'b']],
+    { p: 'b' },
+  ],
+];
+
+describe('the form sends', () => {
+  for (const [name, schema, steps, expected] of cases) {
+    it(name, async () => {
+      const catalog = await mountForm(schema);
+      for (const step of steps)
+        await (Array.isArray(step) ? fill(catalog, ...step) : push(catalog, step));
+      expect(await sent(catalog)).to.eql(expected);
+    });
+  }
+
+  it('choices with their types', async () => {
+    const catalog = await mountForm(P({ enum: ['', 2, '2', null] }));
+    expect(options(catalog, 'p')).to.eql(['(not sent)', '""', '2', '"2"', 'null']);
+    for (const label of options(catalog, 'p').reverse()) {
+      await fill(catalog, 'p', label);
+      expect(await sent(catalog)).to.eql(label === '(not sent)' ? {} : { p: JSON.parse(label) });
+    }
+  });
+
+  it('any value unchanged, from JSON through the fields', async () => {
+    const catalog = await mountForm({
+      type: 'object',
+      properties: {
+        s: { type: 'string' },
+        n: { type: 'number' },
+        list: { type: 'array', items: { type: ['string', 'null'] } },
+        any: {},
+      },
+    });
+    const text = fc.string({
+      unit: fc.oneof(
+        fc.constantFrom('\n', '\r', '\t', ' ', '"'),
+        fc.string({ unit: 'binary', minLength: 1, maxLength: 1 }),
+      ),
+    });
+    const value = fc.record(
+      {
+        s: text,
+        n: fc.double({ noNaN: true, noDefaultInfinity: true }),
+        list: fc.array(fc.option(text), { maxLength: 3 }),
+        any: fc.jsonValue({ maxDepth: 2 }),
+      },
+      { requiredKeys: [] },
+    );
+    await fc.assert(
+      fc.asyncProperty(value, async (args) => {
+        await push(catalog, 'JSON');
+        await fill(catalog, 'Arguments as JSON', JSON.stringify(args));
+        await push(catalog, 'Form');
+        // Reading every control back proves that it shows its value exactly.
+        for (const field of $$(catalog, 'form :is(input, textarea)'))
+          if (field.value) field.dispatchEvent(new Event('input'));
+        expect(await sent(catalog)).to.eql(JSON.parse(JSON.stringify(args)));
+      }),
+      { seed: 5, numRuns: 40 },
+    );
+  });
+});
+
+describe('the form refuses', () => {
+  const refusals = [
+    [{ type: 'integer' }, '9007199254740993', 'cannot be sent exactly'],
+    [{ type: 'number' }, '1e999', 'cannot be sent exactly'],
+    [{ type: 'number' }, '1,5', 'Enter a number'],
+    [{ type: 'integer' }, '1.5', 'type integer'],
+    [{ type: 'integer' }, '', 'required'],
+    [{ type: 'integer', minimum: 2 }, '1', 'at least 2'],
+    [{ type: 'string', pattern: '^[a-z]+$' }, 'A', 'pattern'],
+    [{}, '{"a":1,"a":2}', 'appears twice'],
+  ];
+  for (const [schema, text, reason] of refusals) {
+    it(`${JSON.stringify(text)} for ${JSON.stringify(schema)}`, async () => {
+      const catalog = await mountForm(P(schema, { required: ['p'] }));
+      await fill(catalog, 'p', text);
+      expect(await refused(catalog, 'p')).to.include(reason);
+      await until(() => catalog.shadowRoot.activeElement === control(catalog, 'p'));
+      expect([control(catalog, 'p').value, catalog.adapter.calls]).to.eql([text, []]);
+    });
+  }
+
+  it('broken JSON after a good run, and leaves it as typed', async () => {
+    const catalog = await mountForm(P({ type: 'array' }));
+    await push(catalog, 'JSON');
+    await fill(catalog, 'Arguments as JSON', '{"p":[1]}');
+    expect(await sent(catalog)).to.eql({ p: [1] });
+    await fill(catalog, 'Arguments as JSON', '{"p":[1,');
+    expect(await refused(catalog, 'Arguments as JSON')).to.include('not valid JSON');
+    await push(catalog, 'Form');
+    expect([control(catalog, 'Arguments as JSON').value, catalog.adapter.calls.length]).to.eql([
+      '{"p":[1,',
+      1,
+    ]);
+  });
+});
+
+describe('drafts', () => {
+  it('stay in step with JSON mode, and are kept per tool', async () => {
+    const catalog = await mountForm(P({ type: 'string' }));
+    await fill(catalog, 'p', 'oak');
+    await push(catalog, 'JSON');
+    expect(JSON.parse(control(catalog, 'Arguments as JSON').value)).to.eql({ p: 'oak' });
+    await fill(catalog, 'Arguments as JSON', '{"p":"elm","extra":1}');
+    await push(catalog, 'Form');
+    for (const name of ['other', 't']) {
+      row(catalog, name).click();
+      await catalog.updateComplete;
+    }
+    expect([control(catalog, 'p').value, await sent(catalog)]).to.eql([
+      'elm',
+      { p: 'elm', extra: 1 },
+    ]);
+  });
+
+  it('keep the focus and the text when a tool is added', async () => {
+    const catalog = await mountForm(P({ type: 'string' }));
+    control(catalog, 'p').focus();
+    await type('oa');
+    const { main } = catalog.adapter.servers;
+    main.tools = [tool('added'), ...structuredClone(main.tools)];
+    catalog.adapter.emit({ server: 'main', kind: 'tools' });
+    await until(() => rowNames(catalog).includes('added'));
+    await type('k');
+    await press('Enter');
+    await until(() => part(catalog, 'result')?.toolResult);
+    expect(catalog.adapter.calls.map((call) => call.arguments)).to.eql([{ p: 'oak' }]);
+  });
+});
