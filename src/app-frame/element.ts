@@ -193,14 +193,6 @@ export class McpAppFrame extends LitElement {
     return this.#run((frame) => frame.connection.callTool(name, args));
   }
 
-  /**
-   * With this, `moveBefore()` keeps the app running.
-   * @internal
-   */
-  connectedMoveCallback(): void {
-    this.#loader.view?.moved();
-  }
-
   protected override async scheduleUpdate(): Promise<void> {
     if (!this.hasUpdated) await this.#loader.prepare();
     super.scheduleUpdate();

@@ -61,11 +61,6 @@ export class FrameView implements ReactiveController {
     this.frame.disconnected();
   }
 
-  moved(): void {
-    this.#theme.hostDisconnected();
-    this.#host.requestUpdate();
-  }
-
   hostUpdate(): void {
     if (this.#isNear) this.#seen ||= this.#host.isConnected;
     else if (this.#host.isConnected) {

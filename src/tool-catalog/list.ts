@@ -39,6 +39,7 @@ export interface ListOptions {
   groups: Group[];
   selected: CatalogTool | undefined;
   pattern: RegExp | undefined;
+  manyServers: boolean;
   t: Translate;
   choose(tool: CatalogTool): void;
   retry(server: string): void;
@@ -224,7 +225,7 @@ export class ToolList implements ReactiveController {
           @focus=${() => activate(tool)}
           @click=${() => options.choose(tool)}
         >
-          ${rowContent(tool, kind === 'bestMatches', options.pattern, t)}
+          ${rowContent(tool, kind === 'bestMatches' && options.manyServers, options.pattern, t)}
         </button>
       </div>`;
     };

@@ -26,7 +26,7 @@ export const catalogStyles = css`
   }
   .has-detail .side {
     max-block-size: var(--mcp-list-height, min(26em, 60vh));
-    border-block-end: var(--_line);
+    border-block-end: 4px solid var(--_border);
   }
   .detail {
     min-inline-size: 0;
@@ -127,6 +127,7 @@ export const catalogStyles = css`
     block-size: 0.4em;
     border: solid var(--_muted);
     border-width: 0 1.5px 1.5px 0;
+    translate: 0 -0.1em;
     rotate: 45deg;
   }
   .header[aria-expanded='false']::before {
@@ -134,6 +135,9 @@ export const catalogStyles = css`
   }
   .header[aria-expanded='false']:dir(rtl)::before {
     rotate: 135deg;
+  }
+  .header code {
+    flex: 1 1 0;
   }
   .count {
     flex: none;

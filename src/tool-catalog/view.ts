@@ -74,6 +74,7 @@ export class CatalogView implements ReactiveController {
           ${this.#list.render({
             groups,
             selected: tool,
+            manyServers: (catalog?.servers.length ?? 0) > 1,
             pattern: browse.found && highlighter(browse.found.query),
             t,
             choose: (chosen) => void this.#choose(chosen),

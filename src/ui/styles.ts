@@ -15,7 +15,7 @@ export const baseStyles = css`
   }
   .root {
     --_bg: var(--mcp-background, light-dark(#fff, #141518));
-    --_surface: var(--mcp-surface, light-dark(#f6f7f9, #1d1f24));
+    --_surface: var(--mcp-surface, color-mix(in srgb, var(--_muted) 6%, var(--_bg)));
     --_text: var(--mcp-text, light-dark(#1b1d22, #e9eaee));
     --_muted: var(--mcp-text-muted, light-dark(#5a606c, #a0a5b1));
     --_border: var(--mcp-border, light-dark(#e1e3e8, #2f323a));

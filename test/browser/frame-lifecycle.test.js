@@ -5,7 +5,6 @@ import {
   inState,
   memoryAdapter,
   mountFrame,
-  readyFrame,
   textResult,
   toldApp,
 } from './support/apps.js';
@@ -138,12 +137,4 @@ it('shows the same call whatever the order of properties, attaching and detachin
     }),
     { seed: 20261225, numRuns: 20, endOnFailure: true },
   );
-});
-
-it('keeps its app through moveBefore, where the browser has it', async function () {
-  if (!document.body.moveBefore) this.skip();
-  const frame = await readyFrame({ toolResult: textResult('x') });
-  box().moveBefore(frame, null);
-  expect(await toldApp(frame)).to.have.length(2);
-  expect(frame.seen.ready).to.have.length(1);
 });

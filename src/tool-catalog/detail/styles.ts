@@ -125,10 +125,13 @@ export const describeStyles = css`
     color: var(--_muted);
     font-size: 0.92em;
   }
-  .required,
+  .required {
+    font-size: 0.85em;
+    font-weight: 600;
+  }
   .issue {
     color: var(--_danger);
-    font-size: 0.88em;
+    font-size: 0.92em;
   }
   .nested > summary {
     padding-block: 0.2em;

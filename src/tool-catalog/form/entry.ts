@@ -83,7 +83,7 @@ export function initialEntry(slot: Slot, budget: Budget = { left: BUDGET }, leve
   if (declared !== undefined && usable && shape.fault?.reason !== 'forbidden') {
     return entryFor(slot, declared, budget);
   }
-  const expands = required && level <= MAX_AUTO_DEPTH && budget.left-- > 0;
+  const expands = budget.left-- > 0 && required && level <= MAX_AUTO_DEPTH;
   return { ...slot, content: expands ? blankContent(slot, budget, level) : undefined };
 }
 
@@ -125,6 +125,7 @@ export const branchContent = (slot: Slot, index: number): Content => ({
 
 /** The field that shows `value`. What no control could show exactly goes into a JSON box. */
 export function entryFor(slot: Slot, value: unknown, budget: Budget = { left: BUDGET }): Entry {
+  budget.left--;
   if (value === undefined) return { ...slot, content: undefined };
   const json = (): Content => ({ kind: 'json', text: JSON.stringify(value, null, 2) });
   return { ...slot, content: contentFor(slot, value, budget) ?? json() };
@@ -133,7 +134,7 @@ export function entryFor(slot: Slot, value: unknown, budget: Budget = { left: BU
 function contentFor(slot: Slot, value: unknown, budget: Budget): Content | undefined {
   const { shape } = slot;
   if (value === null && shape.nullable) return { kind: 'null' };
-  if (needsJson(slot) || !hasType(shape, value) || budget.left-- <= 0) return undefined;
+  if (needsJson(slot) || !hasType(shape, value) || budget.left <= 0) return undefined;
   switch (shape.kind) {
     case 'string':
       // Text controls change carriage returns, and hide controls and half characters.

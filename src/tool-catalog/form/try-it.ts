@@ -72,7 +72,7 @@ export class TryIt {
     return html`${
         hasEntrypoint(tool.definition)
           ? html`<p>
-              <button class="button primary" @click=${() => start({})}>${t('openApp')}</button>
+              <button class="button" @click=${() => start({})}>${t('openApp')}</button>
             </p>`
           : nothing
       }

@@ -1,0 +1,97 @@
+import { readFileSync } from 'node:fs';
+import { onFreshPage } from './site.js';
+import { compare, percent, row, turnAbout } from './statistics.js';
+
+async function heapBytes(page) {
+  const session = await page.context().newCDPSession(page);
+  for (let i = 0; i < 3; i++) await session.send('HeapProfiler.collectGarbage');
+  const { usedSize } = await session.send('Runtime.getHeapUsage');
+  await session.detach();
+  return usedSize;
+}
+
+/** The proportional set size of every renderer, the apps' included. Linux only. */
+async function rendererBytes(browser) {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  await session.detach();
+  const pss = ({ id }) =>
+    Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${id}/smaps_rollup`, 'utf8'))?.[1] ?? 0);
+  return processInfo
+    .filter(({ type }) => type === 'renderer')
+    .reduce((sum, each) => sum + pss(each) * 1024, 0);
+}
+
+export async function transcript(setting) {
+  const open = (count) => () =>
+    onFreshPage(setting, 'kit', async (page) => {
+      const ms = await page.evaluate(async (length) => {
+        const start = performance.now();
+        const { toolResult } = window.bench;
+        const frames = Array.from({ length }, () =>
+          Object.assign(document.createElement('mcp-app-frame'), {
+            apiUrl: '/api',
+            server: 'main',
+            tool: 'get-time',
+            loading: 'lazy',
+            toolResult,
+          }),
+        );
+        document.body.append(...frames);
+        frames.at(-1).scrollIntoView();
+        await new Promise((resolve) => frames.at(-1).addEventListener('mcp-ready', resolve));
+        return performance.now() - start;
+      }, count);
+      await page.waitForFunction(() => !document.querySelector('[state=loading]'));
+      const heap = await heapBytes(page);
+      const MB = process.platform === 'linux' ? (await rendererBytes(setting.browser)) / 1e6 : NaN;
+      return { ms, MB, 'MB of heap': heap / 1e6, reads: setting.site.counts.reads };
+    });
+  const measured = await turnAbout({ long: open(200), short: open(5) });
+  compare('200 lazy frames against 5, time', measured, 'long', 'short', 'ms', '1.5');
+  compare('200 lazy frames against 5, renderer memory', measured, 'long', 'short', 'MB', '1.5');
+  compare(
+    "200 lazy frames against 5, the page's heap",
+    measured,
+    'long',
+    'short',
+    'MB of heap',
+    '1.5',
+  );
+  row(
+    'Reads of the one resource, at most',
+    Math.max(...measured.rounds.map(({ long }) => long.reads)),
+    '1',
+  );
+}
+
+export const cycles = (setting) =>
+  onFreshPage(setting, 'kit', async (page) => {
+    const run = (count) =>
+      page.evaluate(async (length) => {
+        for (let i = 0; i < length; i++) {
+          const { toolResult } = window.bench;
+          const frame = Object.assign(document.createElement('mcp-app-frame'), {
+            apiUrl: '/api',
+            server: 'main',
+            tool: 'get-time',
+            toolResult,
+          });
+          await new Promise((resolve) =>
+            document.body.appendChild(frame).addEventListener('mcp-ready', resolve),
+          );
+          await frame.close();
+          frame.remove();
+        }
+      }, count);
+    await run(50);
+    const before = await heapBytes(page);
+    await run(450);
+    const after = await heapBytes(page);
+    const sizes = `${(before / 1e6).toFixed(2)} MB, then ${(after / 1e6).toFixed(2)} MB`;
+    row(
+      'Heap growth from 50 to 500 mount and close cycles',
+      `${percent(after / before - 1)} (${sizes})`,
+      '5%',
+    );
+  });

@@ -1,0 +1,32 @@
+// Usage: npm run bench [-- NAME...]. docs/performance.md gives the method.
+import { cpus } from 'node:os';
+import { launchChromium } from '../test/support/browsers.js';
+import { coldLoad } from './cold-load.js';
+import { handlerLoad } from './handler-load.js';
+import { largeCatalog } from './large-catalog.js';
+import { cycles, transcript } from './many-frames.js';
+import { startSite } from './site.js';
+
+const BENCHMARKS = {
+  load: coldLoad,
+  catalog: largeCatalog,
+  transcript,
+  cycles,
+  handler: handlerLoad,
+};
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+if (names.some((name) => !Object.hasOwn(BENCHMARKS, name))) {
+  console.error(`The benchmarks are ${Object.keys(BENCHMARKS).join(', ')}.`);
+  process.exit(2);
+}
+
+const site = await startSite();
+const browser = await launchChromium(['--js-flags=--expose-gc']);
+console.log(
+  `Chromium ${browser.version()}, Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`,
+);
+try {
+  for (const name of names) await BENCHMARKS[name]({ browser, site });
+} finally {
+  await Promise.all([browser.close(), site.close()]);
+}

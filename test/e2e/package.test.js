@@ -1,0 +1,210 @@
+// The package as a user gets it: packed, installed outside the checkout, and built into a page.
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { promisify } from 'node:util';
+import { clientAdapter } from 'mcp-web-components/client';
+import { createHandler } from 'mcp-web-components/server';
+import { publint } from 'publint';
+import { launchChromium } from '../support/browsers.js';
+import { publishedServer } from '../support/published.js';
+import { ROOT, file, listen, respond } from '../support/site.js';
+import { appIn } from './support/kit-page.js';
+
+const scratch = mkdtempSync(join(tmpdir(), 'consumer-'));
+const project = join(scratch, 'project');
+const { exports: entries, devDependencies } = JSON.parse(
+  readFileSync(join(ROOT, 'package.json'), 'utf8'),
+);
+
+const run = (cwd, command, args, env) =>
+  promisify(execFile)(command, args, { cwd, env: { ...process.env, ...env } }).catch((error) => {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  });
+const install = (cwd, ...packages) =>
+  run(cwd, 'npm', ['install', '--prefer-offline', '--no-audit', ...packages]);
+const bin = (path) => join(ROOT, 'node_modules', path);
+const pinned = (...names) => names.map((name) => `${name}@${devDependencies[name]}`);
+
+function newProject(folder) {
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
+}
+
+const adapter = clientAdapter({ clock: publishedServer('basic-vanillajs') });
+const api = createHandler({ adapter, authorize: () => true });
+let markup;
+const site = await listen((request) => {
+  const { pathname } = new URL(request.url);
+  if (pathname.startsWith('/api/')) return api(request);
+  return pathname === '/' ? respond(markup, '.html') : file(join(project, 'dist', pathname));
+});
+const browser = await launchChromium();
+after(async () => {
+  await Promise.all([browser.close(), site.close(), adapter.close()]);
+  rmSync(scratch, { recursive: true });
+});
+
+await run(ROOT, 'npm', ['pack', '--ignore-scripts', '--pack-destination', scratch]);
+const tarball = join(scratch, readdirSync(scratch)[0]);
+newProject(project);
+cpSync(join(import.meta.dirname, 'consumer'), project, { recursive: true });
+
+const importing = (cwd, paths) =>
+  run(cwd, process.execPath, [
+    '--input-type=module',
+    '-e',
+    `for (const path of ${JSON.stringify(paths)}) console.log(Object.keys(await import('mcp-web-components' + path)).join())`,
+  ]);
+
+test('publint finds nothing', async () => {
+  const { messages } = await publint({
+    pack: { tarball: new Uint8Array(readFileSync(tarball)).buffer },
+    strict: true,
+  });
+  assert.deepEqual(messages, []);
+});
+
+test('one install brings all that the elements need, and every entry imports in Node', async () => {
+  await install(project, tarball);
+  const { stdout, stderr } = await importing(project, [
+    '',
+    '/tool-catalog',
+    '/app-frame',
+    '/client',
+    '/fetch',
+    '/server',
+  ]);
+  assert.deepEqual(stdout.trim().split('\n'), [
+    'McpUiError,ToolCatalog,UI_CAPABILITIES,withPolicy',
+    'McpToolCatalog',
+    'McpAppFrame,preloadApp',
+    'clientAdapter,connectAdapter',
+    'fetchAdapter',
+    'createHandler',
+  ]);
+  assert.equal(stderr, '');
+  assert.deepEqual(
+    ['react', 'vue'].filter((name) => existsSync(join(project, 'node_modules', name))),
+    [],
+  );
+
+  await install(project, ...pinned('react', 'react-dom', '@types/react', 'vue'));
+  assert.equal(
+    (await importing(project, ['/react', '/vue'])).stdout,
+    'McpAppFrame,McpToolCatalog\n'.repeat(2),
+  );
+  assert.equal(Object.keys(entries).filter((entry) => !/[*]|json$/.test(entry)).length, 8);
+});
+
+test('a consumer type-checks', async () => {
+  for (const resolution of ['--module preserve', '--module nodenext']) {
+    const options = `--noEmit --strict --skipLibCheck --jsx react-jsx --target es2022 ${resolution} types.tsx`;
+    assert.equal(
+      (await run(project, process.execPath, [bin('typescript/bin/tsc'), ...options.split(' ')]))
+        .stdout,
+      '',
+    );
+  }
+});
+
+async function buildConsumer() {
+  writeFileSync(
+    join(project, 'index.html'),
+    '<!doctype html><link rel="icon" href="data:,"><!--root--><script type="module" src="./client.js"></script>',
+  );
+  // A development build, which is where the frameworks warn and StrictMode acts.
+  await run(
+    project,
+    process.execPath,
+    [bin('vite/bin/vite.js'), 'build', '--mode', 'development'],
+    { NODE_ENV: 'development' },
+  );
+}
+
+async function exercise(framework, version) {
+  const rendered = await run(project, process.execPath, ['render.js', framework]);
+  assert.match(rendered.stdout, /<mcp-app-frame.*<mcp-tool-catalog/);
+  assert.equal(rendered.stderr, '');
+  markup = readFileSync(join(project, 'dist/index.html'), 'utf8').replace(
+    '<!--root-->',
+    `<div id="root" data-framework="${framework}">${rendered.stdout}</div>`,
+  );
+
+  const page = await browser.newPage();
+  const warnings = [];
+  page.on('pageerror', ({ message }) => warnings.push(message));
+  page.on('console', (message) => {
+    const fromPage = message.location().url.startsWith(site.origin);
+    // A development build announces itself.
+    const isNotice = /Lit is in dev mode|Feature flag/.test(message.text());
+    if (fromPage && !isNotice && ['warning', 'error'].includes(message.type()))
+      warnings.push(message.text());
+  });
+  await page.goto(site.origin);
+  const time = appIn(page.locator('mcp-app-frame')).getByText(/\d\d:\d\d:\d\d/);
+  await time.waitFor();
+  await time.evaluate(() => (window.sameDocument = true));
+
+  await page.getByRole('searchbox').fill('time');
+  await page.locator('[part=tool]').click();
+  await page.locator('output').getByText('clock/get-time').waitFor();
+  for (let i = 1; i <= 3; i++) await page.getByText(`renders ${i - 1}`).click();
+  await page.getByText('renders 3').waitFor();
+  assert.equal(await time.evaluate(() => window.sameDocument), true);
+  assert.equal(await page.getByRole('searchbox').inputValue(), 'time');
+  assert.deepEqual(await page.evaluate(() => window.events.toSorted()), ['call', 'ready']);
+
+  await page.evaluate(() => window.reloadFrame());
+  await page.waitForFunction(() => window.events.length === 3);
+  assert.match(await page.evaluate(() => window.framework), version);
+  assert.deepEqual(warnings, []);
+  await page.close();
+}
+
+test('React 19 renders on the server, hydrates, and re-renders without a reload or a second call', async () => {
+  await buildConsumer();
+  await exercise('react', /^19\./);
+});
+
+test('so does Vue 3, with reactive proxies', () => exercise('vue', /^3\./));
+
+test('so does React 18', async () => {
+  await install(project, 'react@18', 'react-dom@18');
+  await buildConsumer();
+  await exercise('react', /^18\./);
+});
+
+test('it installs from a git URL', async () => {
+  const [source, target] = [join(scratch, 'source'), join(scratch, 'from-git')];
+  cpSync(ROOT, source, {
+    recursive: true,
+    filter: (path) => !/[/\\](node_modules|dist|\.git)$/.test(path),
+  });
+  const identity = [
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.com',
+    '-c',
+    'commit.gpgsign=false',
+  ];
+  for (const args of [['init'], ['add', '.'], [...identity, 'commit', '-m', 'Snapshot']])
+    await run(source, 'git', args);
+  newProject(target);
+  await install(target, `git+file://${source}`);
+  assert.equal((await importing(target, ['/app-frame'])).stdout, 'McpAppFrame,preloadApp\n');
+  assert.ok(existsSync(join(target, 'node_modules/mcp-web-components/dist/bundle/sandbox.html')));
+});

@@ -1,0 +1,30 @@
+import { createHandler } from 'mcp-web-components/server';
+import { bundleFile, listen, respond } from '../../support/site.js';
+
+/** Serves the bundle, a handler over `adapter` at /api, and a page with the query's `body`. */
+export function serveKit(adapter) {
+  const api = createHandler({ adapter, authorize: () => true, onError() {} });
+  return listen((request) => {
+    const { pathname, searchParams } = new URL(request.url);
+    if (pathname.startsWith('/api/')) return api(request);
+    if (pathname !== '/') return bundleFile(pathname);
+    const script = '<script type="module" src="/mcp-web-components.js"></script>';
+    return respond(`<!doctype html>${script}<body>${searchParams.get('body') ?? ''}`, '.html');
+  });
+}
+
+/** Opens a page that records its uncaught errors, and the URLs of its scripts. */
+export async function openPage(browser, { origin }, body) {
+  const page = Object.assign(await browser.newPage(), { errors: [], scripts: [] });
+  page.on('pageerror', (error) => page.errors.push(error.message));
+  page.on(
+    'request',
+    (request) => request.url().endsWith('.js') && page.scripts.push(request.url()),
+  );
+  await page.goto(`${origin}/?${new URLSearchParams({ body })}`);
+  return page;
+}
+
+/** The app's own document, inside the relay. */
+export const appIn = (frame) =>
+  frame.locator('iframe').contentFrame().locator('iframe').contentFrame();
