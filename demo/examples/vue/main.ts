@@ -1,0 +1,20 @@
+import { McpAppFrame, McpToolCatalog } from 'mcp-web-components/vue';
+// This build compiles templates in the browser. With single-file components, import from 'vue'.
+import { createApp, ref } from 'vue/dist/vue.esm-bundler.js';
+
+// #region app
+createApp({
+  components: { McpAppFrame, McpToolCatalog },
+  setup: () => ({ selected: ref<string>() }),
+  template: `
+    <McpAppFrame
+      mcp-url="/mcp"
+      tool="dashboard"
+      :tool-input="{ service: 'search' }"
+      auto-call
+    />
+    <p>Selected: {{ selected ?? 'nothing' }}</p>
+    <McpToolCatalog api-url="/api/mcp" v-model:selected="selected" try-it />
+  `,
+}).mount('#app');
+// #endregion

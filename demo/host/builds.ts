@@ -1,0 +1,47 @@
+// Vite builds, kept in memory and made on first request so that the demo starts at once.
+import { fileURLToPath } from 'node:url';
+import type { InlineConfig, Rolldown } from 'vite';
+
+type Files = Map<string, string>;
+
+const builds = new Map<string, Promise<Files>>();
+
+const inDemo = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
+
+async function build(config: InlineConfig): Promise<Files> {
+  const vite = await import('vite');
+  const base: InlineConfig = { configFile: false, logLevel: 'error', build: { write: false } };
+  const built = await vite.build(vite.mergeConfig(base, config));
+  const [{ output }] = [built].flat() as [Rolldown.RolldownOutput];
+  return new Map(
+    output.map((file) => [
+      file.fileName,
+      file.type === 'chunk' ? file.code : Buffer.from(file.source).toString(),
+    ]),
+  );
+}
+
+function buildOnce(name: string, config: InlineConfig): Promise<Files> {
+  const files = builds.get(name) ?? build(config);
+  builds.set(name, files);
+  files.catch(() => builds.delete(name));
+  return files;
+}
+
+/** The showcase's own script. It gets the kit from the script-tag bundle, not from a copy. */
+export async function pageScript(): Promise<string | undefined> {
+  const files = await buildOnce('page', {
+    build: {
+      minify: false,
+      lib: { entry: inDemo('page/main.ts'), formats: ['es'], fileName: () => 'page.js' },
+      rolldownOptions: {
+        external: [/^mcp-web-components/],
+        output: { paths: () => '/assets/mcp/mcp-web-components.js' },
+      },
+    },
+  });
+  return files.get('page.js');
+}
+
+export const exampleFiles = (name: string): Promise<Files> =>
+  buildOnce(name, { root: inDemo(`examples/${name}`), base: './' });

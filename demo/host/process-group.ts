@@ -1,0 +1,137 @@
+// Runs stdio servers so that they can be ended whole. The SDK's transport signals one process,
+// which under `npx` or `sh` is not the server, so here each server leads a process group.
+import { spawn, spawnSync, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  ReadBuffer,
+  serializeMessage,
+  type JSONRPCMessage,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { StdioClientTransport, getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
+import type { StdioTarget } from './config.ts';
+
+/** An app's HTML is one message, and may be larger than the SDK's default of 10 MB. */
+const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+const GRACE_MS = 1500;
+
+const running = new Set<GroupTransport | TreeTransport>();
+let stopped = false;
+
+// Covers a crash too, where nothing can be awaited.
+process.on('exit', () => running.forEach((transport) => transport.kill()));
+
+export function stdioTransport(id: string, target: StdioTarget): Transport {
+  if (stopped) throw new Error('The demo is stopping.');
+  if (!existsSync(target.cwd)) throw new Error(`The folder ${target.cwd} does not exist.`);
+  const transport =
+    process.platform === 'win32'
+      ? new TreeTransport({ ...target, maxBufferSize: MAX_MESSAGE_BYTES })
+      : new GroupTransport(id, target);
+  running.add(transport);
+  return transport;
+}
+
+/** Ends every server, those still starting included, and lets no new one start. */
+export async function stopServers(): Promise<void> {
+  stopped = true;
+  await Promise.all([...running].map((transport) => transport.close()));
+}
+
+class GroupTransport implements Transport {
+  onclose?: Transport['onclose'];
+  onerror?: Transport['onerror'];
+  onmessage?: Transport['onmessage'];
+
+  readonly #id: string;
+  readonly #target: StdioTarget;
+  readonly #buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+  #child: ChildProcessWithoutNullStreams | undefined;
+  #closing: Promise<void> | undefined;
+
+  constructor(id: string, target: StdioTarget) {
+    this.#id = id;
+    this.#target = target;
+  }
+
+  async start(): Promise<void> {
+    const { command, args, cwd, env } = this.#target;
+    const child = (this.#child = spawn(command, args, {
+      cwd,
+      env: { ...getDefaultEnvironment(), ...env },
+      detached: true,
+    }));
+    child.stdin.on('error', (error) => this.onerror?.(error));
+    child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));
+    createInterface(child.stderr).on('line', (line) => console.error(`[${this.#id}] ${line}`));
+    child.on('exit', () => void this.close());
+    await once(child, 'spawn');
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    if (!this.#child || this.#closing) throw new Error('The server has ended.');
+    this.#child.stdin.write(serializeMessage(message));
+  }
+
+  close(): Promise<void> {
+    return (this.#closing ??= this.#end());
+  }
+
+  kill(): void {
+    this.#signal('SIGKILL');
+  }
+
+  async #end(): Promise<void> {
+    this.#child?.stdin.end();
+    this.#signal('SIGTERM');
+    const deadline = Date.now() + GRACE_MS;
+    do await delay(25);
+    while (this.#signal(0) && Date.now() < deadline);
+    this.kill();
+    running.delete(this);
+    this.onclose?.();
+  }
+
+  /** Returns whether any process of the group was there to get the signal. */
+  #signal(signal: NodeJS.Signals | 0): boolean {
+    try {
+      return !!this.#child?.pid && process.kill(-this.#child.pid, signal);
+    } catch {
+      return false;
+    }
+  }
+
+  #receive(chunk: Buffer): void {
+    try {
+      this.#buffer.append(chunk);
+    } catch (error) {
+      this.onerror?.(error as Error);
+      void this.close();
+    }
+    for (;;) {
+      try {
+        const message = this.#buffer.readMessage();
+        if (!message) return;
+        this.onmessage?.(message);
+      } catch (error) {
+        this.onerror?.(error as Error);
+      }
+    }
+  }
+}
+
+/** Windows has no process groups, and needs the SDK's handling of `.cmd` launchers. */
+class TreeTransport extends StdioClientTransport {
+  override async close(): Promise<void> {
+    this.kill();
+    running.delete(this);
+    await super.close();
+  }
+
+  kill(): void {
+    if (this.pid) spawnSync('taskkill', ['/pid', String(this.pid), '/t', '/f']);
+  }
+}

@@ -1,0 +1,100 @@
+// Everything that the demo serves over HTTP.
+import { readFile } from 'node:fs/promises';
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import { Hono, type Context } from 'hono';
+import { getMimeType } from 'hono/utils/mime';
+import type { McpAdapter } from 'mcp-web-components';
+import { createHandler } from 'mcp-web-components/server';
+import { createDemoServer } from '../server/server.ts';
+import { exampleFiles, pageScript } from './builds.ts';
+import { showcase } from './showcase.ts';
+
+const DEMO = new URL('../', import.meta.url);
+const BUNDLE = new URL('../dist/bundle/', DEMO);
+const PAGE_HOSTS = ['127.0.0.1', 'localhost'];
+
+export function createRoutes(adapter: McpAdapter, problems: string[]): Hono {
+  const routes = new Hono();
+
+  // A foreign name that resolves to loopback would make its site same-origin with these routes.
+  routes.use(async (c, next) => {
+    const [, host = ''] = /^([\w.-]+)(?::\d+)?$/.exec(c.req.header('host') ?? '') ?? [];
+    if (host.endsWith('.localhost')) return sandboxOrigin(c);
+    if (!PAGE_HOSTS.includes(host)) return c.text('Open the demo at 127.0.0.1 or localhost.', 403);
+    await next();
+  });
+
+  // #region handler
+  const handler = createHandler({
+    adapter,
+    // One person, on loopback. A real site checks its session here.
+    authorize: () => true,
+  });
+  routes.all('/api/mcp/*', (c) => handler(c.req.raw));
+  // #endregion
+
+  const endpoint = createMcpHandler(createDemoServer);
+  routes.all('/mcp', (c) => {
+    const origin = c.req.header('origin');
+    const foreign = origin !== undefined && origin !== new URL(c.req.url).origin;
+    return foreign ? c.text('Other origins are refused.', 403) : endpoint.fetch(c.req.raw);
+  });
+
+  routes.get('/assets/mcp/:name{[\\w-][\\w.-]*}', async (c) => {
+    const name = c.req.param('name');
+    // Opened directly or framed by any site, the sandbox page must not act as this origin.
+    if (/\.html/i.test(name)) {
+      c.header('content-security-policy', 'sandbox allow-scripts allow-forms');
+    }
+    return send(c, name, await read(name, BUNDLE));
+  });
+
+  routes.get('/', async (c) => page(c, await showcase(problems)));
+  routes.get('/page.js', async (c) => send(c, 'page.js', await pageScript()));
+  routes.get('/:name{(?:page|brand)\\.css}', async (c) =>
+    send(c, c.req.path, await read(`page/${c.req.param('name')}`, DEMO)),
+  );
+  routes.get('/favicon.ico', (c) => c.body(null, 204));
+
+  routes.get('/examples/strict-csp.html', async (c) => {
+    const { port } = new URL(c.req.url);
+    const html = await readFile(new URL('examples/strict-csp.html', DEMO), 'utf8');
+    return page(c, html.replaceAll('localhost:PORT', `localhost:${port || 80}`));
+  });
+  routes.get('/examples/:name{[\\w-]+\\.(?:html|css)}', async (c) =>
+    send(c, c.req.path, await read(`examples/${c.req.param('name')}`, DEMO)),
+  );
+  for (const name of ['react', 'vue']) {
+    const base = `/examples/${name}/`;
+    routes.get(`${base}*`, async (c) => {
+      const file = c.req.path.slice(base.length) || 'index.html';
+      return send(c, file, (await exampleFiles(name)).get(file));
+    });
+  }
+  return routes;
+}
+
+/** Apps run with this origin as their own, so it serves the sandbox page and nothing else. */
+async function sandboxOrigin(c: Context): Promise<Response> {
+  if (c.req.path !== '/sandbox.html') return c.notFound();
+  const { port } = new URL(c.req.url);
+  const embedders = PAGE_HOSTS.map((host) => new URL(`http://${host}:${port}`).origin).join(' ');
+  const html = await readFile(new URL('sandbox.html', BUNDLE), 'utf8');
+  return c.html(html.replace(/(?<=<meta name="mcp-embedders" content=")/, embedders));
+}
+
+const read = (name: string, folder: URL): Promise<string | undefined> =>
+  readFile(new URL(name, folder), 'utf8').catch(() => undefined);
+
+const page = (c: Context, html: string): Response | Promise<Response> => send(c, '.html', html);
+
+function send(c: Context, name: string, text: string | undefined): Response | Promise<Response> {
+  if (text === undefined) return c.notFound();
+  // The pages run tools at a click, so no other site may frame them.
+  c.header('x-frame-options', 'SAMEORIGIN');
+  return c.body(text, 200, {
+    'content-type': getMimeType(name) ?? 'text/plain; charset=utf-8',
+    'cache-control': 'no-cache',
+    'x-content-type-options': 'nosniff',
+  });
+}

@@ -1,0 +1,4 @@
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { createDemoServer } from './server.ts';
+
+serveStdio(createDemoServer);
