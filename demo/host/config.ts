@@ -64,9 +64,8 @@ export function readConfig(file: string, env: NodeJS.ProcessEnv = process.env): 
     throw new ConfigError(`Cannot read ${file}: ${(cause as Error).message}`, { cause });
   }
   const root = parseJsonc(text, file);
-  const lists = isRecord(root)
-    ? [root.mcpServers, root.servers, isRecord(root.mcp) && root.mcp.servers].filter(isRecord)
-    : [];
+  const { mcpServers, servers, mcp, 'mcp.servers': dotted } = isRecord(root) ? root : {};
+  const lists = [mcpServers, servers, isRecord(mcp) && mcp.servers, dotted].filter(isRecord);
   if (!lists.length) {
     throw new ConfigError(`${file} has no "mcpServers" or "servers" object of servers by name.`);
   }

@@ -12,7 +12,7 @@ const LOGS = [
   { level: 'info', line: '09:52:30 cache warmed with 18,204 keys' },
   { level: 'warn', line: '10:15:44 connection pool at 85% of its limit' },
   { level: 'info', line: '10:20:02 health check passed in every region' },
-];
+] as const;
 
 const alertSchema = z.object({
   name: z.string().min(3).max(60).describe('What the alert is called.'),

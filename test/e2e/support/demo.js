@@ -1,0 +1,88 @@
+// Starts the demo as `npm start` does, and opens its pages.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
+
+/** A config entry for the demo's own server. */
+export const OWN_SERVER = {
+  command: process.execPath,
+  args: ['--import', 'tsx', 'demo/server/stdio.ts'],
+  cwd: ROOT,
+};
+
+/** Writes a config file into a folder that lasts until the test process ends. */
+export function writeConfig(content) {
+  const folder = mkdtempSync(join(tmpdir(), 'mcp-demo-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  const file = join(folder, 'mcp.json');
+  writeFileSync(file, typeof content === 'string' ? content : JSON.stringify(content));
+  return file;
+}
+
+export async function startDemo(args = [], env = {}) {
+  const child = spawn(
+    process.execPath,
+    ['--import', 'tsx', 'demo/start.ts', '--port', '0', '--no-open', ...args],
+    { cwd: ROOT, env: { ...process.env, ...env } },
+  );
+  const closed = once(child, 'close');
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on('data', (chunk) => child.emit('output', (output += chunk)));
+  }
+
+  /** Resolves with the match once the demo has printed it. */
+  async function printed(pattern) {
+    while (!pattern.test(output)) {
+      const ended = await Promise.race([once(child, 'output').then(() => false), closed]);
+      if (ended) throw new Error(`The demo ended before it printed ${pattern}:\n${output}`);
+    }
+    return pattern.exec(output);
+  }
+
+  async function stop(signal = 'SIGTERM') {
+    child.kill(signal);
+    return (await closed)[0];
+  }
+
+  const [url] = await printed(/http:\/\/127\.0\.0\.1:\d+\//);
+  return { url, printed, stop };
+}
+
+/** Opens a page in a fresh context. `problems` collects its errors and policy violations. */
+export async function openPage(t, browser, url, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+  t.after(() => context.close());
+  const page = await context.newPage();
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+  await page.addInitScript(() => {
+    if (window !== window.top) return;
+    addEventListener('securitypolicyviolation', (event) =>
+      console.error(`Violation of ${event.violatedDirective} by ${event.blockedURI}`),
+    );
+  });
+  await page.goto(url);
+  return { page, problems };
+}
+
+/** The app under `scope`, which is two frames deep: the sandbox page, then the app. */
+export const appIn = (scope) => scope.frameLocator('iframe').frameLocator('iframe');
+
+export const toolRow = (scope, name) =>
+  scope.locator('[part~="tool"]').filter({ has: scope.page().getByText(name, { exact: true }) });
+
+/** Records the names of the tools that the page's frames call from now on. */
+export async function recordCalls(page) {
+  await page.evaluate(() => {
+    window.calls = [];
+    addEventListener('mcp-tool-call', ({ name, caller }) => window.calls.push(`${caller} ${name}`));
+  });
+  return () => page.evaluate(() => window.calls);
+}
