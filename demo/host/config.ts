@@ -42,7 +42,7 @@ const scalar = z
 
 const entrySchema = z.object({
   type: z.string().nullish(),
-  command: z.string().nullish(),
+  command: z.string().trim().nullish(),
   args: z.array(scalar).nullish(),
   env: z.record(z.string(), scalar.nullable()).nullish(),
   cwd: z.string().nullish(),

@@ -13,8 +13,9 @@ const SPEAKERS = {
   app: 'You, through the app',
   command: 'Lookup',
 };
-const STEP_MS = 450;
-const PARTIAL_MS = 110;
+const PACE = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 1;
+const STEP_MS = 450 * PACE;
+const PARTIAL_MS = 110 * PACE;
 
 // The demo's own server is at /mcp whichever servers the catalog above was given.
 const adapter = connectAdapter('/mcp', { id: 'demo' });

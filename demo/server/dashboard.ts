@@ -21,7 +21,7 @@ import { summaryOf } from './summary.ts';
 const resourceUri = 'ui://demo/dashboard.html';
 
 /** `maxHeight` is an extension that the SDK's types lack. */
-const ui = { resourceUri, maxHeight: 720, entrypoints: [{ type: 'global' }] };
+const ui = { resourceUri, maxHeight: 800, entrypoints: [{ type: 'global' }] };
 
 let html: Promise<string> | undefined;
 

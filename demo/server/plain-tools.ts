@@ -57,7 +57,7 @@ export function registerPlainTools(server: McpServer): void {
       const found = LOGS.filter(
         ({ level, line }) => (!levels?.length || levels.includes(level)) && line.includes(contains),
       );
-      const lines = found.map(({ level, line }) => `- \`${level}\` ${line}`);
+      const lines = found.map(({ level, line }) => `${level.padEnd(5)} ${line}`);
       return text([`Sample log of ${service}: ${found.length} found.`, '', ...lines].join('\n'));
     },
   );

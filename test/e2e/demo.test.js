@@ -38,7 +38,7 @@ test('the catalog runs the dashboard, its app-only tool, and a published app', a
   assert.ok(await app.getByText('Ask about this').isHidden(), 'this host takes no messages');
 
   const height = await app.locator('main').evaluate((main) => main.offsetHeight);
-  assert.ok(height > 300 && height <= 720, `the app is ${height} px tall`);
+  assert.ok(height > 300 && height <= 800, `the app is ${height} px tall`);
   await page.waitForFunction(
     ([iframe, expected]) => Math.abs(iframe.offsetHeight - expected) <= 1,
     [await catalog.locator('iframe').elementHandle(), height],
@@ -79,6 +79,8 @@ test('the chat streams a call, hears its app, and comes back after a reload', as
   const app = appIn(frame);
   const transcript = page.locator('#transcript');
   assert.match(await transcript.textContent(), /dashboard \{"service":"checkout","range":"24h"\}/);
+
+  assert.equal(await frame.evaluate((element) => element.toolInputPartial.service), 'checkout');
 
   await app.getByRole('button', { name: 'Add replica' }).click();
   await transcript.locator('.context').getByText('4 replicas').waitFor();
@@ -123,7 +125,8 @@ for (const [colorScheme, width] of [
 ]) {
   test(`the showcase fits and passes axe: ${colorScheme}, ${width} px`, async (t) => {
     const viewport = { width, height: 900 };
-    const { page } = await openPage(t, browser, demo.url, { colorScheme, viewport });
+    const options = { colorScheme, viewport, reducedMotion: 'reduce' };
+    const { page } = await openPage(t, browser, demo.url, options);
     await toolRow(page.locator('#tools'), 'create_alert').click();
     await page.locator('#tools [part~="run"]').waitFor();
     await playChat(page);
