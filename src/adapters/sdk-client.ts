@@ -35,33 +35,39 @@ const ANY_RESULT = {
 /** Whether the connection uses the sessionless protocol of 2026-07-28 or later. */
 export const isModern = (client: SdkClient): boolean => client.getProtocolEra?.() === 'modern';
 
-export function send<T>(
+/** Where a transport may put a server's own result, beside one that the SDK will accept. */
+export const AS_SENT = 'mcp-web-components/as-sent';
+
+export async function send<T>(
   client: SdkClient,
   method: string,
   params: JsonObject,
   options: SendOptions,
 ): Promise<T> {
   // That protocol mirrors some arguments into headers, which only `callTool` does.
-  const result: Promise<unknown> =
+  const answer: Promise<unknown> =
     method === 'tools/call' && isModern(client)
       ? client.callTool(params as { name: string }, options)
       : client.request({ method, params }, ANY_RESULT, options);
-  return result as Promise<T>;
+  const result = await answer;
+  return (asRecord(result)[AS_SENT] ?? result) as T;
 }
 
 const INTERNAL_ERROR = -32603;
-/** SDK v1 reports a closed connection and a timeout in the shape of a server's answer. */
-const V1_LOCAL_FAILURE = /^MCP error -3200[01]: (Connection closed|Request timed out)/;
+/** A closed connection and a timeout can be reported in the shape of a server's answer. */
+const LOCAL_FAILURE = /^MCP error -3200[01]: (Connection closed|Request timed out)/;
 
 /** The JSON-RPC code, if the server itself answered with this error. */
 export function rpcCodeOf(error: unknown): number | undefined {
   const { code, name } = asRecord(error);
   // A transport error of SDK v1 carries its HTTP status as `code`.
   const answered = name === 'McpError' || name === 'ProtocolError' || Number(code) < -1;
-  return typeof code === 'number' && answered && !V1_LOCAL_FAILURE.test(messageOf(error))
+  return typeof code === 'number' && answered && !LOCAL_FAILURE.test(messageOf(error))
     ? code
     : undefined;
 }
+
+export const isTimeout = (error: unknown): boolean => /timed out/i.test(messageOf(error));
 
 /** A coded error whose message holds no address, path or stack. Those stay in `cause`. */
 export function failureOf(server: string, cause: unknown): McpUiError {
@@ -78,6 +84,6 @@ export function failureOf(server: string, cause: unknown): McpUiError {
   if (rpcCode === INTERNAL_ERROR) problem = 'had an internal error. Its log has the cause.';
   else if (rpcCode !== undefined) problem = `refused the request: ${messageOf(cause)}`;
   else if (code === 'INVALID_RESULT') problem = 'sent a result that breaks the protocol.';
-  else if (/timed out/i.test(messageOf(cause))) problem = 'did not answer in time.';
+  else if (isTimeout(cause)) problem = 'did not answer in time.';
   return new McpUiError('adapter-failed', `${subject} ${problem}`, { cause, rpcCode });
 }

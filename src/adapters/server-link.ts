@@ -6,6 +6,7 @@ import { noticesOf } from './client-notices.js';
 import {
   failureOf,
   isModern,
+  isTimeout,
   rpcCodeOf,
   send,
   type McpClient,
@@ -42,7 +43,7 @@ export class ServerLink {
     return this.#client?.getServerVersion()?.title;
   }
 
-  /** Runs `work` on a live client. Only `repeatable` work is tried again on a new connection. */
+  /** Runs `work` on a live client. Only `repeatable` work is tried again, once, if the link broke. */
   async use<T>(
     work: (client: SdkClient) => Promise<T>,
     signal: AbortSignal | undefined,
@@ -57,7 +58,7 @@ export class ServerLink {
       signal?.throwIfAborted();
       if (client && this.#connect && rpcCodeOf(error) === undefined) {
         await abortable(this.#probe(client), signal);
-        if (repeatable && this.#client !== client) return this.use(work, signal, false);
+        if (repeatable && !isTimeout(error)) return this.use(work, signal, false);
       }
       throw failureOf(this.#id, error);
     }
@@ -140,7 +141,7 @@ export class ServerLink {
       .then(
         () => {},
         async (error: unknown) => {
-          if (rpcCodeOf(error) !== undefined || /timed out/i.test(String(error))) return;
+          if (rpcCodeOf(error) !== undefined || isTimeout(error)) return;
           this.#forget(client);
           await client.close().catch(() => {});
         },

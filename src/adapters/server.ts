@@ -106,13 +106,18 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
       case 'events': {
         if (!adapter.subscribe) return new Response(null, { status: 204 });
         return eventStream(request, async (send, gone) => {
-          const unsubscribe = adapter.subscribe?.(({ server, kind }) => {
-            may({ server }).then(
-              (allowed) => allowed && send('change', { server, kind }),
-              (error: unknown) => report(error, request, gone),
-            );
-          });
-          await abortable(new Promise(() => {}), gone).finally(unsubscribe);
+          const failed = (error: unknown): unknown => report(error, request, gone);
+          try {
+            const unsubscribe = adapter.subscribe?.(({ server, kind }) => {
+              may({ server }).then(
+                (allowed) => allowed && send('change', { server, kind }),
+                failed,
+              );
+            });
+            await abortable(new Promise(() => {}), gone).finally(unsubscribe);
+          } catch (error) {
+            failed(error);
+          }
         });
       }
     }

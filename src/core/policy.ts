@@ -39,7 +39,10 @@ export function withPolicy(adapter: McpAdapter, { servers, apps = true }: Policy
   };
 
   const guarded: McpAdapter = {
-    url: adapter.url,
+    // A relative URL cannot be resolved during server rendering, so it is read only on need.
+    get url() {
+      return adapter.url;
+    },
     listServers: (options) => adapter.listServers(options),
 
     async listTools(params, options) {
