@@ -18,7 +18,7 @@ export function onAbort(signal: AbortSignal | undefined, react: () => void): () 
 }
 
 /** Settles like `work`, or rejects with the signal's reason as soon as it aborts. */
-export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+export function abortable<T>(work: T | Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   return new Promise((resolve, reject) => {
     if (signal?.aborted) reject(signal.reason);
     const stop = onAbort(signal, () => reject(signal?.reason));

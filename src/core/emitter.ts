@@ -12,20 +12,23 @@ export class Emitter<T> {
     // A wrapper each, so that one function can be subscribed twice.
     const entry = (value: T): void => listener(value);
     this.#listeners.add(entry);
-    if (this.#listeners.size === 1) this.#stop = this.#start?.();
+    if (this.#listeners.size === 1) this.#stop = guarded(() => this.#start?.());
     return () => {
       if (this.#listeners.delete(entry) && !this.#listeners.size) this.#stop?.();
     };
   }
 
   emit(value: T): void {
-    for (const listener of [...this.#listeners]) {
-      try {
-        listener(value);
-      } catch (error) {
-        // One listener's fault must not cost the others their notice.
-        console.error(error);
-      }
-    }
+    for (const listener of [...this.#listeners]) guarded(() => listener(value));
+  }
+}
+
+/** A fault in one listener, or in the source, must not break whoever else is involved. */
+function guarded<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    console.error(error);
+    return undefined;
   }
 }

@@ -1,5 +1,5 @@
 // The text that a model reads. Whatever a server wrote is put on one line, quoted or indented.
-import { asRecord } from '../json.js';
+import { asArray, asRecord } from '../json.js';
 import { jsonLine, oneLine, quote } from '../text.js';
 import { hintsOf, resourceUriOf, schemaProblemOf, titleOf, type Hint } from '../tool-meta.js';
 import type { CatalogServer, CatalogTool } from './types.js';
@@ -114,7 +114,8 @@ export function describeText(tool: CatalogTool, invocation: string): string {
 
 function takesNothing(schema: Record<string, unknown>): boolean {
   const others = ['$ref', 'allOf', 'anyOf', 'oneOf', 'patternProperties', 'additionalProperties'];
-  return !Object.keys(asRecord(schema.properties)).length && !others.some((key) => schema[key]);
+  const named = Object.keys(asRecord(schema.properties)).length + asArray(schema.required).length;
+  return !named && !others.some((key) => schema[key]);
 }
 
 export function searchText(query: string, tools: CatalogTool[], instruction: string): string {

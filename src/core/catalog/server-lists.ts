@@ -44,8 +44,7 @@ export class ServerLists {
   async refresh(server?: string): Promise<void> {
     const signal = this.#follow();
     if (server === undefined || !this.lists.has(server)) await this.#loadServers(signal);
-    const lists = [...this.lists.values()].filter(({ info }) => (server ?? info.id) === info.id);
-    await Promise.all(lists.map((list) => this.#loadTools(list, signal)));
+    await this.#loadDue(signal, (id) => (server ?? id) === id);
   }
 
   close(): void {
@@ -83,11 +82,19 @@ export class ServerLists {
     for (const id of due) this.#noticed.delete(id);
     // A notice is also how a server says that it has joined, and a failure may mean that it left.
     if (due.some((id) => !this.lists.has(id))) await this.#loadServers(signal);
+    const lists = await this.#loadDue(signal, (id) => due.includes(id));
+    if (!lists.some(({ error }) => error)) return;
+    await this.#loadServers(signal);
+    await this.#loadDue(signal, () => false);
+  }
+
+  /** Loads the servers that are due, and any that has joined and was never loaded. */
+  async #loadDue(signal: AbortSignal, isDue: (id: string) => boolean): Promise<ServerList[]> {
     const lists = [...this.lists.values()].filter(
-      ({ info, started }) => !started || due.includes(info.id),
+      ({ info, started }) => !started || isDue(info.id),
     );
     await Promise.all(lists.map((list) => this.#loadTools(list, signal)));
-    if (lists.some(({ error }) => error)) await this.#loadServers(signal);
+    return lists;
   }
 
   async #loadServers(signal: AbortSignal): Promise<void> {

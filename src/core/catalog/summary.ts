@@ -9,6 +9,8 @@ const WRAPPED_LINE_CHARS = 60;
 
 const HEADING = /^\s*#{1,6}\s+/;
 const BLOCK_START = /^\s*([-*+>]|\d+[.)]|#{1,6})\s+/;
+/** Only the kit may tag a line with its server. */
+const SERVER_TAG = /\[(?=[ \p{Cf}]*MCP[ \p{Cf}]*:)/giu;
 const SENTENCE_END = /[。！？]|(?<!\b(?:e\.g|i\.e|vs|approx|incl|cf|\w\.\w))[.!?](?= [^a-z]|$)/;
 
 /** The description's first sentence as one capped line of plain text, else the title. */
@@ -43,10 +45,8 @@ function plain(markdown: string): string {
       .replace(/!?\[([^[\]]*)\]\([^()]*\)/g, '$1')
       .replace(/^\s*<\/?[\w-]+>|<\/[\w-]+>/g, ' ')
       .replace(/(\*\*|(?<!\w)[*])([^\s*](?:[^*]*[^\s*])?)\1/g, '$2')
-      .replaceAll('`', '')
-      // Only the kit may tag a line with its server.
-      .replace(/\[(?=\s*MCP\s*:)/gi, '('),
-  );
+      .replaceAll('`', ''),
+  ).replace(SERVER_TAG, '(');
 }
 
 function cap(sentence: string): string {

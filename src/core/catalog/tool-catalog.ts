@@ -110,11 +110,11 @@ export class ToolCatalog {
     return indexText({ builtins: [], servers: [chosen], instruction }, maxChars);
   }
 
-  prompt({ maxChars }: { maxChars?: number } = {}): string {
+  prompt({ maxChars = Infinity }: { maxChars?: number } = {}): string {
     const lead = '## Tools\n\n';
     const usage = this.#options.instruction ? '' : `\n\nTo look tools up:\n${USAGE}`;
-    const room = maxChars === undefined ? undefined : maxChars - lead.length - usage.length;
-    return lead + this.list({ maxChars: room }) + usage;
+    const index = this.list({ maxChars: maxChars - lead.length - usage.length });
+    return (lead + index + usage).slice(0, Math.max(0, maxChars));
   }
 
   /** The tool of that name. Throws `unknown-tool` or `ambiguous-tool`, with the nearest names. */
@@ -234,7 +234,10 @@ export class ToolCatalog {
       );
     }
     try {
-      return { tool, result: toResult(await builtin.execute(args, options)) };
+      return {
+        tool,
+        result: toResult(await abortable(builtin.execute(args, options), options.signal)),
+      };
     } catch (error) {
       options.signal?.throwIfAborted();
       return { tool, result: errorResult(messageOf(error)) };

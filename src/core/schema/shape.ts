@@ -31,7 +31,7 @@ export function shapeOf(schema: unknown, root: unknown = schema): Shape {
   const flat = flatten(schema, reading);
   if (reading.fault) return { ...leaf(flat, root), kind: 'any', fault: reading.fault };
 
-  const all = alternatives(flat, reading, new Set([schema]));
+  const all = alternatives(flat, reading, new Set([identityOf(schema)]));
   const options = all.filter(({ kind, choices }) => kind !== 'choice' || choices.some(isNotNull));
   const nullable = options.length < all.length || all.some((shape) => shape.nullable);
   const outer = { ...leaf(flat, root), choices: [] };
@@ -53,6 +53,9 @@ export function shapeOf(schema: unknown, root: unknown = schema): Shape {
   return { ...outer, kind: 'union', nullable, branches };
 }
 
+/** Two references to one schema are the same step of a cycle. */
+const identityOf = (schema: unknown): unknown => asRecord(schema).$ref ?? schema;
+
 const isNotNull = (value: unknown): boolean => value !== null;
 
 /** The forms that a value may take, with nested unions spread out. */
@@ -66,12 +69,12 @@ function alternatives(flat: JsonObject, reading: Reading, path: Set<unknown>): S
   const shared = { ...flat };
   for (const name of [key, 'title', 'description', 'default']) delete shared[name];
   return asArray(flat[key]).flatMap((branch) => {
-    if (branch === false || path.has(branch)) return [];
+    if (branch === false || path.has(identityOf(branch))) return [];
     reading.fault = undefined;
     const merged = merge(shared, flatten(branch, reading));
     const { fault } = reading as Reading;
     if (fault) return [{ ...leaf(merged, reading.root), kind: 'any' as const, fault }];
-    return alternatives(merged, reading, new Set(path).add(branch));
+    return alternatives(merged, reading, new Set(path).add(identityOf(branch)));
   });
 }
 
