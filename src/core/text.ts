@@ -6,7 +6,8 @@ export const clip = (text: string, max: number): string =>
   text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 
 export const oneLine = (text: string, max = Infinity): string =>
-  clip(text.replace(LAYOUT, ' ').trim(), max);
+  // Most text needs no change, and a replacement would copy it word by word.
+  clip((/[^ -~]| {2}/.test(text) ? text.replace(LAYOUT, ' ') : text).trim(), max);
 
 /** JSON on one line, also for readers that break at Unicode's other line separators. */
 export const jsonLine = (value: unknown): string =>

@@ -10,12 +10,17 @@ export interface Identity {
 
 export interface Named extends Identity {
   alias: string;
+  /** The aliases that the tool would like: without its server's id, else with it. */
+  readonly short: string;
+  readonly long: string;
 }
 
 /** A name that more than one tool has claimed. */
 const CONTESTED = Symbol();
 
 const legal = (text: string): string => text.replace(/[^\w-]/g, '_');
+
+const isAscii = (text: string): boolean => !/[^ -~]/.test(text);
 
 /** FNV-1a. It need not resist collisions, which `Names` detects. */
 function shortHash(text: string): string {
@@ -29,10 +34,6 @@ function hashedAlias({ server, name }: Identity, salt = ''): string {
   const hash = shortHash(`${server?.length}:${server}:${name}${salt}`);
   return `${legal(stem.slice(0, MAX_ALIAS_CHARS - hash.length - 1))}_${hash}`;
 }
-
-/** The aliases that a tool would like, best first. */
-const candidatesOf = ({ server, name }: Identity): string[] =>
-  server === undefined ? [name] : [`mcp_${name}`, `mcp_${server}_${name}`];
 
 /** A tool's other spellings, in the order in which `resolve` tries them. */
 const SPELLINGS: ((tool: Named) => string[])[] = [
@@ -49,29 +50,32 @@ export class Names {
   readonly #tools = new Map<string | undefined, Map<string, Named>>();
   readonly #claims = new Map<string, Named | typeof CONTESTED>();
   /** Tools whose alias is yet to be chosen, or has since been claimed by another. */
-  readonly #unsettled = new Set<Named>();
+  #unsettled: Named[] = [];
   /** What each name that was looked up has reached. */
   readonly #reached = new Map<string, Named>();
   #spellings: Map<string, Named[]>[] | undefined;
 
   /** The one record for this tool. Its alias is valid after `settle()`. */
-  register({ server, name }: Identity): Named {
+  register(server: string | undefined, name: string): Named {
     let ofServer = this.#tools.get(server);
     if (!ofServer) this.#tools.set(server, (ofServer = new Map()));
     let tool = ofServer.get(name);
     if (tool) return tool;
-    ofServer.set(name, (tool = { server, name, alias: '' }));
-    for (const candidate of candidatesOf(tool)) this.#claim(legal(candidate), tool);
+    const short = legal(server === undefined ? name : `mcp_${name}`);
+    const long = server === undefined ? short : legal(`mcp_${server}_${name}`);
+    ofServer.set(name, (tool = { server, name, alias: '', short, long }));
+    this.#claim(short, tool);
+    this.#claim(long, tool);
     // Any other bare name cannot be mistaken for an MCP alias.
-    if (/^mcp_/.test(name)) this.#claim(name, tool);
-    this.#unsettled.add(tool);
+    if (name.startsWith('mcp_')) this.#claim(name, tool);
+    this.#unsettled.push(tool);
     return tool;
   }
 
   settle(): void {
-    if (this.#unsettled.size) this.#spellings = undefined;
+    if (this.#unsettled.length) this.#spellings = undefined;
     for (const tool of this.#unsettled) tool.alias = this.#choose(tool);
-    this.#unsettled.clear();
+    this.#unsettled = [];
   }
 
   /** The tools that `name` could mean, present or gone. */
@@ -105,21 +109,24 @@ export class Names {
     if (holder && holder.server === undefined && holder.name === text) return;
     const wins = !holder || (tool.server === undefined && tool.name === text);
     this.#claims.set(text, wins ? tool : CONTESTED);
-    if (holder?.alias === text) this.#unsettled.add(holder);
+    if (holder?.alias === text) this.#unsettled.push(holder);
   }
 
   #choose(tool: Named): string {
-    for (const candidate of candidatesOf(tool)) {
-      const alias = legal(candidate);
-      // A name in another script would be nothing but underscores.
-      const usable = alias.length <= MAX_ALIAS_CHARS && /^[ -~]*$/.test(candidate);
-      if (usable && this.#claims.get(alias) === tool) return alias;
+    // A name in another script would be nothing but underscores.
+    if (isAscii(tool.name)) {
+      if (this.#mayUse(tool.short, tool)) return tool.short;
+      if (isAscii(tool.server ?? '') && this.#mayUse(tool.long, tool)) return tool.long;
     }
     for (let salt = ''; ; salt += '+') {
       const alias = hashedAlias(tool, salt);
       if (!this.#claims.has(alias)) this.#claims.set(alias, tool);
       if (this.#claims.get(alias) === tool) return alias;
     }
+  }
+
+  #mayUse(alias: string, tool: Named): boolean {
+    return alias.length <= MAX_ALIAS_CHARS && this.#claims.get(alias) === tool;
   }
 
   #indexSpellings(): Map<string, Named[]>[] {

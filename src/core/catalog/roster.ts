@@ -21,7 +21,7 @@ export interface Snapshot {
 interface Entry {
   named: Named;
   definition: Tool;
-  tool?: CatalogTool;
+  tool: CatalogTool | undefined;
 }
 
 /** The tools that a model may see, sorted and named. A list that has not changed is not redone. */
@@ -93,8 +93,9 @@ export class Roster {
         .filter((definition) => isVisibleTo('model', definition))
         .sort((a, b) => byCodeUnit(a.name, b.name))
         .map((definition) => ({
-          named: this.#names.register({ server, name: definition.name }),
+          named: this.#names.register(server, definition.name),
           definition,
+          tool: undefined,
         }));
       this.#entries.set(tools, entries);
     }
