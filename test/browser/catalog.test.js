@@ -398,7 +398,7 @@ for (const serverCount of [1, 100]) {
     };
     const small = () => expect($$(catalog, '*').length).to.be.below(5_000);
 
-    rows(catalog)[0].focus();
+    rows(catalog)[0].focus({ preventScroll: true });
     list.scrollTop = list.scrollHeight / 2 - 200;
     await until(() => inView('tool_5000'));
     small();

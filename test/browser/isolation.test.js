@@ -330,15 +330,13 @@ describe('a served sandbox', () => {
     const sandboxUrl = relayAt(SANDBOX_ORIGIN);
     const [open, closed] = [newMark(), newMark()];
     const unguarded = await running({}, { sandboxUrl });
-    await inApp(unguarded, navigate, `${OTHER}/hit/${open}-relay`);
+    // The relay may be gone before the app's reply has passed through it.
+    inApp(unguarded, navigate, `${OTHER}/hit/${open}-relay`).catch(() => {});
     expect((await inState(unguarded, 'error')).error.code).to.equal('sandbox-blocked');
 
     const page = await servedPage({ 'content-security-policy': `frame-src ${SANDBOX_ORIGIN}` });
-    await inApp(
-      await running({}, { sandboxUrl }, page.document.body),
-      navigate,
-      `${OTHER}/hit/${closed}-relay`,
-    );
+    const guarded = await running({}, { sandboxUrl }, page.document.body);
+    inApp(guarded, navigate, `${OTHER}/hit/${closed}-relay`).catch(() => {});
     await until(() => page.violations.length);
     expect([await hitsOf(open), await hitsOf(closed)]).to.eql([['relay'], []]);
   });
