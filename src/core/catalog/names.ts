@@ -61,19 +61,22 @@ export class Names {
     if (!ofServer) this.#tools.set(server, (ofServer = new Map()));
     let tool = ofServer.get(name);
     if (tool) return tool;
-    const short = legal(server === undefined ? name : `mcp_${name}`);
-    const long = server === undefined ? short : legal(`mcp_${server}_${name}`);
+    // `join` makes one flat string, where a template makes a rope that must then be flattened.
+    const short = legal(server === undefined ? name : ['mcp', name].join('_'));
+    const long = server === undefined ? short : legal(['mcp', server, name].join('_'));
     ofServer.set(name, (tool = { server, name, alias: '', short, long }));
     this.#claim(short, tool);
     this.#claim(long, tool);
     // Any other bare name cannot be mistaken for an MCP alias.
     if (name.startsWith('mcp_')) this.#claim(name, tool);
-    this.#unsettled.push(tool);
+    // Most tools keep their first choice, and so need no second pass.
+    if (isAscii(name) && this.#mayUse(short, tool)) tool.alias = short;
+    else this.#unsettled.push(tool);
+    this.#spellings = undefined;
     return tool;
   }
 
   settle(): void {
-    if (this.#unsettled.length) this.#spellings = undefined;
     for (const tool of this.#unsettled) tool.alias = this.#choose(tool);
     this.#unsettled = [];
   }

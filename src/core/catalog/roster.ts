@@ -1,4 +1,3 @@
-import type { Tool } from '@modelcontextprotocol/client';
 import { cleanTool } from '../clean.js';
 import type { ToolMap } from '../directory.js';
 import { McpUiError } from '../errors.js';
@@ -20,8 +19,7 @@ export interface Snapshot {
 
 interface Entry {
   named: Named;
-  definition: Tool;
-  tool: CatalogTool | undefined;
+  tool: CatalogTool;
 }
 
 /** The tools that a model may see, sorted and named. A list that has not changed is not redone. */
@@ -92,11 +90,14 @@ export class Roster {
       entries = [...tools.values()]
         .filter((definition) => isVisibleTo('model', definition))
         .sort((a, b) => byCodeUnit(a.name, b.name))
-        .map((definition) => ({
-          named: this.#names.register(server, definition.name),
-          definition,
-          tool: undefined,
-        }));
+        .map((definition) => {
+          const named = this.#names.register(server, definition.name);
+          const { name, alias } = named;
+          return {
+            named,
+            tool: { server, name, alias, summary: summaryOf(definition), definition },
+          };
+        });
       this.#entries.set(tools, entries);
     }
     return entries;
@@ -105,11 +106,8 @@ export class Roster {
 
 /** The same object for as long as the tool and its alias stay the same. */
 function toolOf(entry: Entry): CatalogTool {
-  const { server, name, alias } = entry.named;
-  if (entry.tool?.alias !== alias) {
-    const { definition } = entry;
-    entry.tool = { server, name, alias, summary: summaryOf(definition), definition };
-  }
+  const { alias } = entry.named;
+  if (entry.tool.alias !== alias) entry.tool = { ...entry.tool, alias };
   return entry.tool;
 }
 
