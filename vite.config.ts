@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig, type UserConfig } from 'vite';
-import { inlineScripts, sandboxFile, compactTemplates } from './.ci/build-plugins.ts';
+import { inlineScripts, joinEntry, sandboxFile, compactTemplates } from './.ci/build-plugins.ts';
 import { separateBridge, trimSdk } from './.ci/trim-sdk.ts';
 
 type Manifest = Record<'dependencies' | 'peerDependencies', Record<string, string>>;
@@ -40,7 +40,11 @@ const bundle = (format: 'es' | 'iife'): UserConfig => ({
     inlineScripts(),
     trimSdk(),
     compactTemplates(),
-    format === 'es' && [separateBridge(), sandboxFile()],
+    format === 'es' && [
+      separateBridge(),
+      joinEntry(['./ui/theme.js', 'lit/directives/keyed.js']),
+      sandboxFile(),
+    ],
   ],
   build: {
     outDir: 'dist/bundle',

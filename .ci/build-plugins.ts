@@ -44,3 +44,15 @@ export const compactTemplates = (): Plugin => ({
     return code.replace(/css`[^`]*`/g, compact).replace(/\n +/g, '\n');
   },
 });
+
+/** Puts small modules that several chunks need into the entry, where they cost no round trip. */
+export const joinEntry = (sources: string[]): Plugin => ({
+  name: 'join-entry',
+  transform(code, id) {
+    if (!id.endsWith('src/bundle.ts')) return null;
+    const imports = sources.map(
+      (source, i) => `import * as joined${i} from '${source}'; void [joined${i}].length;`,
+    );
+    return { code: `${code}\n${imports.join('\n')}`, moduleSideEffects: 'no-treeshake' };
+  },
+});

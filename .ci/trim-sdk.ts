@@ -6,25 +6,27 @@ import type { Plugin } from 'vite';
 const BRIDGE_COPY = '?bridge';
 const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\$]|\\[^])*`/.source;
 
-const EDITS: [file: string, pattern: RegExp, replacement: string][] = [
+const EDITS: [file: RegExp, pattern: RegExp, replacement: string][] = [
   // zod probes `new Function`, which a strict page reports as a violation. Its configuration is a
   // global that the page's own zod shares, so this copy gets a private one.
-  ['zod/v4/core/core.js', /(?<=export const globalConfig = )[^;]+/, '{ jitless: true }'],
+  [/zod\/v4\/core\/core\.js$/, /(?<=export const globalConfig = )[^;]+/, '{ jitless: true }'],
   // Only servers turn zod schemas into JSON Schema.
-  ['zod/v4/classic/schemas.js', /^ +inst\._zod\.processJSONSchema = .*;$/gm, ''],
+  [/zod\/v4\/classic\/schemas\.js$/, /^ +inst\._zod\.processJSONSchema = .*;$/gm, ''],
   [
-    'zod/v4/classic/schemas.js',
+    /zod\/v4\/classic\/schemas\.js$/,
     /create(StandardJSONSchema|ToJSONSchema)Method\(this[^)]*\)/g,
     'undefined',
   ],
   // Prose for that same JSON Schema.
-  ['ext-apps/dist/src/app-bridge.js', new RegExp(`\\.describe\\((?:${STRING})\\)`, 'g'), ''],
+  [/ext-apps\/dist\/src\/app-bridge\.js$/, new RegExp(`\\.describe\\((?:${STRING})\\)`, 'g'), ''],
+  // A bridge negotiates no MCP version, so its copy of the SDK only ever uses the 2025 wire format.
+  [/client\/dist\/src-[\w-]+\.mjs\?bridge$/, /(?<!const )\brev2026Codec\b/g, 'rev2025Codec'],
 ];
 
 export const trimSdk = (): Plugin => ({
   name: 'trim-sdk',
   transform(code, id) {
-    const edits = EDITS.filter(([file]) => id.endsWith(file));
+    const edits = EDITS.filter(([file]) => file.test(id));
     if (!edits.length) return null;
     return edits.reduce((source, [file, pattern, replacement]) => {
       const edited = source.replace(pattern, replacement);

@@ -1,11 +1,10 @@
 import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
-import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import type { ChangeNotice, McpAdapter, ServerInfo } from '../core/adapter.js';
 import { Emitter } from '../core/emitter.js';
 import { McpUiError, isUiError, messageOf } from '../core/errors.js';
 import { asArray, asRecord } from '../core/json.js';
 import { keepOpen } from './backoff.js';
-import { EVENT_STREAM, ROUTES, decodeError, type Route } from './wire.js';
+import { EVENT_STREAM, ROUTES, decodeError, eventsOf, type Route } from './wire.js';
 
 export interface FetchAdapterOptions {
   /** Replaces the global `fetch`, for example to send cookies to another origin. */
@@ -135,19 +134,4 @@ async function errorFrom(response: Response, route: Route): Promise<Error> {
   return status === 401 || status === 403
     ? new McpUiError('denied', `The "${route}" request got HTTP ${status}. Sign in, then retry.`)
     : new Error(`HTTP ${status}`);
-}
-
-async function* eventsOf(response: Response): AsyncGenerator<EventSourceMessage> {
-  if (!response.body) return;
-  const parsed: EventSourceMessage[] = [];
-  const parser = createParser({ onEvent: (event) => parsed.push(event) });
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  try {
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      parser.feed(chunk.value);
-      yield* parsed.splice(0);
-    }
-  } finally {
-    reader.cancel().catch(() => {});
-  }
 }

@@ -15,7 +15,7 @@ const DATA = {
   'cohort-heatmap': (app) => app.getByText('100', { exact: true }),
   'system-monitor': (app) => app.getByText(/\d+(\.\d+)? GB/),
   threejs: (app) => app.locator('canvas[data-engine]'),
-  'sheet-music': (app) => app.locator('svg').getByText('Test tune'),
+  'sheet-music': (app) => app.locator('svg text').getByText('Test tune'),
 };
 const INPUT = { 'sheet-music': { abcNotation: 'X:1\nT:Test tune\nM:4/4\nK:C\nC D E F |' } };
 

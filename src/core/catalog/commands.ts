@@ -1,15 +1,31 @@
 // The `@tools` commands, as a model writes them.
 import { asRecord, asString, stringsIn } from '../json.js';
+import { quote } from '../text.js';
+import { USAGE, count, toolLine } from './model-text.js';
+import type { ToolCatalog } from './tool-catalog.js';
+import type { CatalogTool } from './types.js';
 
 export type Command = string | { cmd: string; args?: string | string[] | Record<string, unknown> };
 
-export const USAGE = [
-  '- @tools list [SERVER]: every tool, one line each.',
-  '- @tools describe NAME: what one tool does, and its parameters.',
-  '- @tools search WORDS: the tools that fit a task.',
-].join('\n');
+export async function runCommand(
+  catalog: ToolCatalog,
+  command: Command,
+  instruction: string,
+): Promise<string> {
+  const { verb, rest } = parseCommand(command);
+  if (verb === 'list') return catalog.list(rest ? { server: rest } : {});
+  if (verb === 'describe' && rest) return catalog.describe(rest);
+  if (verb === 'search' && rest) return searchText(rest, await catalog.search(rest), instruction);
+  return `Unknown or incomplete command. Use one of:\n${USAGE}`;
+}
 
-export function parseCommand(command: Command): { verb: string; rest: string } {
+export function searchText(query: string, tools: CatalogTool[], instruction: string): string {
+  if (!tools.length) return `No tool matches ${quote(query)}. Try other words.`;
+  const headline = `Best ${count(tools.length)} for ${quote(query)}. ${instruction}`;
+  return [headline, ...tools.map(toolLine)].join('\n');
+}
+
+function parseCommand(command: Command): { verb: string; rest: string } {
   const text = typeof command === 'string' ? command : joined(asRecord(command));
   const words = text
     .trim()

@@ -1,58 +1,16 @@
-// The catalog as three fixed tools, for native function calling.
-import type { Tool } from '@modelcontextprotocol/client';
 import type { CallOptions } from '../adapter.js';
 import { messageOf } from '../errors.js';
 import { asString, type JsonObject } from '../json.js';
 import { exampleArguments } from '../schema/example.js';
 import { jsonLine, quote } from '../text.js';
 import { errorResult, readArguments, textResult } from './arguments.js';
-import { describeText, searchText } from './model-text.js';
+import { searchText } from './commands.js';
+import { META_TOOLS } from './meta-definitions.js';
+import { describeText } from './model-text.js';
 import type { ToolCatalog } from './tool-catalog.js';
 import type { MetaOutcome } from './types.js';
 
 const MAX_SEARCH_LIMIT = 50;
-
-export const META_TOOLS: readonly Tool[] = [
-  {
-    name: 'search_tools',
-    description: 'Find tools for a task. Returns names and one-line summaries, best first.',
-    inputSchema: {
-      type: 'object',
-      properties: {
-        query: { type: 'string', description: 'What you want to do, in a few words.' },
-        limit: { type: 'integer', minimum: 1, description: 'How many tools to return.' },
-      },
-      required: ['query'],
-    },
-    annotations: { readOnlyHint: true },
-  },
-  {
-    name: 'describe_tool',
-    description: 'Get the description and parameter schema of one tool. It does not run the tool.',
-    inputSchema: {
-      type: 'object',
-      properties: { name: { type: 'string', description: 'The name of the tool.' } },
-      required: ['name'],
-    },
-    annotations: { readOnlyHint: true },
-  },
-  {
-    name: 'call_tool',
-    description: 'Run one tool. Read its schema with describe_tool first.',
-    inputSchema: {
-      type: 'object',
-      properties: {
-        name: { type: 'string', description: 'The name of the tool.' },
-        arguments: {
-          type: 'object',
-          description: 'Arguments that follow the schema of the tool.',
-          additionalProperties: true,
-        },
-      },
-      required: ['name'],
-    },
-  },
-];
 
 export async function callMetaTool(
   catalog: ToolCatalog,

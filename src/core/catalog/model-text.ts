@@ -6,6 +6,12 @@ import type { CatalogServer, CatalogTool } from './types.js';
 
 export const DEFAULT_INSTRUCTION = 'Run `@tools describe NAME` before calling one.';
 
+export const USAGE = [
+  '- @tools list [SERVER]: every tool, one line each.',
+  '- @tools describe NAME: what one tool does, and its parameters.',
+  '- @tools search WORDS: the tools that fit a task.',
+].join('\n');
+
 export const defaultInvocation = (tool: CatalogTool, args: Record<string, unknown>): string =>
   `@${tool.alias} ${jsonLine(args)}`;
 
@@ -29,7 +35,7 @@ export interface Index {
   instruction: string;
 }
 
-const count = (n: number): string => `${n} ${n === 1 ? 'tool' : 'tools'}`;
+export const count = (n: number): string => `${n} ${n === 1 ? 'tool' : 'tools'}`;
 
 export function toolLine({ alias, server, summary }: CatalogTool): string {
   const label =
@@ -116,10 +122,4 @@ function takesNothing(schema: Record<string, unknown>): boolean {
   const others = ['$ref', 'allOf', 'anyOf', 'oneOf', 'patternProperties', 'additionalProperties'];
   const named = Object.keys(asRecord(schema.properties)).length + asArray(schema.required).length;
   return !named && !others.some((key) => schema[key]);
-}
-
-export function searchText(query: string, tools: CatalogTool[], instruction: string): string {
-  if (!tools.length) return `No tool matches ${quote(query)}. Try other words.`;
-  const headline = `Best ${count(tools.length)} for ${quote(query)}. ${instruction}`;
-  return [headline, ...tools.map(toolLine)].join('\n');
 }

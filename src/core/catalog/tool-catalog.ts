@@ -1,23 +1,20 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { CallOptions, McpAdapter } from '../adapter.js';
-import { abortable } from '../async.js';
-import { cleanResult } from '../clean.js';
 import { Emitter } from '../emitter.js';
-import { McpUiError, isUiError, messageOf, toUiError } from '../errors.js';
+import { isUiError, toUiError, type McpUiError } from '../errors.js';
 import { asString, type JsonObject } from '../json.js';
 import { LIST_TIMEOUT_MS } from '../limits.js';
 import { exampleArguments } from '../schema/example.js';
 import { quote } from '../text.js';
-import { maxHeightOf, resourceUriOf } from '../tool-meta.js';
-import { errorResult, missingArguments, readArguments, toResult } from './arguments.js';
-import { USAGE, parseCommand, type Command } from './commands.js';
-import { META_TOOLS, callMetaTool } from './meta-tools.js';
+import { resourceUriOf } from '../tool-meta.js';
+import type { Command } from './commands.js';
+import { META_TOOLS } from './meta-definitions.js';
 import {
   DEFAULT_INSTRUCTION,
+  USAGE,
   defaultInvocation,
   describeText,
   indexText,
-  searchText,
 } from './model-text.js';
 import { Roster } from './roster.js';
 import type { SearchIndex } from './search.js';
@@ -31,6 +28,10 @@ import type {
 } from './types.js';
 
 const DEFAULT_SEARCH_LIMIT = 10;
+
+/** What a model can do with the catalog loads on first use: a page that only lists never needs it. */
+const loadActions = (): Promise<typeof import('./actions.js')> =>
+  import('./actions.js').catch((error: unknown) => Promise.reject(toUiError(error)));
 
 /** The tools of a set of MCP servers, as short text for a model. Discovery never runs a tool. */
 export class ToolCatalog {
@@ -93,7 +94,9 @@ export class ToolCatalog {
   }
 
   get apps(): readonly CatalogTool[] {
-    return this.tools.filter((tool) => appOf(tool));
+    return this.tools.filter(
+      ({ server, definition }) => server !== undefined && resourceUriOf(definition),
+    );
   }
 
   get metaTools(): Tool[] {
@@ -152,12 +155,7 @@ export class ToolCatalog {
 
   /** Runs `@tools list`, `@tools describe NAME` or `@tools search WORDS`. */
   async run(command: Command): Promise<string> {
-    const { verb, rest } = parseCommand(command);
-    if (verb === 'list') return this.list(rest ? { server: rest } : {});
-    if (verb === 'describe' && rest) return this.describe(rest);
-    if (verb === 'search' && rest)
-      return searchText(rest, await this.search(rest), this.#instruction);
-    return `Unknown or incomplete command. Use one of:\n${USAGE}`;
+    return (await loadActions()).runCommand(this, command, this.#instruction);
   }
 
   /**
@@ -170,42 +168,22 @@ export class ToolCatalog {
     options: CallOptions = {},
   ): Promise<CallOutcome> {
     const tool = this.resolve(name);
-    const refuse = (problem: string): CallOutcome => ({
-      tool,
-      result: errorResult(
-        `${problem} Nothing was run. Call it again as described.\n\n${this.#describe(tool)}`,
-      ),
-    });
-    const read = readArguments(args);
-    if ('problem' in read) return refuse(read.problem);
-    const missing = missingArguments(tool.definition, read.args);
-    if (missing.length)
-      return refuse(`Missing required arguments: ${missing.map(quote).join(', ')}.`);
-
-    const callOptions: CallOptions = { caller: 'model', ...options };
-    const { signal } = options;
-    signal?.throwIfAborted();
-    if (tool.server === undefined) return this.#callBuiltin(tool, read.args, callOptions);
-    try {
-      const params = { server: tool.server, name: tool.name, arguments: read.args };
-      const result = cleanResult(
-        await abortable(this.adapter.callTool(params, callOptions), signal),
-      );
-      const app = appOf(tool);
-      return app ? { tool, result, app } : { tool, result };
-    } catch (error) {
-      signal?.throwIfAborted();
-      throw toUiError(error);
-    }
+    const builtin = this.#options.builtins?.find((each) => each.name === tool.name);
+    const setting = {
+      adapter: this.adapter,
+      builtin,
+      describe: (): string => this.#describe(tool),
+    };
+    return (await loadActions()).callTool(tool, args, options, setting);
   }
 
   /** Answers a call to one of `metaTools`. Every failure but an abort is an error result. */
-  callMetaTool(
+  async callMetaTool(
     name: string,
     args?: JsonObject | string,
     options: CallOptions = {},
   ): Promise<MetaOutcome> {
-    return callMetaTool(this, name, args, options);
+    return (await loadActions()).callMetaTool(this, name, args, options);
   }
 
   get #instruction(): string {
@@ -220,33 +198,4 @@ export class ToolCatalog {
   #describe(tool: CatalogTool): string {
     return describeText(tool, this.#invocation(tool));
   }
-
-  async #callBuiltin(
-    tool: CatalogTool,
-    args: JsonObject,
-    options: CallOptions,
-  ): Promise<CallOutcome> {
-    const builtin = this.#options.builtins?.find(({ name }) => name === tool.name);
-    if (!builtin?.execute) {
-      throw new McpUiError(
-        'tool-not-allowed',
-        `The built-in ${quote(tool.name)} has no execute function, so the host must run it itself.`,
-      );
-    }
-    try {
-      return {
-        tool,
-        result: toResult(await abortable(builtin.execute(args, options), options.signal)),
-      };
-    } catch (error) {
-      options.signal?.throwIfAborted();
-      return { tool, result: errorResult(messageOf(error)) };
-    }
-  }
-}
-
-function appOf({ server, name, definition }: CatalogTool): CallOutcome['app'] {
-  const resourceUri = resourceUriOf(definition);
-  if (server === undefined || resourceUri === undefined) return undefined;
-  return { server, tool: name, resourceUri, maxHeight: maxHeightOf(definition) };
 }
