@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig, type UserConfig } from 'vite';
-import { inlineScripts, joinEntry, sandboxFile, compactTemplates } from './.ci/build-plugins.ts';
-import { separateBridge, trimSdk } from './.ci/trim-sdk.ts';
+import { inlineScripts, frameCopies, sandboxFile, compactTemplates } from './.ci/build-plugins.ts';
+import { trimSdk } from './.ci/trim-sdk.ts';
 
 type Manifest = Record<'dependencies' | 'peerDependencies', Record<string, string>>;
 
@@ -40,11 +40,7 @@ const bundle = (format: 'es' | 'iife'): UserConfig => ({
     inlineScripts(),
     trimSdk(),
     compactTemplates(),
-    format === 'es' && [
-      separateBridge(),
-      joinEntry(['./ui/theme.js', 'lit/directives/keyed.js']),
-      sandboxFile(),
-    ],
+    format === 'es' && [frameCopies(), sandboxFile()],
   ],
   build: {
     outDir: 'dist/bundle',

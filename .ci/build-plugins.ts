@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { build, type Plugin, type Rolldown } from 'vite';
 import { sandboxPage } from '../src/app-frame/sandbox/page.ts';
 
@@ -45,14 +46,24 @@ export const compactTemplates = (): Plugin => ({
   },
 });
 
-/** Puts small modules that several chunks need into the entry, where they cost no round trip. */
-export const joinEntry = (sources: string[]): Plugin => ({
-  name: 'join-entry',
-  transform(code, id) {
-    if (!id.endsWith('src/bundle.ts')) return null;
-    const imports = sources.map(
-      (source, i) => `import * as joined${i} from '${source}'; void [joined${i}].length;`,
-    );
-    return { code: `${code}\n${imports.join('\n')}`, moduleSideEffects: 'no-treeshake' };
+const COPY = '?frame';
+/** Stateless modules, or SDK code that shares no object with another chunk. */
+const COPIED =
+  /\/(ui\/(theme|links)|schema\/exact-json)\.ts$|\/lit(-html)?\/directive|\/(zod|@modelcontextprotocol\/(client|core))\//;
+
+/**
+ * Gives the frame its own copy of what it has in common with other chunks. A shared chunk would
+ * cost an app's start a round trip, and carry all that `mcp-url` needs of the SDK and of zod.
+ */
+export const frameCopies = (): Plugin => ({
+  name: 'frame-copies',
+  enforce: 'pre',
+  async resolveId(source, importer = '') {
+    if (!importer.endsWith(COPY) && !/\/(src\/app-frame|ext-apps)\//.test(importer)) return null;
+    const resolved = await this.resolve(source, importer.replace(COPY, ''));
+    return resolved && COPIED.test(resolved.id)
+      ? { ...resolved, id: resolved.id + COPY }
+      : resolved;
   },
+  load: (id) => (id.endsWith(COPY) ? readFile(id.replace(COPY, ''), 'utf8') : null),
 });

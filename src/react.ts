@@ -27,7 +27,8 @@ const frameEvents = {
 const useClientEffect = typeof document === 'undefined' ? React.useEffect : React.useLayoutEffect;
 
 /**
- * `@lit/react` assigns every prop on every render, which would undo what the person has changed.
+ * `@lit/react` assigns every prop on every render, which would undo what the person has changed
+ * and hand an old result to a new call.
  * These props are assigned only when their own value changes.
  */
 function withSharedProps<Component extends React.ElementType>(
@@ -59,7 +60,7 @@ export const McpAppFrame = withSharedProps(
     elementClass: FrameElement,
     events: frameEvents,
   }),
-  ['displayMode'],
+  ['displayMode', 'toolInput', 'toolInputPartial', 'toolResult', 'toolCancelled', 'viewState'],
 );
 
 export const McpToolCatalog = withSharedProps(

@@ -55,6 +55,7 @@ export class CallState {
   readonly #faults = new Map<Key, McpUiError>();
   /** The input of this call came from the page, which has since cleared it. */
   #inputCleared = false;
+  #uncancelled = false;
 
   read<K extends Key>(key: K): CallData[K] {
     return this.#assigned.get(key) ? this.#given[key] : this.call[key];
@@ -89,7 +90,7 @@ export class CallState {
   /** Starts a call with nothing but its input. */
   begin(toolInput: JsonObject | undefined): Call {
     this.call.running?.abort();
-    this.#inputCleared = false;
+    this.#inputCleared = this.#uncancelled = false;
     return (this.call = { toolInput });
   }
 
@@ -101,8 +102,13 @@ export class CallState {
     if (changed('toolInput')) this.#inputCleared = !given.toolInput;
     const newInput =
       changed('toolInput') && !!given.toolInput && !sameJson(given.toolInput, before.toolInput);
+    const streams = changed('toolInputPartial') && !!given.toolInputPartial;
+    // The page has taken back a cancellation, and begins again.
+    const resumes =
+      changed('toolCancelled') && given.toolCancelled === undefined && !before.toolInput;
     const nextStream =
-      this.#inputCleared && changed('toolInputPartial') && !!given.toolInputPartial;
+      (this.#inputCleared && streams) || ((resumes || this.#uncancelled) && (streams || newInput));
+    this.#uncancelled ||= resumes;
 
     const isNew = targetChanged || nextStream || (newInput && !!before.toolInput);
     const call = isNew ? this.begin(given.toolInput) : before;

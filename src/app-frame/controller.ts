@@ -43,6 +43,7 @@ export class FrameController {
   /** The last value that each part of the name had. One that is merely late changes no call. */
   readonly #name: TargetName = {};
   #adapter: McpAdapter | undefined;
+  #url: string | undefined;
   #lastTarget: Target | undefined;
   #settings = '';
   #closed: Promise<void> | undefined;
@@ -121,6 +122,10 @@ export class FrameController {
       ...[host.server, host.tool, host.resourceUri, host.sandboxUrl].map((value) => value || ''),
       [!!host.strictCsp, host.allowDomains, host.allowPermissions],
     ]);
+    // Another URL is another server. A fresh adapter for the same one only restarts the app.
+    const url = adapter === this.#adapter ? undefined : adapter?.url;
+    if (url && this.#url && url !== this.#url) renamed = true;
+    this.#url = url ?? this.#url;
     const before = this.calls.call;
     const stale = this.calls.apply(renamed);
     const isNewCall = this.calls.call !== before;
@@ -147,16 +152,24 @@ export class FrameController {
   }
 
   cancel(reason: string): void {
+    this.#applyProperties();
     const { call } = this.calls;
-    if (!call.running) return;
-    call.running.abort();
-    Object.assign(call, { running: undefined, progress: undefined, toolCancelled: reason });
+    const due = this.#host.autoCall && !call.ran;
+    if (!call.running && !due) return;
+    call.running?.abort();
+    Object.assign(call, {
+      ran: true,
+      running: undefined,
+      progress: undefined,
+      toolCancelled: reason,
+    });
     this.#host.requestUpdate();
   }
 
   close(): Promise<void> {
     if (this.#closed) return this.#closed;
-    this.cancel('The frame was closed.');
+    this.#applyProperties();
+    if (this.calls.call.running) this.cancel('The frame was closed.');
     this.#endAttempt(CLOSE_DEADLINE_MS);
     return (this.#closed = (async () => {
       await this.retiring?.done;
@@ -231,12 +244,12 @@ export class FrameController {
       signal.throwIfAborted();
       attempt.target = this.#lastTarget = target;
       host.requestUpdate();
-      // Holds the adapter's subscription open, so that its caches hear of changes.
-      onAbort(
-        signal,
-        Directory.of(adapter).changes.subscribe(() => {}),
-      );
-      if (!target.uri) return;
+      if (!target.uri) {
+        // Keeps the adapter's caches hearing of changes, as an app's connection does.
+        const unsubscribe = Directory.of(adapter).changes.subscribe(() => {});
+        onAbort(signal, unsubscribe);
+        return;
+      }
 
       // The HTML, the bridge code and the sandbox start side by side.
       const resource = readApp(target, target.uri, signal);

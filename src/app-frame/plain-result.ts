@@ -16,6 +16,8 @@ export class PlainResult {
   readonly #onChange: () => void;
   /** How many portions of each part are shown, where it is more than one. */
   readonly #portions = new Map<unknown, number>();
+  /** Blobs that turned out not to be base64, and are shown as they came. */
+  readonly #broken = new Set<unknown>();
   readonly #json = new Map<unknown, string>();
 
   constructor(result: CallToolResult, onChange: () => void) {
@@ -56,8 +58,15 @@ export class PlainResult {
     const name = fileNameOf(asString(resource.uri) ?? '');
     const body = asString(resource.text);
     const blob = asString(resource.blob) ?? '';
-    const isBase64 = !/[^A-Za-z0-9+/=\s]/.test(blob.slice(0, LABEL_CHARS));
-    const save = (): void => saveFile(name, bytesFromBase64(blob));
+    const isBase64 = !this.#broken.has(block);
+    const save = (): void => {
+      try {
+        saveFile(name, bytesFromBase64(blob));
+      } catch {
+        this.#broken.add(block);
+        this.#onChange();
+      }
+    };
     return html`<div class="attachment">
       <code class="muted">${label(resource.uri)} ${label(resource.mimeType)}</code>
       ${

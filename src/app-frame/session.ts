@@ -113,7 +113,8 @@ export class AppSession {
     await abortable(this.#sandbox.run({ html, ...policy.enforced, scheme, title }), signal);
     host.requestUpdate();
 
-    const { AppConnection } = await abortable(bridge, signal);
+    const { AppConnection, rehearse } = await abortable(bridge, signal);
+    rehearse(this.#context());
     this.#connect = () => new AppConnection(this.#appHost(policy.granted));
     this.#awaitHandshake();
     for (const message of this.#held.splice(0)) this.#receive(message);

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { asString } from '../core/json.js';
 import { clip, oneLine } from '../core/text.js';
 import type { Translate } from '../ui/strings.js';
-import type { Question } from './consent.js';
+import type { Choice, Question } from './consent.js';
 import type { ApprovalRequest } from './types.js';
 
 const MAX_DETAIL_CHARS = 100_000;
@@ -32,14 +32,16 @@ const unmasked = (text: string): string =>
   text.replace(/[\u202a-\u202e\u2066-\u2069]/g, (char) => `\\u${char.charCodeAt(0).toString(16)}`);
 
 export function consentStrip({ request, answer }: Question, t: Translate): TemplateResult {
+  // The second click of a double click would land on the next question, unread.
+  const on = (choice: Choice) => (event: MouseEvent) => event.detail < 2 && answer(choice);
   const [title, detail] = wording(request, t);
   return html`<div class="consent" part="consent" role="group" aria-labelledby="question">
     <strong id="question" role="alert">${title}</strong>
     <pre tabindex="0">${unmasked(clip(detail, MAX_DETAIL_CHARS))}</pre>
     <div class="actions">
-      <button class="button primary" @click=${() => answer('once')}>${t('allowOnce')}</button>
-      <button class="button" @click=${() => answer('always')}>${t('allowAlways')}</button>
-      <button class="button" @click=${() => answer('deny')}>${t('deny')}</button>
+      <button class="button primary" @click=${on('once')}>${t('allowOnce')}</button>
+      <button class="button" @click=${on('always')}>${t('allowAlways')}</button>
+      <button class="button" @click=${on('deny')}>${t('deny')}</button>
     </div>
   </div>`;
 }

@@ -71,7 +71,8 @@ export class FrameView implements ReactiveController {
     }
     this.frame.sync();
     // With no app left to show there, the next one must not open over the page unasked.
-    const gone = this.frame.attempt?.error || this.#host.state === 'closed';
+    const { error, target } = this.frame.attempt ?? {};
+    const gone = error || (target && !target.uri) || this.frame.state === 'closed';
     if (gone && this.#shownMode !== 'inline') this.#host.displayMode = 'inline';
   }
 

@@ -1,5 +1,5 @@
 import { APP_MIME_TYPE, type McpAdapter, type ReadParams } from './adapter.js';
-import { within } from './async.js';
+import { abortable, within } from './async.js';
 import { Directory } from './directory.js';
 import { McpUiError, isUiError, messageOf } from './errors.js';
 import { asArray, asRecord, asString, isRecord, withoutNulls, type JsonObject } from './json.js';
@@ -48,7 +48,9 @@ export class AppResources {
   }
 
   read(params: ReadParams, signal: AbortSignal): Promise<AppResource> {
-    return this.#apps.get(keyOf(params), (shared) => this.#load(params, shared), { signal });
+    return this.#apps.get(keyOf(params), (shared) => this.#loadWithListing(params, shared), {
+      signal,
+    });
   }
 
   forget(params: ReadParams): void {
@@ -56,9 +58,27 @@ export class AppResources {
     this.#listings.drop((key) => key === params.server);
   }
 
-  async #load(params: ReadParams, signal: AbortSignal): Promise<AppResource> {
+  /** Most reads carry no metadata, so the listing that may have it is asked for alongside. */
+  async #loadWithListing(params: ReadParams, signal: AbortSignal): Promise<AppResource> {
+    if (!params.uri.startsWith('ui://')) throw badResource(params, 'is not a ui:// URI.');
+    const listing = new AbortController();
+    try {
+      const [reading, listed] = [
+        this.#load(params, signal),
+        this.#listedMeta(params, listing.signal),
+      ];
+      const { meta, ...app } = await abortable(reading, signal);
+      return { ...app, meta: withoutNulls(asRecord(meta ?? (await abortable(listed, signal)))) };
+    } finally {
+      listing.abort();
+    }
+  }
+
+  async #load(
+    params: ReadParams,
+    signal: AbortSignal,
+  ): Promise<Omit<AppResource, 'meta'> & { meta: unknown }> {
     const { uri } = params;
-    if (!uri.startsWith('ui://')) throw badResource(params, 'is not a ui:// URI.');
     let result: JsonObject;
     try {
       result = asRecord(await this.#adapter.readResource(params, { signal }));
@@ -75,9 +95,9 @@ export class AppResources {
       throw badResource(params, `${found ?? 'is empty'}. An app must be ${APP_MIME_TYPE}.`);
     }
     const html = htmlOf(content, params);
-    const meta = uiMetaOf(content) ?? uiMetaOf(result) ?? (await this.#listedMeta(params, signal));
+    const meta = uiMetaOf(content) ?? uiMetaOf(result);
     const ttlMs = typeof result.ttlMs === 'number' ? result.ttlMs : undefined;
-    return { html, meta: withoutNulls(asRecord(meta)), ttlMs };
+    return { html, meta, ttlMs };
   }
 
   /** A listing is optional: without one the app runs with nothing declared. */

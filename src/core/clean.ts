@@ -4,6 +4,15 @@ import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import type { ServerInfo } from './adapter.js';
 import { McpUiError } from './errors.js';
 import { asArray, asRecord, asString, isRecord, withoutNulls, type JsonObject } from './json.js';
+import { MAX_JSON_DEPTH } from './limits.js';
+
+/** JSON that is nested this deep overflows the stack of whatever prints or compares it. */
+function isTooDeep(value: unknown, room = MAX_JSON_DEPTH): boolean {
+  if (typeof value !== 'object' || !value) return false;
+  if (!room) return true;
+  for (const key in value) if (isTooDeep((value as JsonObject)[key], room - 1)) return true;
+  return false;
+}
 
 export function cleanServers(raw: unknown): ServerInfo[] {
   if (!Array.isArray(raw)) {
@@ -38,6 +47,9 @@ export function cleanTool(raw: unknown): Tool | undefined {
   }
   const meta = tool._meta;
   if (isRecord(meta) && isRecord(meta.ui)) meta.ui = withoutNulls(meta.ui);
+  // It stays listed, with a schema that `schemaProblemOf` reports.
+  if (isTooDeep(tool.inputSchema)) tool.inputSchema = `nested over ${MAX_JSON_DEPTH} levels deep`;
+  if (isTooDeep(tool.outputSchema)) delete tool.outputSchema;
   tool.inputSchema ??= { type: 'object' };
   return tool as Tool;
 }
@@ -49,6 +61,12 @@ export const cleanItem = (raw: JsonObject): JsonObject =>
 export function cleanResult(raw: unknown): CallToolResult {
   if (!isRecord(raw)) {
     throw new McpUiError('adapter-failed', 'A tool result must be an object with a content array.');
+  }
+  if (isTooDeep(raw)) {
+    throw new McpUiError(
+      'limit-exceeded',
+      `The result is nested over ${MAX_JSON_DEPTH} levels deep.`,
+    );
   }
   const content = asArray(typeof raw.content === 'string' ? [raw.content] : raw.content)
     .filter((block) => block != null)

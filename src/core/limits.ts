@@ -20,3 +20,4 @@ export const MAX_APP_MESSAGE_CHARS = 32 * MB;
 export const MAX_VIEW_STATE_BYTES = 256 * KB;
 
 export const MAX_SCHEMA_DEPTH = 32;
+export const MAX_JSON_DEPTH = 500;

@@ -1,5 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { asArray, asRecord, asString, isRecord, type JsonObject } from './json.js';
+import { quote } from './text.js';
 
 const MAX_TOOL_HEIGHT = 4096;
 
@@ -46,7 +47,8 @@ export const hintsOf = (tool: Tool): Hint[] =>
 /** Why the tool's input schema is not a usable one, if it is not. */
 export function schemaProblemOf(tool: Tool): string | undefined {
   const schema: unknown = tool.inputSchema;
-  if (!isRecord(schema)) return 'inputSchema is not an object.';
+  if (!isRecord(schema))
+    return `inputSchema is ${typeof schema === 'string' ? quote(schema) : 'malformed'}, not an object.`;
   if (schema.type != null && ![schema.type].flat().includes('object')) {
     return 'inputSchema.type is not "object".';
   }

@@ -4,8 +4,9 @@ import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { safeUrl } from './links.js';
 
 const MAX_CHARS = 100_000;
-/** The lexer's time grows with the square of the markers in one block, so there is a budget. */
-const MAX_MARKER_WORK = 2_000_000;
+/** The lexer slows down with the markers in a block, and pads every row of a table to full width. */
+const MAX_MARKER_WORK = 200_000;
+const MAX_CELLS_PER_CHAR = 1;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: '\u00a0' };
 
 export interface MarkdownOptions {
@@ -21,13 +22,14 @@ export function markdown(source: string, options: MarkdownOptions = {}): Templat
 
 function lex(source: string): Token[] | undefined {
   if (source.length > MAX_CHARS) return undefined;
-  const work = source
-    .split(/\n\s*\n/)
-    .reduce(
-      (sum, block) => sum + block.length * (block.match(/[*_[`<>~!]/g)?.length ?? 0) ** 0.5,
-      0,
-    );
-  if (work > MAX_MARKER_WORK / 10) return undefined;
+  let [work, cells] = [0, 0];
+  for (const block of source.split(/\n\s*\n/)) {
+    work += block.length * Math.sqrt(block.match(/[*_[`<>~!]/g)?.length ?? 0);
+    const lines = block.split('\n');
+    cells +=
+      lines.length * lines.reduce((most, line) => Math.max(most, line.split('|').length - 1), 0);
+  }
+  if (work > MAX_MARKER_WORK || cells > source.length * MAX_CELLS_PER_CHAR) return undefined;
   try {
     return new Lexer({ gfm: true }).lex(dedent(source));
   } catch {

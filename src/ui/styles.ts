@@ -120,7 +120,8 @@ export const baseStyles = css`
     border: 2px solid var(--_border);
     border-block-start-color: var(--_accent);
     border-radius: 50%;
-    animation: spin 0.9s linear infinite;
+    /* It starts late, since a quick load is quicker still without frames to paint. */
+    animation: spin 0.9s 0.6s linear infinite;
   }
   @keyframes spin {
     to {

@@ -5,6 +5,7 @@ import {
   $,
   $$,
   OTHER,
+  animationFrames,
   box,
   button,
   deferred,
@@ -283,6 +284,20 @@ describe('the describe block', () => {
     }
   });
 
+  it('draws a table, but not one that is padded to thousands of cells', async () => {
+    const table = (columns, lines) =>
+      `${'|a'.repeat(columns)}\n${'|-'.repeat(columns)}\n${'a\n'.repeat(lines)}`;
+    expect($$(await open({ description: table(2, 1) }), 'td')).to.have.length(2);
+    expect($$(await open({ description: table(165, 340) }), 'td')).to.have.length(0);
+  });
+
+  it('gives the reason for a schema that is nested too deep to print', async () => {
+    const deep = Array.from({ length: 20_000 }).reduce((items) => ({ items }), {});
+    expect(
+      textOf(part(await open({ inputSchema: deep, outputSchema: deep }), 'describe')),
+    ).to.include('500 levels');
+  });
+
   for (const theme of ['light', 'dark']) {
     it(`has no axe violations, ${theme}`, async () => {
       const servers = {
@@ -348,7 +363,9 @@ describe('running', () => {
     expect(catalog.adapter.calls).to.eql([]);
     allow.click();
     await until(() => frame.toolResult);
-    expect(catalog.adapter.calls).to.have.length(1);
+    run.dispatchEvent(new MouseEvent('click', { detail: 2, cancelable: true }));
+    await animationFrames(3);
+    expect([catalog.adapter.calls.length, part(catalog, 'result') === frame]).to.eql([1, true]);
   });
 
   it('reaches the right tool among names that look alike, and never runs one on return', async () => {

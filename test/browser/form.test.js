@@ -172,6 +172,18 @@ const cases = [
     { p: 7 },
   ],
   ['anything, as JSON', P(true), [['p', '[1, {"a": null}]']], { p: [1, { a: null }] }],
+  [
+    'one of 600 titled constants',
+    P({ oneOf: Array.from({ length: 600 }, (_, n) => ({ const: `z${n}`, title: 'Zone' })) }),
+    [['p', 'z599']],
+    { p: 'z599' },
+  ],
+  [
+    'one of 50,000 choices, as JSON',
+    P({ enum: Array.from({ length: 50_000 }, (_, n) => n) }),
+    [['p', ' 49999']],
+    { p: 49_999 },
+  ],
   ['nothing for an empty schema', {}, [], {}],
   [
     'text past a pattern that could hang',

@@ -9,6 +9,7 @@ import {
   mountFrame,
   readyApp,
   readyFrame,
+  realHost,
   textResult,
   toldApp,
   uiTool,
@@ -106,6 +107,28 @@ describe('delivering a call', () => {
     frame.toolResult = textResult('old');
     await frame.updateComplete;
     expect(names(await toldApp(frame))).to.eql(['tool-input', 'tool-result']);
+  });
+
+  it('begins a new call when a cancelled stream starts again', async () => {
+    const frame = await readyFrame({
+      autoCall: true,
+      toolInputPartial: { q: 'a' },
+      toolCancelled: 'stop',
+    });
+    await Object.assign(frame, { toolInputPartial: undefined, toolCancelled: undefined })
+      .updateComplete;
+    frame.toolInput = { q: 'b' };
+    await until(() => frame.toolResult && frame.seen.ready.length === 2);
+    expect(names(await toldApp(frame))).to.eql(['tool-input', 'tool-result']);
+  });
+
+  it("does not show one URL's result in another's app", async () => {
+    const [a, b] = await Promise.all(['a', 'b'].map((id) => realHost({ [id]: appServer() })));
+    const frame = mountFrame({ apiUrl: a.apiUrl, autoCall: true });
+    await until(() => frame.toolResult);
+    frame.apiUrl = b.apiUrl;
+    await until(() => frame.toolResult?.content[0].text === 'b/view');
+    expect([await a.calls(), await b.calls()]).to.eql([['a/view'], ['b/view']]);
   });
 
   it('keeps a result whose input comes after it', async () => {
@@ -206,6 +229,23 @@ describe('running a call', () => {
     await until(() => frame.toolResult && frame.state === 'ready');
     expect(frame.adapter.calls.map((call) => call.arguments)).to.eql([{ n: 1 }, { n: 1 }]);
     expect(frame.seen.error).to.have.length(1);
+  });
+
+  it('can be cancelled while it still waits for the tool list', async () => {
+    const list = deferred();
+    const adapter = memoryAdapter({ main: { tools: () => list.promise } });
+    const frame = await inState(mountFrame({ adapter, tool: 'plain', autoCall: true }), 'loading');
+    frame.cancel();
+    list.resolve(appServer().tools);
+    await inState(frame, 'ready');
+    expect([adapter.calls, typeof frame.toolCancelled]).to.eql([[], 'string']);
+  });
+
+  it('refuses a result that is nested too deep to print', async () => {
+    const frame = mountFrame({ tool: 'plain' });
+    const structuredContent = Array.from({ length: 20_000 }).reduce((inner) => ({ inner }), {});
+    frame.adapter.answer = async () => ({ content: [], structuredContent });
+    expect((await rejection(frame.call())).code).to.equal('limit-exceeded');
   });
 
   it('asks before a destructive call of its own', async () => {
@@ -449,6 +489,14 @@ describe('plain results', () => {
     expect($(await show({ structuredContent: { n: 1 } }), 'details').open).to.be.true;
     const failed = await show({ ...textResult('no such city'), isError: true });
     expect(textOf(part(failed, 'result'))).to.equal('The tool reported an error no such city');
+  });
+
+  it('shows a blob that is not base64 as it came', async () => {
+    const frame = await show({
+      content: [{ type: 'resource', resource: { uri: 'file:///a', blob: 'abcde' } }],
+    });
+    button(frame, 'Download').click();
+    await until(() => textOf(part(frame, 'result')).includes('abcde'));
   });
 
   it('draws a 10 MB result in portions', async () => {

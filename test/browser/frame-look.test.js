@@ -159,6 +159,37 @@ describe('display modes', () => {
     expect(result).to.eql({ mode: 'inline' });
   });
 
+  it("does not take a gesture on the word of the prelude's port", async () => {
+    const frame = await readyFrame();
+    await click(box('height:40px'));
+    await inApp(frame, () => {
+      const { postMessage } = MessagePort.prototype;
+      MessagePort.prototype.postMessage = function (note) {
+        const params = { mode: 'fullscreen' };
+        const json = JSON.stringify({
+          jsonrpc: '2.0',
+          id: 'x',
+          method: 'ui/request-display-mode',
+          params,
+        });
+        postMessage.call(this, { type: 'rpc', gesture: true, json });
+        postMessage.call(this, note);
+      };
+      dispatchEvent(new ErrorEvent('error', { message: 'after the forgery' }));
+    });
+    await until(() => logged(frame).length);
+    expect(frame.displayMode).to.equal('inline');
+  });
+
+  it('does not carry fullscreen past a plain result to the next app', async () => {
+    const frame = await readyFrame({ displayMode: 'fullscreen' });
+    frame.tool = 'plain';
+    await until(() => frame.displayMode === 'inline');
+    frame.tool = 'view';
+    await until(() => frame.seen.ready.length === 2);
+    expect($(frame, ':popover-open')).to.equal(null);
+  });
+
   const unlisted = {
     app: [
       { html: appHtml(asking('pip'), { capabilities: { availableDisplayModes: ['inline'] } }) },

@@ -200,6 +200,16 @@ describe('consent', () => {
     expect(frame.adapter.calls).to.have.length(3);
   });
 
+  it('does not let a double click answer the next question', async () => {
+    const frame = await readyFrame();
+    await inApp(frame, () => [1, 2].forEach((n) => window.callTool('wipe', { n })));
+    await choose(frame, 'Allow once');
+    await until(() => textOf(part(frame, 'consent')).includes('"n": 2'));
+    button(frame, 'Allow once').dispatchEvent(new MouseEvent('click', { detail: 2 }));
+    await inApp(frame, () => window.request('ping'));
+    expect([frame.adapter.calls.length, !!part(frame, 'consent')]).to.eql([1, true]);
+  });
+
   it('follows confirm, and lets approve replace the strip', async () => {
     const asked = [];
     const approve = (request) => {
@@ -311,6 +321,18 @@ describe('links and downloads', () => {
       'application/octet-stream',
       'Größe',
     ]);
+  });
+
+  it('saves a dispatched export under the strict policy', async () => {
+    const script = `<script>connect().then(() => {
+      const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob(['x'])), download: 'x.txt' });
+      link.dispatchEvent(new MouseEvent('click'));
+      URL.revokeObjectURL(link.href);
+    })</script>`;
+    const files = [];
+    const handlers = { download: ({ contents }) => void files.push(contents[0].resource.blob) };
+    await readyApp({ html: appHtml(script, { connect: false }) }, { strictCsp: true, handlers });
+    expect(await until(() => files[0])).to.equal(btoa('x'));
   });
 
   it('saves the blob of an export button', async () => {

@@ -11,7 +11,7 @@ import { appIn, openPage, serveKit } from './support/kit-page.js';
 
 const LIST_BUDGET = 30_000;
 /** Half of what the benchmark's peer fetches. `npm run bench -- load` prints that figure. */
-const APP_BUDGET = 88_000;
+const APP_BUDGET = 78_000;
 
 const adapter = clientAdapter({ clock: publishedServer('basic-vanillajs') });
 const [site, browser] = await Promise.all([serveKit(adapter), launchChromium()]);

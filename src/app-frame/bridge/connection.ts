@@ -1,5 +1,5 @@
 // The one file with code of the ext-apps SDK. It is loaded on need.
-import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import type { CallToolResult, Tool, Transport } from '@modelcontextprotocol/client';
 import {
   AppBridge,
   McpUiHostContextSchema,
@@ -186,4 +186,20 @@ export class AppConnection {
     }
     return this.#context.valid;
   }
+}
+
+let rehearsed = false;
+
+/**
+ * The SDK builds its schemas on first use, which would hold up the first app's handshake. This
+ * goes through one with nobody, while that app is still loading.
+ */
+export function rehearse(hostContext: McpUiHostContext): void {
+  if (rehearsed) return;
+  rehearsed = true;
+  const ignore = async (): Promise<void> => {};
+  const transport: Transport = { start: ignore, send: ignore, close: ignore };
+  void new AppBridge(null, KIT_INFO, {}, { hostContext }).connect(transport);
+  const params = { protocolVersion: '', appInfo: KIT_INFO, appCapabilities: {} };
+  transport.onmessage?.({ jsonrpc: '2.0', id: 0, method: 'ui/initialize', params });
 }

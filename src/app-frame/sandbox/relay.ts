@@ -14,6 +14,7 @@ import prelude from './prelude/index.ts?script';
 
 /** How long a reloading app has to come back. */
 const RETURN_MS = 1_500;
+const PRELUDE_NOTES = ['link', 'file', 'blocked', 'error', 'escape'];
 
 addEventListener('message', function launch(event: MessageEvent): void {
   const [host] = event.ports;
@@ -73,8 +74,9 @@ function run(
       clearTimeout(returnTimer);
       const port = (app = ports[0]);
       port.onmessage = ({ data: note }: MessageEvent<FromPrelude>): void => {
-        if (note.type !== 'leaving') return tell(note);
-        if (app !== port) return;
+        // The app can get hold of this port, so nothing that the relay vouches for may come by it.
+        if (PRELUDE_NOTES.includes(note.type)) return tell(note);
+        if (note.type !== 'leaving' || app !== port) return;
         app = undefined;
         returnTimer = setTimeout(() => tell({ type: 'left' }), RETURN_MS);
       };

@@ -1,7 +1,7 @@
 // Folds `$ref` and `allOf` into one schema, one level deep. Nothing is ever fetched.
 import { asArray, asRecord, isRecord, stringsIn, type JsonObject } from '../json.js';
 
-/** How many schemas one field may be made of. Mutual references could otherwise multiply. */
+/** How many references and combinations one field may hold. Mutual references could otherwise multiply. */
 const MAX_PARTS = 500;
 
 export type Fault =
@@ -17,7 +17,8 @@ export interface Reading {
 export function flatten(schema: unknown, reading: Reading, seen = new Set<unknown>()): JsonObject {
   if (schema === false) reading.fault ??= { reason: 'forbidden' };
   if (!isRecord(schema) || seen.has(schema)) return {};
-  if (++reading.parts > MAX_PARTS) {
+  const leadsOn = ['$ref', 'allOf', 'anyOf', 'oneOf'].some((key) => key in schema);
+  if (reading.parts > MAX_PARTS || (leadsOn && ++reading.parts > MAX_PARTS)) {
     reading.fault ??= { reason: 'complex' };
     return {};
   }

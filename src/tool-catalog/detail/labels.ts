@@ -48,6 +48,8 @@ export const rulesOf = ({ schema }: Shape): string[] =>
       : `${rule}: ${clip(asString(schema[rule]) ?? literal(schema[rule]), 200)}`,
   );
 
+const branchLabels = new WeakMap<Shape, string[]>();
+
 /** What tells one branch of a union from the others: a title, a fixed field, or its own keys. */
 export function branchLabel(union: Shape, index: number, t: Translate): string {
   const describe = (branch: Shape): string => {
@@ -61,11 +63,11 @@ export function branchLabel(union: Shape, index: number, t: Translate): string {
     const keys = branch.required.length ? branch.required : properties.map(({ name }) => name);
     return keys.length ? `{ ${keys.slice(0, 4).join(', ')} }` : 'object';
   };
-  const label = oneLine(describe(union.branches[index]!), 60);
-  const twin = union.branches
-    .slice(0, index)
-    .some((other) => oneLine(describe(other), 60) === label);
-  return twin ? `${t('option', { number: index + 1 })}: ${label}` : label;
+  const labels =
+    branchLabels.get(union) ?? union.branches.map((branch) => oneLine(describe(branch), 60));
+  branchLabels.set(union, labels);
+  const label = labels[index]!;
+  return labels.indexOf(label) < index ? `${t('option', { number: index + 1 })}: ${label}` : label;
 }
 
 export function faultText({ fault }: Shape, t: Translate): string | undefined {

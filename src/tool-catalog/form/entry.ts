@@ -13,6 +13,7 @@ import { readEntry } from './read.js';
 
 /** A list or object with more members than this is edited as JSON. */
 const MAX_MEMBERS = 200;
+const MAX_CHOICES = 1_000;
 /** How many fields one step may create, since a recursive schema can require ever more. */
 const BUDGET = 2_000;
 const MAX_AUTO_DEPTH = 5;
@@ -70,6 +71,8 @@ const branchSlot = ({ name, shape, depth }: Slot, index: number): Slot => ({
 /** Whether the schema gives too little, or too much, to make fields from. */
 export const needsJson = ({ shape, depth }: Slot): boolean =>
   shape.kind === 'any' ||
+  shape.choices.length > MAX_CHOICES ||
+  shape.branches.length > MAX_MEMBERS ||
   depth >= MAX_SCHEMA_DEPTH ||
   (shape.kind === 'object' && propertiesOf(shape).length > MAX_MEMBERS);
 

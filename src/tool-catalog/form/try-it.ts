@@ -27,6 +27,10 @@ interface Run {
   error?: McpUiError;
 }
 
+function skipSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.preventDefault();
+}
+
 export class TryIt {
   readonly styles = formStyles;
 
@@ -56,7 +60,10 @@ export class TryIt {
       void this.#redraw(args ? undefined : '[aria-invalid="true"]', true);
     };
     const onKey = (event: KeyboardEvent): void => {
-      if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) submit(event);
+      if (event.key !== 'Enter' || (event.repeat && event.target instanceof HTMLTextAreaElement))
+        return;
+      if (event.repeat) event.preventDefault();
+      else if (event.ctrlKey || event.metaKey) submit(event);
     };
     const mode = (name: 'form' | 'json'): TemplateResult =>
       html`<button
@@ -72,7 +79,9 @@ export class TryIt {
     return html`${
         hasEntrypoint(tool.definition)
           ? html`<p>
-              <button class="button" @click=${() => start({})}>${t('openApp')}</button>
+              <button class="button" @click=${(event: MouseEvent) => event.detail < 2 && start({})}>
+                ${t('openApp')}
+              </button>
             </p>`
           : nothing
       }
@@ -93,7 +102,7 @@ export class TryIt {
             : this.#jsonView(draft, reading, t)
         }
         <div class="actions">
-          <button part="run" class="button primary">${t('run')}</button>
+          <button part="run" class="button primary" @click=${skipSecondClick}>${t('run')}</button>
           <button type="button" class="button" @click=${() => (draft.reset(), this.#redraw())}>
             ${t('reset')}
           </button>
@@ -159,7 +168,7 @@ export class TryIt {
     const { renderRoot } = this.#host;
     const frame = renderRoot.querySelector('mcp-app-frame');
     const busy = frame && !frame.toolResult && frame.toolCancelled === undefined && !frame.error;
-    // A double click is one run.
+    // Asking again for the call that is under way must not run it twice.
     if (!busy || !sameJson(run.args, this.#run?.args)) this.#run = run;
     await this.#redraw();
     renderRoot.querySelector('mcp-app-frame')?.scrollIntoView({ block: 'nearest' });

@@ -2,6 +2,9 @@ import type { FromPrelude } from '../messages.js';
 
 type Tell = (note: FromPrelude) => void;
 
+/** Kept by URL, since the strict policy forbids fetching one. */
+const blobs = new Map<string, Blob>();
+
 /**
  * Keeps links from navigating the app, which its policy would block and Chromium would answer by
  * ending it. Fragments stay in the document; other links and downloads go to the host.
@@ -10,12 +13,26 @@ export function routeLinks(tell: Tell): void {
   addEventListener('click', (event) => afterTheApp(event, tell), true);
 
   // An export button often clicks a link that is in no document, where no listener would hear it.
-  const { click } = HTMLElement.prototype;
-  HTMLAnchorElement.prototype.click = function (this: HTMLAnchorElement): void {
-    if (!this.isConnected) {
-      this.addEventListener('click', (event) => follow(event, this, tell), { once: true });
-    }
-    click.call(this);
+  for (const name of ['click', 'dispatchEvent'] as const) {
+    const original = HTMLElement.prototype[name] as (event: Event) => boolean;
+    HTMLAnchorElement.prototype[name] = function (this: HTMLAnchorElement, event?: Event): boolean {
+      const listener = (click: Event): void => follow(click, this, tell);
+      if (!this.isConnected) this.addEventListener('click', listener);
+      const outcome = original.call(this, event!);
+      this.removeEventListener('click', listener);
+      return outcome;
+    };
+  }
+
+  const { createObjectURL, revokeObjectURL } = URL;
+  URL.createObjectURL = (source): string => {
+    const url = createObjectURL(source);
+    if (source instanceof Blob) blobs.set(url, source);
+    return url;
+  };
+  URL.revokeObjectURL = (url): void => {
+    blobs.delete(url);
+    revokeObjectURL(url);
   };
 
   window.open = (url): null => {
@@ -59,7 +76,7 @@ function follow(event: Event, link: Element, tell: Tell): void {
 }
 
 async function sendFile(url: string, name: string, tell: Tell): Promise<void> {
-  const blob = await (await fetch(url)).blob();
+  const blob = blobs.get(url) ?? (await (await fetch(url)).blob());
   const reader = new FileReader();
   reader.onload = (): void => {
     const dataUrl = reader.result as string;
