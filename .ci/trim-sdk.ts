@@ -4,6 +4,7 @@ import type { Plugin } from 'vite';
 
 const STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\$]|\\[^])*`/.source;
 
+const FRAME_SDK = /client\/dist\/src-[\w-]+\.mjs\?frame$/;
 const FRAME_ZOD = /zod\/v4\/classic\/schemas\.js\?frame$/;
 
 const UNUSED_METHODS = `base64 base64url cidrv4 cidrv6 cuid cuid2 date duration e164 email emoji
@@ -25,7 +26,9 @@ const EDITS: [file: RegExp, pattern: RegExp, replacement: string][] = [
   // Prose for that same JSON Schema.
   [/ext-apps\/dist\/src\/app-bridge\.js/, new RegExp(`\\.describe\\((?:${STRING})\\)`, 'g'), ''],
   // A bridge negotiates no MCP version, so its copy of the SDK only ever uses the 2025 wire format.
-  [/client\/dist\/src-[\w-]+\.mjs\?frame$/, /(?<!const )\brev2026Codec\b/g, 'rev2025Codec'],
+  [FRAME_SDK, /(?<!const )\brev2026Codec\b/g, 'rev2025Codec'],
+  // Nor does it read HTTP headers.
+  [FRAME_SDK, /(?<=^var import_content_type = ).*;$/m, 'undefined;'],
   // zod's methods cannot be shaken out one by one, and the protocol's schemas call none of these.
   [FRAME_ZOD, new RegExp(`^ {4}(${UNUSED_METHODS})\\(.*\\{\\n( {8}.*\\n)+ {4}\\},$`, 'gm'), ''],
   // What only JSON Schema and compiled parsers need.

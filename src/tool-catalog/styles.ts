@@ -43,7 +43,7 @@ export const catalogStyles = css`
     .panes .side {
       position: sticky;
       inset-block-start: 0;
-      max-block-size: var(--mcp-list-height, min(56em, 100vh));
+      max-block-size: var(--mcp-list-height, 100vh);
       border-block-end: 0;
     }
     .panes.panes .detail {

@@ -1,6 +1,7 @@
 // The package as a user gets it: packed, installed outside the checkout, and built into a page.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import {
   cpSync,
   existsSync,
@@ -185,6 +186,19 @@ test('so does React 18', async () => {
   await install(project, 'react@18', 'react-dom@18');
   await buildConsumer();
   await exercise('react', /^18\./);
+});
+
+test("the README's server and page run an app", async (t) => {
+  const example = '@modelcontextprotocol/server-budget-allocator';
+  await install(project, ...pinned('hono', '@hono/node-server', example), '@modelcontextprotocol/client');
+  cpSync(join(ROOT, 'demo/examples/quick-start'), project, { recursive: true });
+  const server = spawn(process.execPath, ['server.mjs'], { cwd: project, env: { ...process.env, PORT: '0' }, stdio: ['ignore', 'pipe', 'inherit'] });
+  t.after(() => server.kill());
+  const [url] = await once(server.stdout, 'data');
+  const page = await browser.newPage();
+  await page.goto(String(url).trim());
+  await appIn(page.locator('mcp-app-frame')).getByText('Marketing').first().waitFor();
+  assert.match(await page.locator('[part=tool]').innerText(), /get-budget-data/);
 });
 
 test('it installs from a git URL', async () => {

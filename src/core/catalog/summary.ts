@@ -38,7 +38,7 @@ function firstParagraph(head: string): string {
   return paragraph.join(' ');
 }
 
-function plain(markdown: string): string {
+export function plain(markdown: string): string {
   if (!/[[<*`]|__/.test(markdown)) return oneLine(markdown);
   return oneLine(
     markdown

@@ -2,9 +2,10 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { repeat } from 'lit/directives/repeat.js';
+import { plain } from '../../core/catalog/summary.js';
 import { asString } from '../../core/json.js';
 import { isMap, tupleOf } from '../../core/schema/shape.js';
-import { oneLine } from '../../core/text.js';
+import { clip } from '../../core/text.js';
 import type { StringKey, Translate } from '../../ui/strings.js';
 import { faultText, typeLabel } from '../detail/labels.js';
 import {
@@ -65,7 +66,7 @@ function field(entry: Entry, placement: Placement, context: FormContext): Templa
   const issue = context.showAll || entry.touched ? context.issues.get(entry) : undefined;
   const described = !bare && !remove ? asString(shape.schema.description) : undefined;
   const help =
-    faultText(shape, t) ?? oneLine(described?.slice(0, HELP_CHARS * 4) ?? '', HELP_CHARS);
+    faultText(shape, t) ?? clip(plain(described?.slice(0, HELP_CHARS * 4) ?? ''), HELP_CHARS);
   const control: Control = {
     entry,
     id,

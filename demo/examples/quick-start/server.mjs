@@ -1,0 +1,24 @@
+import { serve } from '@hono/node-server';
+import { serveStatic } from '@hono/node-server/serve-static';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { Hono } from 'hono';
+import { UI_CAPABILITIES } from 'mcp-web-components';
+import { clientAdapter } from 'mcp-web-components/client';
+import { createHandler } from 'mcp-web-components/server';
+
+const budget = new Client({ name: 'my-product', version: '1' }, { capabilities: UI_CAPABILITIES });
+const args = ['node_modules/@modelcontextprotocol/server-budget-allocator/dist/index.js', '--stdio'];
+await budget.connect(new StdioClientTransport({ command: 'node', args }));
+
+// Whoever passes this can run the tools. Check the user's session here before you deploy.
+const authorize = (request) => ['127.0.0.1', 'localhost'].includes(new URL(request.url).hostname);
+const handler = createHandler({ adapter: clientAdapter({ budget }), authorize });
+
+const app = new Hono()
+  .all('/api/mcp/*', (context) => handler(context.req.raw))
+  .get('/dist/bundle/*', serveStatic({ root: 'node_modules/mcp-web-components' }))
+  .get('/', serveStatic({ path: 'index.html' }));
+serve({ fetch: app.fetch, hostname: '127.0.0.1', port: Number(process.env.PORT ?? 3000) }, ({ port }) =>
+  console.log(`http://127.0.0.1:${port}`),
+);
