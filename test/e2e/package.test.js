@@ -190,9 +190,17 @@ test('so does React 18', async () => {
 
 test("the README's server and page run an app", async (t) => {
   const example = '@modelcontextprotocol/server-budget-allocator';
-  await install(project, ...pinned('hono', '@hono/node-server', example), '@modelcontextprotocol/client');
+  await install(
+    project,
+    ...pinned('hono', '@hono/node-server', example),
+    '@modelcontextprotocol/client',
+  );
   cpSync(join(ROOT, 'demo/examples/quick-start'), project, { recursive: true });
-  const server = spawn(process.execPath, ['server.mjs'], { cwd: project, env: { ...process.env, PORT: '0' }, stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = spawn(process.execPath, ['server.mjs'], {
+    cwd: project,
+    env: { ...process.env, PORT: '0' },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   t.after(() => server.kill());
   const [url] = await once(server.stdout, 'data');
   const page = await browser.newPage();

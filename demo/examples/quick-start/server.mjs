@@ -8,7 +8,10 @@ import { clientAdapter } from 'mcp-web-components/client';
 import { createHandler } from 'mcp-web-components/server';
 
 const budget = new Client({ name: 'my-product', version: '1' }, { capabilities: UI_CAPABILITIES });
-const args = ['node_modules/@modelcontextprotocol/server-budget-allocator/dist/index.js', '--stdio'];
+const args = [
+  'node_modules/@modelcontextprotocol/server-budget-allocator/dist/index.js',
+  '--stdio',
+];
 await budget.connect(new StdioClientTransport({ command: 'node', args }));
 
 // Whoever passes this can run the tools. Check the user's session here before you deploy.
@@ -19,6 +22,7 @@ const app = new Hono()
   .all('/api/mcp/*', (context) => handler(context.req.raw))
   .get('/dist/bundle/*', serveStatic({ root: 'node_modules/mcp-web-components' }))
   .get('/', serveStatic({ path: 'index.html' }));
-serve({ fetch: app.fetch, hostname: '127.0.0.1', port: Number(process.env.PORT ?? 3000) }, ({ port }) =>
-  console.log(`http://127.0.0.1:${port}`),
+serve(
+  { fetch: app.fetch, hostname: '127.0.0.1', port: Number(process.env.PORT ?? 3000) },
+  ({ port }) => console.log(`http://127.0.0.1:${port}`),
 );

@@ -22,6 +22,7 @@ const WEIGHTS = { prefix: 0.6, root: 0.7, kin: 0.5, inName: 0.7, typo: 0.5, syno
 const KIN_CHARS = 5;
 /** Favours rare terms beyond BM25, since most words of a sentence are not about the tool. */
 const RARITY_POWER = 0.4;
+const FEEDBACK = { minTerms: 4, sources: 5, kept: 3, chars: 300, weight: 4 };
 const EVEN = { prefix: 1, fuzzy: 1 };
 
 interface Hit {
@@ -119,6 +120,7 @@ export class SearchIndex {
       for (const [tool, score] of matches)
         scores.set(tool, (scores.get(tool) ?? 0) + score * weight);
     }
+    if (counts.size >= FEEDBACK.minTerms) await this.#favourRelated(scores, signal);
     await this.#breathe(signal);
 
     const name = query.replace(/^@/, '');
@@ -137,6 +139,41 @@ export class SearchIndex {
       .sort((a, b) => b.exact - a.exact || b.score - a.score)
       .slice(0, Math.max(0, limit))
       .map(({ tool }) => tool);
+  }
+
+  /**
+   * Pseudo-relevance feedback. Below the first few, a sentence mostly matches by chance, so those
+   * places go to the matches that most resemble the best ones.
+   */
+  async #favourRelated(scores: Map<CatalogTool, number>, signal?: AbortSignal): Promise<void> {
+    const ranked = this.#tools.filter((tool) => scores.has(tool));
+    const best = ranked
+      .sort((a, b) => Math.fround(scores.get(b)!) - Math.fround(scores.get(a)!))
+      .slice(0, FEEDBACK.sources);
+    const weights = best.map((tool) => scores.get(tool)!);
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    const bonus = new Map<CatalogTool, number>();
+    const hits = new Map<string, Hit[]>();
+    for (const [i, source] of best.entries()) {
+      const likeness = new Map<CatalogTool, number>();
+      const text = `${source.name} ${source.definition.description ?? ''}`.slice(0, FEEDBACK.chars);
+      for (const term of new Set(termsOf(text))) {
+        await this.#breathe(signal);
+        if (!hits.has(term)) hits.set(term, this.#index.search(term));
+        for (const { id, score } of hits.get(term)!)
+          likeness.set(id, (likeness.get(id) ?? 0) + score);
+      }
+      const scale = (FEEDBACK.weight * weights[i]! ** 2) / total / (likeness.get(source) ?? 1);
+      likeness.delete(source);
+      for (const [tool, score] of likeness) bonus.set(tool, (bonus.get(tool) ?? 0) + score * scale);
+    }
+    const kept = best.slice(0, FEEDBACK.kept);
+    let highest = 0;
+    for (const [tool, score] of scores) {
+      if (!kept.includes(tool)) scores.set(tool, score + (bonus.get(tool) ?? 0));
+      highest = Math.max(highest, scores.get(tool)!);
+    }
+    for (const tool of kept) scores.set(tool, scores.get(tool)! + highest);
   }
 
   /** Each tool's best match for one term, exact or not. */
