@@ -49,7 +49,7 @@ async function timePerCatalog(servers, repeats) {
 }
 const [small, large] = [syntheticServers(1_000, 10), syntheticServers(10_000, 100)];
 const pairs = [];
-for (let i = 0; i < 24; i++)
+for (let i = 0; i < 63; i++)
   pairs.push([await timePerCatalog(small, 10), await timePerCatalog(large, 1)]);
 const warm = pairs.slice(3);
 const [smallMs, largeMs] = [0, 1].map((side) => median(warm.map((pair) => pair[side])).toFixed(1));

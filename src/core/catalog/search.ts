@@ -15,9 +15,9 @@ const PARAMETER_TEXT_CHARS = 400;
 const LONG_DESCRIPTION_CHARS = 300;
 const SLICE_MS = 10;
 
-const BM25 = { k: 2, b: 0.55, d: 0.4 };
+const BM25 = { k: 2, b: 0.7, d: 0.15 };
 /** What an inexact match is worth, against an exact one. */
-const WEIGHTS = { prefix: 0.6, root: 0.7, kin: 0.5, inName: 0.7, typo: 0.5, synonym: 0.3 };
+const WEIGHTS = { prefix: 0.4, root: 0.7, kin: 0.5, inName: 0.7, typo: 0.25, synonym: 0.15 };
 /** Words that begin alike are often kin that a stemmer misses, such as analyse and analytics. */
 const KIN_CHARS = 5;
 /** Favours rare terms beyond BM25, since most words of a sentence are not about the tool. */
