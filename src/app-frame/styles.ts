@@ -58,7 +58,7 @@ export const frameStyles = css`
     white-space: nowrap;
   }
   progress {
-    flex: 0 1 10em;
+    flex: 0 1 min(10em, 20%);
     min-inline-size: 3em;
     accent-color: var(--_accent);
   }
