@@ -249,6 +249,10 @@ export class AppSession {
         clearTimeout(this.#handshakeTimer);
         host.requestUpdate();
       },
+      onUnready: () => {
+        this.#awaitHandshake();
+        host.requestUpdate();
+      },
       onHeight: (height) => {
         if (this.#mode === 'inline' && !this.#fixedHeight) this.#sizer.report(height);
       },

@@ -5,6 +5,8 @@ export const catalogStyles = css`
   .root {
     position: relative;
     container-type: inline-size;
+    /* A container has no width of its own, and would vanish in a flex row. */
+    contain-intrinsic-inline-size: 20em;
     display: flex;
     flex-direction: column;
     block-size: 100%;

@@ -150,6 +150,11 @@ describe('browsing', () => {
     expect($$(catalog, '.list [tabindex="0"]')).to.have.length(1);
   });
 
+  it('keeps a usable width in a flex row', async () => {
+    const catalog = await mountCatalog(SERVERS(), {}, box('display:flex'));
+    expect(catalog.offsetWidth).to.be.at.least(280);
+  });
+
   it('stands side by side when wide, and stacks without overflow at 320 px', async () => {
     const parent = box('width:1000px');
     const catalog = await mountCatalog(SERVERS(), { selected: 'mcp_plot', tryIt: true }, parent);

@@ -433,6 +433,20 @@ describe('failures', () => {
     });
   }
 
+  it('replays after a second handshake, and times out one that is never finished', async () => {
+    const frame = await readyFrame({ toolResult: textResult('x') });
+    await inApp(frame, () => window.connect());
+    expect(names(await toldApp(frame))).to.eql([
+      'tool-input',
+      'tool-result',
+      'tool-input',
+      'tool-result',
+    ]);
+    frame.handshakeTimeout = 200;
+    await inApp(frame, () => void window.request('ui/initialize'));
+    expect((await inState(frame, 'error')).error.code).to.equal('handshake-timeout');
+  });
+
   it('recovers on retry without calling the tool again', async () => {
     const frame = await inState(
       mountFrame({ ...withResource({ mimeType: 'text/plain' }), autoCall: true }),

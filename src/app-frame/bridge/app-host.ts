@@ -17,6 +17,8 @@ export interface AppHost {
   post(json: string): void;
   emit(event: Event): void;
   onReady(): void;
+  /** A connected app has begun another handshake. */
+  onUnready(): void;
   onHeight(height: unknown): void;
   onCloseRequest(): void;
   /** Returns the mode in force afterwards. */

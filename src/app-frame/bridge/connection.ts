@@ -169,6 +169,7 @@ export class AppConnection {
           : undefined,
     };
     Object.assign(this.#capabilities, offered);
+    if (this.ready) this.#host.onUnready();
     this.ready = false;
     this.contacted = true;
     this.#sent = {};
