@@ -55,6 +55,7 @@ export class CallState {
   readonly #faults = new Map<Key, McpUiError>();
   /** The input of this call came from the page, which has since cleared it. */
   #inputCleared = false;
+  /** The page has taken back the cancellation of a call that never got its input. */
   #uncancelled = false;
 
   read<K extends Key>(key: K): CallData[K] {
@@ -103,12 +104,10 @@ export class CallState {
     const newInput =
       changed('toolInput') && !!given.toolInput && !sameJson(given.toolInput, before.toolInput);
     const streams = changed('toolInputPartial') && !!given.toolInputPartial;
-    // The page has taken back a cancellation, and begins again.
-    const resumes =
+    this.#uncancelled ||=
       changed('toolCancelled') && given.toolCancelled === undefined && !before.toolInput;
     const nextStream =
-      (this.#inputCleared && streams) || ((resumes || this.#uncancelled) && (streams || newInput));
-    this.#uncancelled ||= resumes;
+      (this.#inputCleared && streams) || (this.#uncancelled && (streams || newInput));
 
     const isNew = targetChanged || nextStream || (newInput && !!before.toolInput);
     const call = isNew ? this.begin(given.toolInput) : before;

@@ -1,4 +1,4 @@
-export const DEFAULT_MAX_HEIGHT = 640;
+const DEFAULT_MAX_HEIGHT = 640;
 /** Visible from the start, because a frame without area never gets to report its size. */
 export const INITIAL_HEIGHT = 200;
 

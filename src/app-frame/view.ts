@@ -10,7 +10,7 @@ import { CallState, type CallData } from './call-state.js';
 import { FrameController } from './controller.js';
 import type { McpAppFrame } from './element.js';
 import { McpDisplayModeEvent, McpReadyEvent } from './events.js';
-import { DEFAULT_MAX_HEIGHT, INITIAL_HEIGHT, pixels } from './height.js';
+import { INITIAL_HEIGHT, heightCap, pixels } from './height.js';
 import { whenNear } from './nearness.js';
 import { PlainResult } from './plain-result.js';
 import { stageView } from './stage.js';
@@ -164,7 +164,7 @@ export class FrameView implements ReactiveController {
   get #waitingHeight(): number {
     return (
       pixels(this.#host.height) ??
-      Math.min(INITIAL_HEIGHT, pixels(this.#host.maxHeight) ?? DEFAULT_MAX_HEIGHT)
+      Math.min(INITIAL_HEIGHT, heightCap(undefined, pixels(this.#host.maxHeight)))
     );
   }
 
