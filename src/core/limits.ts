@@ -1,5 +1,5 @@
 // Every limit here is listed in docs/limits.md.
-const KB = 1024;
+export const KB = 1024;
 export const MB = 1024 * KB;
 
 export const MAX_APP_HTML_BYTES = 32 * MB;

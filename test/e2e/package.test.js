@@ -105,7 +105,7 @@ test('one install brings all that the elements need, and every entry imports in 
     FRAME_EXPORTS,
     'clientAdapter,connectAdapter',
     'fetchAdapter',
-    'createHandler',
+    'createHandler,redisStore',
     'snapshot,snapshotAdapter,toMarkdown',
   ]);
   assert.equal(stderr, '');

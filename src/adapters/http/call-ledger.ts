@@ -2,25 +2,26 @@
 // before the answer has begun, and the repeat carries the same id.
 import type { Progress } from '@modelcontextprotocol/client';
 import type { CallOptions, Sender } from '../../core/adapter.js';
-import { abortable, pause, withTimeout } from '../../core/async.js';
+import { abortable, pause } from '../../core/async.js';
 import { Emitter } from '../../core/emitter.js';
 import { errorFor } from '../../core/errors.js';
 import { sha256 } from '../../core/ids.js';
-import { MB } from '../../core/limits.js';
-import { MemoryStore, type CallStore } from './call-store.js';
+import { KB, MB } from '../../core/limits.js';
+import { MemoryStore, withDeadlines, type CallStore } from './call-store.js';
 import { encodeError, type Outcome } from './wire.js';
 
 const CLAIM_TTL_MS = 600_000;
 const OUTCOME_TTL_MS = 60_000;
 const MAX_CLAIM_CHARS = 16 * MB;
 const MAX_OUTCOME_CHARS = 32 * MB;
+/** A full store drops or refuses claims, so it gets a larger result only for a repeat that waits. */
+const MAX_SHARED_OUTCOME_CHARS = 64 * KB;
 /** How long a call goes on after its connection has closed, in case it is repeated. */
 const GRACE_MS = 2_000;
 /** A running call renews its claim, so that another instance can tell when this one has died. */
 const RENEW_MS = 5_000;
 const MISSED_RENEWALS = 3;
 const POLL_MS = 250;
-const STORE_TIMEOUT_MS = 10_000;
 
 interface CallIdentity {
   key: string;
@@ -41,6 +42,9 @@ interface Claim {
   /** Absent once the call has ended. */
   renewedAt?: number;
 }
+
+const claimOf = ({ digest }: CallIdentity, renewedAt?: number): string =>
+  JSON.stringify({ digest, renewedAt } satisfies Claim);
 
 type Listening = Pick<CallOptions, 'onProgress'> & { signal: AbortSignal };
 type Work = (options: Listening) => Promise<Outcome>;
@@ -64,18 +68,22 @@ const LOST = interrupted(
   'This call was sent twice, and the outcome of the first is no longer known. The tool may have run once. Check before you retry.',
 );
 
+const parseOutcome = (json: string | null | undefined): Outcome =>
+  json ? (JSON.parse(json) as Outcome) : LOST;
+
 export class CallLedger {
-  readonly #claims: CallStore;
-  readonly #outcomes: CallStore;
   readonly #runs = new Map<string, Run>();
+  // What has ended here, kept even if the shared store loses it. There are two stores, so that
+  // large results cannot push out the record that a call has run.
+  readonly #digests = new MemoryStore(MAX_CLAIM_CHARS);
+  readonly #outcomes = new MemoryStore(MAX_OUTCOME_CHARS);
+  readonly #shared: CallStore | undefined;
 
   constructor(shared: CallStore | undefined) {
-    // Two stores, so that large results cannot push out the record that a call has run.
-    this.#claims = shared ?? new MemoryStore(MAX_CLAIM_CHARS);
-    this.#outcomes = shared ?? new MemoryStore(MAX_OUTCOME_CHARS);
+    this.#shared = shared && withDeadlines(shared);
   }
 
-  /** Runs `work`, or joins the run that has this key. It rejects if the store fails. */
+  /** Runs `work`, or joins the run that has this key. It rejects if the store takes no claim. */
   async once(
     { callId, sender, params }: { callId: string; sender: Sender; params: unknown },
     work: Work,
@@ -88,6 +96,9 @@ export class CallLedger {
       digest: await sha256([sender.id, params]),
     };
     listening.signal.throwIfAborted();
+    const ended = this.#digests.get(call.key);
+    if (ended)
+      return ended === call.digest ? parseOutcome(this.#outcomes.get(call.key)) : NOT_YOURS;
     const run = this.#runs.get(call.key) ?? this.#start(call, work, onStoreError);
     if (run.digest !== call.digest) return NOT_YOURS;
     const stop = run.progress.subscribe((progress) => listening.onProgress?.(progress));
@@ -122,48 +133,62 @@ export class CallLedger {
     onStoreError: (error: unknown) => void,
   ): Promise<Outcome> {
     const { key, digest } = call;
-    const claim = (renewedAt?: number): string =>
-      JSON.stringify({ digest, renewedAt } satisfies Claim);
-    const isFirst = await withTimeout(
-      STORE_TIMEOUT_MS,
-      "The handler's callStore",
-      undefined,
-      async () => this.#claims.add(key, claim(Date.now()), CLAIM_TTL_MS),
-    );
-    if (!isFirst) return this.#awaitOther(call, listening.signal);
+    const shared = this.#shared;
+    if (shared && !(await shared.add(key, claimOf(call, Date.now()), CLAIM_TTL_MS)))
+      return this.#awaitOther(shared, call, listening.signal).catch((error: unknown) => {
+        onStoreError(error);
+        return LOST;
+      });
 
+    // A renewal also puts the claim back into a store that has lost it.
     const renew = async (): Promise<unknown> =>
-      this.#claims.set(key, claim(Date.now()), CLAIM_TTL_MS);
+      shared?.set(key, claimOf(call, Date.now()), CLAIM_TTL_MS);
     const renewal = setInterval(() => renew().catch(onStoreError), RENEW_MS);
     const outcome = await abortable(
       listening.signal.aborted ? CANCELLED : work(listening),
       listening.signal,
     ).catch(() => CANCELLED);
     clearInterval(renewal);
-    const record = async (): Promise<void> => {
-      await this.#outcomes.set(`${key}:outcome`, JSON.stringify(outcome), OUTCOME_TTL_MS);
-      await this.#claims.set(key, claim(), CLAIM_TTL_MS);
-    };
+    this.#digests.set(key, digest, CLAIM_TTL_MS);
     // The tool has run, so a slow or failing store must not cost the user its result.
-    record().catch(onStoreError);
+    this.#record(call, outcome).catch(onStoreError);
     return outcome;
   }
 
-  /** Waits for a run that has ended here, or that another instance has. */
-  async #awaitOther({ key, digest }: CallIdentity, signal: AbortSignal): Promise<Outcome> {
+  async #record(call: CallIdentity, outcome: Outcome): Promise<void> {
+    const { key } = call;
+    const json = JSON.stringify(outcome);
+    this.#outcomes.set(key, json, OUTCOME_TTL_MS);
+    const shared = this.#shared;
+    if (!shared) return;
+    try {
+      if (json.length <= MAX_SHARED_OUTCOME_CHARS || (await shared.get(`${key}:wanted`)))
+        await shared.set(`${key}:outcome`, json, OUTCOME_TTL_MS);
+    } finally {
+      await shared.set(key, claimOf(call), CLAIM_TTL_MS);
+    }
+  }
+
+  /** Waits for a run that another instance has, or has had. */
+  async #awaitOther(
+    shared: CallStore,
+    { key, digest }: CallIdentity,
+    signal: AbortSignal,
+  ): Promise<Outcome> {
     let last = { renewedAt: 0, seenAt: Date.now() };
     while (!signal.aborted) {
-      const claim = JSON.parse((await this.#claims.get(key)) ?? 'null') as Claim | null;
-      if (claim && claim.digest !== digest) return NOT_YOURS;
-      const outcome = claim && (await this.#outcomes.get(`${key}:outcome`));
-      if (outcome) return JSON.parse(outcome) as Outcome;
-      const renewedAt = claim?.renewedAt;
-      if (!renewedAt) return LOST;
-      // The two instances' clocks may differ, so only a change of the other's time counts.
-      if (renewedAt !== last.renewedAt) last = { renewedAt, seenAt: Date.now() };
+      const claim = JSON.parse((await shared.get(key)) ?? 'null') as Claim | null;
+      // A store that has lost the claim gets it back with the other instance's next renewal.
+      if (claim) {
+        const { renewedAt } = claim;
+        if (claim.digest !== digest) return NOT_YOURS;
+        if (!renewedAt) return parseOutcome(await shared.get(`${key}:outcome`));
+        // The two instances' clocks may differ, so only a change of the other's time counts.
+        if (renewedAt !== last.renewedAt) last = { renewedAt, seenAt: Date.now() };
+      }
       if (Date.now() - last.seenAt > RENEW_MS * MISSED_RENEWALS) return LOST;
       if (this.#runs.get(key)?.progress.hasListeners)
-        await this.#claims.set(`${key}:wanted`, 'yes', GRACE_MS);
+        await shared.set(`${key}:wanted`, 'yes', GRACE_MS);
       await pause(POLL_MS, signal);
     }
     return CANCELLED;
@@ -176,7 +201,7 @@ export class CallLedger {
       do {
         if (!isDeserted()) return;
         await pause(GRACE_MS, run.controller.signal);
-      } while (await this.#claims.get(`${run.key}:wanted`));
+      } while (await this.#shared?.get(`${run.key}:wanted`));
     } finally {
       if (isDeserted()) run.controller.abort();
     }

@@ -1,14 +1,36 @@
+import { withTimeout } from '../../core/async.js';
+
+const STORE_TIMEOUT_MS = 10_000;
+
 type Answer<T> = T | Promise<T>;
 
 /**
- * Where the handler remembers its calls. Instances that share one, such as Redis, never run the
- * same call twice. Every entry expires by itself.
+ * Where the handler remembers its calls. Instances that share one, such as Redis, do not run a
+ * call again while it holds that call's entry. Every entry expires by itself.
  */
 export interface CallStore {
   /** Stores the value only if the key is free, in one atomic step, and says whether it did. */
   add(key: string, value: string, ttlMs: number): Answer<boolean>;
   set(key: string, value: string, ttlMs: number): Answer<unknown>;
   get(key: string): Answer<string | null | undefined>;
+}
+
+/** A `CallStore` that can also hold lasting records: without `ttlMs`, a value stays until deleted. */
+export interface RecordStore extends CallStore {
+  add(key: string, value: string, ttlMs?: number): Answer<boolean>;
+  set(key: string, value: string, ttlMs?: number): Answer<unknown>;
+  delete(key: string): Answer<unknown>;
+}
+
+/** Most clients wait for ever for a store that hangs, and so would every call. */
+export function withDeadlines(store: CallStore): CallStore {
+  const ask = <T>(request: () => Answer<T>): Promise<T> =>
+    withTimeout(STORE_TIMEOUT_MS, "The handler's callStore", undefined, async () => request());
+  return {
+    add: (key, value, ttlMs) => ask(() => store.add(key, value, ttlMs)),
+    set: (key, value, ttlMs) => ask(() => store.set(key, value, ttlMs)),
+    get: (key) => ask(() => store.get(key)),
+  };
 }
 
 /** A store for one instance. Past `maxChars`, the oldest entries go first. */
