@@ -2,9 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { gzipSync } from 'node:zlib';
 import type { ReadResourceResult } from '@modelcontextprotocol/client';
 import { McpServer, createMcpHandler } from '@modelcontextprotocol/server';
+import { Hono } from 'hono';
+import { compress } from 'hono/compress';
 import { createHandler } from 'mcp-web-components/server';
 import { ROOT } from '../test/support/site.js';
 
@@ -23,9 +24,8 @@ const APP =
     .observe(document.querySelector('#server-time'), { childList: true })</script>`;
 const BUDGET_APP = published('server-budget-allocator');
 
-export function createBackend(
-  onRead: () => void,
-): Record<'api' | 'mcp', (request: Request) => Promise<Response>> {
+/** Serves `/api/*` and `/mcp`. One middleware compresses both, so neither side has an advantage. */
+export function createBackend(onRead: () => void): Hono {
   async function read(uri: string): Promise<ReadResourceResult> {
     onRead();
     await pause(READ_MS);
@@ -59,12 +59,8 @@ export function createBackend(
     }
     return server;
   });
-  /** Compresses JSON, as the proxy in front of an MCP server would. */
-  async function mcp(request: Request): Promise<Response> {
-    const response = await endpoint.fetch(request);
-    if (!response.headers.get('content-type')?.includes('json')) return response;
-    const headers = { 'content-type': 'application/json', 'content-encoding': 'gzip' };
-    return new Response(gzipSync(await response.text()), { status: response.status, headers });
-  }
-  return { api, mcp };
+  return new Hono()
+    .use(compress())
+    .all('/api/*', (context) => api(context.req.raw))
+    .all('/mcp', (context) => endpoint.fetch(context.req.raw));
 }

@@ -111,7 +111,7 @@ export async function startSite(): Promise<Site> {
   const counts = { reads: 0, scriptBytes: 0 };
   const link = new Link();
   const scripts = await allScripts();
-  const { api, mcp } = createBackend(() => counts.reads++);
+  const backend = createBackend(() => counts.reads++);
   const relayPage = readFileSync(join(PEER, 'relay.html'));
   const relay = await listen(link.around(() => respond(relayPage, '.html', CACHED)));
   const settings = JSON.stringify({
@@ -121,8 +121,7 @@ export async function startSite(): Promise<Site> {
   } satisfies Window['bench']);
   const serve = (request: Request): Response | Promise<Response> => {
     const { pathname } = new URL(request.url);
-    if (pathname.startsWith('/api/')) return api(request);
-    if (pathname === '/mcp') return mcp(request);
+    if (pathname.startsWith('/api/') || pathname === '/mcp') return backend.fetch(request);
     const code = scripts.get(pathname);
     if (code) {
       counts.scriptBytes += code.length;

@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { Hono, type Context } from 'hono';
+import { compress } from 'hono/compress';
 import { getMimeType } from 'hono/utils/mime';
 import type { McpAdapter } from 'mcp-web-components';
 import { createHandler } from 'mcp-web-components/server';
@@ -18,6 +19,8 @@ const PAGE_HOSTS = ['127.0.0.1', 'localhost'];
 
 export function createRoutes(adapter: McpAdapter, problems: string[]): Hono {
   const routes = new Hono();
+  // It leaves event streams alone, so progress and notices are not held back.
+  routes.use(compress());
 
   // Refuse unknown host names. Otherwise another site could point its own name at 127.0.0.1 and
   // call these routes as same-origin requests (DNS rebinding).

@@ -3,6 +3,7 @@ import { serveStatic } from '@hono/node-server/serve-static';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Hono } from 'hono';
+import { compress } from 'hono/compress';
 import { CLIENT_CAPABILITIES } from 'mcp-web-components';
 import { clientAdapter } from 'mcp-web-components/client';
 import { createHandler } from 'mcp-web-components/server';
@@ -18,10 +19,11 @@ const args = [
 await budget.connect(new StdioClientTransport({ command: 'node', args }));
 
 // Anyone who passes this check can run the tools. Before you deploy, check the user's login here.
-const authorize = (request) => ['127.0.0.1', 'localhost'].includes(new URL(request.url).hostname);
+const authorize = (request) => /^(127\.0\.0\.1|localhost):\d+$/.test(request.headers.get('host'));
 const handler = createHandler({ adapter: clientAdapter({ budget }), authorize });
 
 const app = new Hono()
+  .use(compress())
   .all('/api/mcp/*', (context) => handler(context.req.raw))
   .get('/dist/bundle/*', serveStatic({ root: 'node_modules/mcp-web-components' }))
   .get('/', serveStatic({ path: 'index.html' }));

@@ -70,14 +70,19 @@ export class Refusal extends McpUiError {
 
 /**
  * `Sec-Fetch-Site` decides where the browser sends it, which holds behind a proxy that rewrites
- * the host. A request with neither header is not a browser's cross-origin one.
+ * the host. On plain http it sends only `Origin`. A request with neither header is not a browser's
+ * cross-origin one.
  */
 export function isSameOrigin(request: Request): boolean {
   const site = request.headers.get('sec-fetch-site');
   const origin = request.headers.get('origin');
   if (origin === 'null') return false;
   if (site) return site === 'same-origin' || (site === 'none' && !origin);
-  return !origin || (URL.canParse(origin) && new URL(origin).host === new URL(request.url).host);
+  if (!origin) return true;
+  // Next.js puts the address that it listens on in `request.url`, whichever host the page named.
+  // No page can set `Host`, so it is as safe to compare with. `X-Forwarded-Host` would not be.
+  const ownHosts = [request.headers.get('host'), new URL(request.url).host];
+  return URL.canParse(origin) && ownHosts.includes(new URL(origin).host);
 }
 
 export async function readRequest(request: Request, maxBodyBytes: number): Promise<RouteRequest> {

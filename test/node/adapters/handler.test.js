@@ -128,6 +128,10 @@ test('refuses other origins on every route', async () => {
   for (const headers of [
     { origin: 'https://other.example' },
     { origin: 'http://127.0.0.1:81' },
+    { origin: 'http://other.example', host: 'public.example' },
+    { origin: 'http://public.example:81', host: 'public.example' },
+    { origin: 'http://other.example', 'x-forwarded-host': 'other.example' },
+    { origin: 'http://public.example', host: 'public.example', 'sec-fetch-site': 'same-site' },
     { origin: 'null' },
     { origin: 'null', 'sec-fetch-site': 'same-origin' },
     { 'sec-fetch-site': 'cross-site' },
@@ -149,6 +153,11 @@ test('accepts its own origin, also behind a proxy that rewrites the host', async
   ]) {
     assert.equal((await setUp().ask('tool-call', post(CALL, headers))).status, 200);
   }
+});
+
+test('accepts the origin that Host names, when the URL has the address that the server listens on', async () => {
+  const headers = { origin: 'http://public.example:3000', host: 'public.example:3000' };
+  assert.equal((await setUp().ask('tool-call', post(CALL, headers))).status, 200);
 });
 
 test('a listed origin gets its preflight, and can read results and errors', async () => {

@@ -1,7 +1,6 @@
 // An app and the first lists in one round trip, and what a browser may keep of them.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { gunzipSync } from 'node:zlib';
 import { fetchAdapter } from '../../../src/fetch.ts';
 import { ToolCatalog } from '../../../src/index.ts';
 import { createHandler } from '../../../src/server.ts';
@@ -64,16 +63,14 @@ for (const path of ['app?server=a&tool=view', `resource?server=a&uri=${URI}`]) {
     assert.deepEqual([refused.status, refused.headers.get('etag')], [401, null]);
   });
 
-  test(`${path} is compressed for a client that takes gzip`, async () => {
-    const ask = setUp();
-    const plain = await (await ask(path, { 'accept-encoding': 'br, gzip;q=0' })).text();
-    const packed = await ask(path, { 'accept-encoding': 'gzip, deflate' });
-    assert.equal(packed.headers.get('content-encoding'), 'gzip');
-    assert.equal(String(gunzipSync(await packed.arrayBuffer())), plain);
+  test(`${path} leaves compression to the host`, async () => {
+    const answer = await setUp()(path, { 'accept-encoding': 'gzip, deflate' });
+    assert.equal(answer.headers.get('content-encoding'), null);
+    assert.ok((await answer.text()).includes(htmlFor('one')));
   });
 }
 
-test('nothing but an app is compressed or may be stored', async () => {
+test('nothing but an app may be stored', async () => {
   const ask = setUp();
   for (const path of ['resource?server=a&uri=file:///x', 'tools?server=a', 'lists?kinds=tools']) {
     const response = await ask(path, { 'accept-encoding': 'gzip' });
