@@ -1,6 +1,5 @@
-// Runs test/browser in one engine, and writes the counts to the file named by TEST_COUNTS.
+// Runs test/browser in one engine, and ends with its counts in the form of Node's test runner.
 // Usage: [KIT_BUILD=library] node test/support/run-browser-tests.js ENGINE [FILE...]
-import { writeFileSync } from 'node:fs';
 import { defaultReporter, startTestRunner } from '@web/test-runner';
 import { chromeLauncher } from '@web/test-runner-chrome';
 import puppeteer from 'puppeteer-core';
@@ -55,7 +54,7 @@ const counter = {
       // A file can fail without a failing test, for example when it does not load.
       counts.failed += failed || Number(!passed);
     }
-    if (process.env.TEST_COUNTS) writeFileSync(process.env.TEST_COUNTS, JSON.stringify(counts));
+    console.log(`ℹ pass ${counts.passed}\nℹ fail ${counts.failed}`);
   },
 };
 

@@ -10,8 +10,8 @@ import {
   sharedStore,
   startInstance,
   startServers,
-} from './support/deployment.js';
-import { startNginx } from './support/nginx.js';
+} from '../e2e/support/deployment.js';
+import { startNginx } from '../e2e/support/nginx.js';
 
 const browser = await launchChromium();
 after(() => browser.close());

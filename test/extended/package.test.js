@@ -21,7 +21,7 @@ import { publint } from 'publint';
 import { launchChromium } from '../support/browsers.js';
 import { publishedServer } from '../support/published.js';
 import { ROOT, file, listen, respond } from '../support/site.js';
-import { appIn } from './support/kit-page.js';
+import { appIn } from '../e2e/support/kit-page.js';
 
 const FRAME_EXPORTS =
   'McpAppFrame,McpAppToolsChangeEvent,McpBlockedEvent,McpCloseEvent,McpDisplayModeEvent,McpErrorEvent,McpLogEvent,McpReadyEvent,McpResizeEvent,McpToolCallEvent,McpToolResultEvent,McpTrafficEvent,englishStrings,preloadApp';
