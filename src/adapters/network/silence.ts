@@ -2,24 +2,32 @@ import { interrupted } from './fault.js';
 
 /** The longest usual pause between heartbeats, for a stream that does not state its own. */
 const ASSUMED_HEARTBEAT_MS = 20_000;
+/** Many servers open a stream with a comment or two, and send no more. */
+const OPENING_COMMENTS_MS = 1_000;
 const MAX_MISSED_HEARTBEATS = 3;
-const HEARTBEAT = /^:(?: heartbeat (\d{1,7})|[ \w-]*)\r?\n/;
+const COMMENT = /^:(?: heartbeat (\d{1,7})|[ \w-]*)\r?\n/;
 
 /**
  * Passes an event stream on, and fails it when its heartbeats stop, as they do when a network
- * drops a connection without closing it. A stream that has sent none may stay quiet.
+ * drops a connection without closing it. A stream has heartbeats if it says so, or once it
+ * repeats a comment after a pause. Any other may stay quiet.
  */
 export function failOnSilence(body: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
   const reader = body.getReader();
   let intervalMs: number | undefined;
+  let firstCommentAt: number | undefined;
   let lastChunkAt = Date.now();
 
   function noteHeartbeat(chunk: Uint8Array): void {
-    const [isHeartbeat, stated] =
-      HEARTBEAT.exec(String.fromCharCode(...chunk.subarray(0, 32))) ?? [];
-    const gap = Date.now() - lastChunkAt;
-    if (isHeartbeat) intervalMs ??= Number(stated) || Math.max(gap, ASSUMED_HEARTBEAT_MS);
-    lastChunkAt += gap;
+    const [comment, stated] = COMMENT.exec(String.fromCharCode(...chunk.subarray(0, 32))) ?? [];
+    const now = Date.now();
+    const gap = now - lastChunkAt;
+    lastChunkAt = now;
+    if (!comment) return;
+    firstCommentAt ??= now;
+    if (Number(stated)) intervalMs ??= Number(stated);
+    else if (now - firstCommentAt >= OPENING_COMMENTS_MS)
+      intervalMs ??= Math.max(gap, ASSUMED_HEARTBEAT_MS);
   }
 
   async function read(): Promise<ReadableStreamReadResult<Uint8Array>> {
