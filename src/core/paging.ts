@@ -9,7 +9,10 @@ function nextCursorOf(page: JsonObject): string | undefined {
   return cursor || (page.cacheScope ?? page.ttlMs) != null ? cursor : undefined;
 }
 
-/** Walks a paged list. A cursor seen before ends it, and an item seen before is dropped. */
+/**
+ * Walks a paged list, and drops an item seen before. Some servers keep their place themselves and
+ * send one cursor for every page, so a cursor seen before ends the list only if nothing was new.
+ */
 export async function collectPages<T>(
   server: string,
   field: string,
@@ -25,21 +28,22 @@ export async function collectPages<T>(
   const items = new Map<string, T>();
   const cursors = new Set<string>();
   let cursor: string | undefined;
-  do {
+  for (let pages = 0; pages < MAX_LIST_PAGES; pages++) {
     signal.throwIfAborted();
-    if (cursor !== undefined) cursors.add(cursor);
-    if (cursors.size >= MAX_LIST_PAGES) throw tooLong(`${MAX_LIST_PAGES} pages of ${field}`);
     const page = asRecord(await fetchPage(cursor === undefined ? {} : { cursor }));
     const list = page[field];
     if (!Array.isArray(list)) {
       throw errorFor('not-mcp', `Server ${quote(server)} sent a list with no "${field}" array.`);
     }
+    const sizeBefore = items.size;
     for (const raw of list) {
       const entry = keyed(raw);
       if (entry && !items.has(entry[0])) items.set(...entry);
       if (items.size > MAX_LIST_ITEMS) throw tooLong(`${MAX_LIST_ITEMS} ${field}`);
     }
     cursor = nextCursorOf(page);
-  } while (cursor !== undefined && !cursors.has(cursor));
-  return items;
+    if (cursor === undefined || (cursors.has(cursor) && items.size === sizeBefore)) return items;
+    cursors.add(cursor);
+  }
+  throw tooLong(`${MAX_LIST_PAGES} pages of ${field}`);
 }

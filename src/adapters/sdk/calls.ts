@@ -112,7 +112,7 @@ async function sendCall(client: SdkClient, call: HeldCall, signal: AbortSignal):
       server,
       'tools',
       (cursor) => lookUp(client, 'listTools', cursor, signal),
-      () => undefined,
+      (tool) => [String(asRecord(tool).name), tool],
       signal,
     );
   const mayNeedTask =

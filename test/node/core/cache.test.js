@@ -22,13 +22,26 @@ test('fifty readers cause one list, until a notice for that server', async () =>
   assert.deepEqual(adapter.lists, ['a', 'b', 'b']);
 });
 
-test('a cursor seen before ends a list and keeps its tools, each once', async () => {
+test('a list whose cursors go in a circle ends, with each tool once', async () => {
   const pages = { undefined: ['p', 'x'], p: ['q', 'y'], q: ['p', 'x', 'z'] };
   const tools = await listedBy(async ({ cursor }) => {
     const [nextCursor, ...names] = pages[cursor];
     return { nextCursor, tools: names.map((name) => tool(name)) };
   });
   assert.deepEqual([...tools.keys()], ['x', 'y', 'z']);
+});
+
+test('a server that sends one cursor for every page has all of them read', async () => {
+  const names = [...'abcde'];
+  const tools = await listedBy(async () => ({
+    tools: [tool(names.shift())],
+    nextCursor: names.length ? 'more' : undefined,
+  }));
+  assert.deepEqual([...tools.keys()], [...'abcde']);
+
+  let count = 0;
+  const endless = listedBy(async () => ({ tools: [tool(`t${count++}`)], nextCursor: 'more' }));
+  await assert.rejects(endless, { code: 'limit-exceeded' });
 });
 
 test('a list may reach each limit and not pass it', async () => {
