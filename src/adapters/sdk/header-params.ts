@@ -16,19 +16,23 @@ const SCHEMA_LISTS =
 /** The path to each marked argument, by header name. */
 export type HeaderParams = Map<string, string[]>;
 
-/** Returns nothing if a mark is invalid. The protocol has such a tool left out of the list. */
-export function headerParamsOf(tool: unknown): HeaderParams | undefined {
-  const found: HeaderParams = new Map();
+/** The protocol has a tool left out of the list if there is a `problem` with one of its marks. */
+export function headerParamsOf(tool: unknown): { params?: HeaderParams; problem?: string } {
+  const params: HeaderParams = new Map();
+  let problem: string | undefined;
 
   /** `path` is absent below any keyword but `properties`, where no mark is allowed. */
   function isValid(schema: unknown, path: string[] | undefined, depth: number): boolean {
     if (!isRecord(schema) || depth > MAX_JSON_DEPTH) return true;
     if (MARK in schema) {
       const name = asString(schema[MARK])?.toLowerCase() ?? '';
-      const isUsable =
-        HEADER_NAME.test(name) && !found.has(name) && TYPES.includes(schema.type as string);
-      if (!isUsable || !path?.length) return false;
-      found.set(name, path);
+      if (!HEADER_NAME.test(name)) problem = 'is not a valid header name';
+      else if (params.has(name)) problem = 'is used twice';
+      else if (!path?.length) problem = 'is not on a plain property';
+      else if (!TYPES.includes(schema.type as string))
+        problem = 'is not on a string, an integer or a boolean';
+      else params.set(name, path);
+      if (problem) return false;
     }
     const others = [
       ...SCHEMA_MAPS.flatMap((key) => Object.values(asRecord(schema[key]))),
@@ -41,7 +45,7 @@ export function headerParamsOf(tool: unknown): HeaderParams | undefined {
     );
   }
 
-  return isValid(asRecord(tool).inputSchema, [], 0) ? found : undefined;
+  return isValid(asRecord(tool).inputSchema, [], 0) ? { params } : { problem };
 }
 
 export function headersFor(params: HeaderParams, args: unknown): Record<string, string> {

@@ -1,4 +1,6 @@
-import { asRecord, type JsonObject } from '../../core/json.js';
+import { asRecord, asString, type JsonObject } from '../../core/json.js';
+import { quote } from '../../core/text.js';
+import { warnOnce } from '../../core/warn.js';
 import { isModern, isOverHttp, type SdkClient } from './client.js';
 import { headerParamsOf, type HeaderParams } from './header-params.js';
 
@@ -22,12 +24,14 @@ export function learnTools(client: SdkClient, page: JsonObject): JsonObject {
   const usesHeaders = isModern(client) && isOverHttp(client);
   const tools = page.tools.filter((tool: unknown) => {
     const { name, execution } = asRecord(tool);
-    const headerParams = usesHeaders ? headerParamsOf(tool) : undefined;
+    const { params: headerParams, problem } = usesHeaders ? headerParamsOf(tool) : {};
+    if (problem)
+      warnOnce(`The tool ${quote(asString(name) ?? '')} is left out: its x-mcp-header ${problem}.`);
     index.set(name, {
       headerParams,
       needsTask: !isModern(client) && asRecord(execution).taskSupport === 'required',
     });
-    return headerParams ?? !usesHeaders;
+    return !problem;
   });
   return { ...page, tools };
 }

@@ -193,7 +193,12 @@ describe('the sessionless protocol', () => {
       marked('spaces', 'a b'),
       marked('object', 'O', 'object'),
     ];
+    const warn = t.mock.method(console, 'warn', () => {});
     await catalog.refresh();
+    assert.match(
+      warn.mock.calls.map((each) => each.arguments[0]).join('\n'),
+      /"spaces" is left out.*not a valid header name.\n.*"object" is left out.*not on a string/,
+    );
     assert.deepEqual(
       catalog.tools.map(({ name }) => name),
       ['echo'],
