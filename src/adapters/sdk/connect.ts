@@ -1,8 +1,13 @@
 // Connects the MCP client SDK to a URL. It is loaded on first use.
 import './no-eval.js';
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import {
+  Client,
+  StreamableHTTPClientTransport,
+  type StreamableHTTPClientTransportOptions,
+} from '@modelcontextprotocol/client';
 import { CLIENT_CAPABILITIES, KIT_INFO } from '../../core/adapter.js';
 import { abortable } from '../../core/async.js';
+import { pageChanges, pageState } from '../network/page.js';
 import type { ConnectOptions } from './connect-options.js';
 import type { Connected } from './connection.js';
 import { statusOf } from './failure.js';
@@ -11,6 +16,9 @@ import { QuestionRouter } from './question-router.js';
 import type { Authorizer } from './sign-in/authorizer.js';
 import { fetchHidingToken } from './sign-in/hide-token.js';
 import { keepResultsAsSent, tieRequestsToStreams } from './workarounds.js';
+
+/** How long a handshake that nobody wants any more may go on, so that its session can be ended. */
+const ABANDONED_HANDSHAKE_MS = 5_000;
 
 export interface ConnectSettings extends ConnectOptions {
   authorizer: Authorizer;
@@ -49,19 +57,48 @@ async function connectIn(
       authorizer.around?.(fetchHidingToken, to, init) ?? fetchHidingToken(to, init),
     onServerRequest: (...origin) => router.noteOrigin(...origin),
   });
-  const transport = new StreamableHTTPClientTransport(url, {
+  const settings = {
     authProvider: authorizer.provider,
     requestInit: { headers },
     fetch: http.fetch,
-  });
+  };
+  const transport = new StreamableHTTPClientTransport(url, settings);
+  const endSession = (): void => deleteSession(url, transport, settings);
+  // If the user comes back to a cached page, its next request finds the session gone and opens another.
+  const stopWatching = pageChanges.subscribe(() => pageState() === 'cached' && endSession());
+  client.onclose = stopWatching;
+  const handshake = client.connect(transport);
   try {
-    await abortable(client.connect(transport), signal);
+    await abortable(handshake, signal);
   } catch (error) {
-    void transport.close();
+    // The client has its transport once `initialize` is sent, whose answer holds the session's id.
+    const answered = client.transport && handshake;
+    void abortable(answered, AbortSignal.timeout(ABANDONED_HANDSHAKE_MS))
+      .catch(() => {})
+      .then(() => {
+        stopWatching();
+        endSession();
+        return transport.close();
+      });
     throw await http.explain(error, transport);
   }
   tieRequestsToStreams(transport, (error) => http.explain(error, transport));
   if (client.getProtocolEra() === 'modern') keepResultsAsSent(transport);
   else router.knowsOrigins = true;
   return { client, readSessionStream: (...args) => http.readSessionStream(transport, ...args) };
+}
+
+/**
+ * A session stays on its server until the client deletes it. The request has a transport of its
+ * own, because the session's may be closed by now, and it outlives the page.
+ */
+function deleteSession(
+  url: URL,
+  { sessionId, protocolVersion }: StreamableHTTPClientTransport,
+  settings: StreamableHTTPClientTransportOptions,
+): void {
+  const requestInit = { ...settings.requestInit, keepalive: true };
+  new StreamableHTTPClientTransport(url, { ...settings, requestInit, sessionId, protocolVersion })
+    .terminateSession()
+    .catch(() => {});
 }
