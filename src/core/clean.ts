@@ -22,6 +22,26 @@ export function isTooDeep(value: unknown, room = MAX_JSON_DEPTH): boolean {
   return false;
 }
 
+export function refuseIfTooDeep<T>(result: T): T {
+  if (!isTooDeep(result)) return result;
+  const message = `The result is nested over ${MAX_JSON_DEPTH} levels deep.`;
+  throw new McpUiError('limit-exceeded', message);
+}
+
+/**
+ * For a list, which must not fail for one entry: `null` replaces whatever is far too deep. The cut
+ * is a little past the limit, so that a schema inside the list is still seen to be over it.
+ */
+export const cutIfTooDeep = <T>(value: T): T =>
+  isTooDeep(value) ? (cut(value, MAX_JSON_DEPTH + 10) as T) : value;
+
+function cut(value: unknown, room: number): unknown {
+  if (typeof value !== 'object' || !value) return value;
+  if (!room) return null;
+  if (Array.isArray(value)) return value.map((item) => cut(item, room - 1));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, cut(item, room - 1)]));
+}
+
 const SERVER_TEXTS = ['title', 'name', 'version', 'description', 'instructions', 'websiteUrl'];
 
 export function cleanServer(id: string, raw: JsonObject): ServerInfo {
@@ -67,11 +87,13 @@ export function cleanTool(raw: unknown): Tool | undefined {
   const tool = withTexts(cleanFields(raw, ['annotations', '_meta']), ['title', 'description']);
   const meta = tool._meta;
   if (isRecord(meta) && isRecord(meta.ui)) meta.ui = withoutNulls(meta.ui);
+  tool.inputSchema ??= { type: 'object' };
+  if (!isTooDeep(tool)) return tool as Tool;
   // It stays listed, with a schema that `schemaProblemOf` reports.
   if (isTooDeep(tool.inputSchema)) tool.inputSchema = `nested over ${MAX_JSON_DEPTH} levels deep`;
   if (isTooDeep(tool.outputSchema)) delete tool.outputSchema;
-  tool.inputSchema ??= { type: 'object' };
-  return tool as Tool;
+  // `_meta` is cut and not dropped, since it may say that the model must not see the tool.
+  return cutIfTooDeep(tool) as Tool;
 }
 
 /** Cleans a content block, a resource's contents or a listing entry. */
@@ -113,12 +135,7 @@ export function cleanResult(raw: unknown): CallToolResult {
   if (!isRecord(raw)) {
     throw errorFor('not-mcp', 'A tool result must be an object with a content array.');
   }
-  if (isTooDeep(raw)) {
-    throw new McpUiError(
-      'limit-exceeded',
-      `The result is nested over ${MAX_JSON_DEPTH} levels deep.`,
-    );
-  }
+  refuseIfTooDeep(raw);
   const content = asArray(typeof raw.content === 'string' ? [raw.content] : raw.content)
     .filter((block) => block != null)
     .map((block) => (isRecord(block) ? cleanItem(block) : { type: 'text', text: String(block) }));

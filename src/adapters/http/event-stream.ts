@@ -1,8 +1,9 @@
+import { KB } from '../../core/limits.js';
 import { EVENT_STREAM } from '../network/events.js';
 import type { StreamEvent } from './wire.js';
 
-/** How many events a reader may fall behind. */
-const MAX_BACKLOG = 1_000;
+/** How far a reader may fall behind, before it gets only the answers that it asked for. */
+const MAX_BACKLOG_BYTES = 256 * KB;
 
 export type Send = (event: StreamEvent, data: unknown) => void;
 
@@ -22,15 +23,15 @@ export function eventStream(
         const write = (text: string): void => {
           if (open) stream.enqueue(encoder.encode(text));
         };
+        const isBehind = (): boolean => (stream.desiredSize ?? 0) <= 0;
         const leave = (): void => gone.abort();
         const send: Send = (event, data) => {
-          const behind = (stream.desiredSize ?? 0) <= 0;
           // Progress can be skipped. A notice cannot, but a client that reconnects catches up.
-          if (behind && event === 'progress') return;
-          if (behind && event === 'change') return leave();
+          if (event === 'progress' && isBehind()) return;
           write(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
+          if (event === 'change' && isBehind()) leave();
         };
-        const heartbeat = setInterval(() => write(':\n\n'), heartbeatMs);
+        const heartbeat = setInterval(() => isBehind() || write(':\n\n'), heartbeatMs);
         const finish = (): void => {
           clearInterval(heartbeat);
           request.signal.removeEventListener('abort', leave);
@@ -49,7 +50,7 @@ export function eventStream(
         gone.abort();
       },
     },
-    { highWaterMark: MAX_BACKLOG },
+    { highWaterMark: MAX_BACKLOG_BYTES, size: (chunk) => chunk.byteLength },
   );
   return new Response(body, {
     // A proxy or middleware that compresses a stream holds its events back.

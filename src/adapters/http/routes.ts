@@ -1,6 +1,7 @@
 // What the handler does on each route.
 import type { CallOptions } from '../../core/adapter.js';
 import { abortable, pause } from '../../core/async.js';
+import { cutIfTooDeep, refuseIfTooDeep } from '../../core/clean.js';
 import type { McpUiErrorCode } from '../../core/errors.js';
 import { OPERATIONS, operationOf, perform, subjectOf } from '../../core/operations.js';
 import { EVENT_STREAM } from '../network/events.js';
@@ -76,7 +77,8 @@ async function serveOperation(
   const sender = await visit.sender();
   const { signal, headers } = visit.request;
   if (!operationOf(name).hasEffects) {
-    const result = visit.scoped(await perform(adapter, name, params, { signal, sender }));
+    const answer = visit.scoped(await perform(adapter, name, params, { signal, sender }));
+    const result = operationOf(name).listField ? cutIfTooDeep(answer) : refuseIfTooDeep(answer);
     // Any other resource may be the user's own data, which does not belong on their disk.
     const isApp = 'uri' in params && params.uri.startsWith('ui://');
     return isApp ? appResponse(visit.request, result) : Response.json(result);
@@ -85,7 +87,7 @@ async function serveOperation(
   type Listening = CallOptions & { signal: AbortSignal };
   const work = (options: Listening): Promise<Outcome> =>
     visit.outcomeOf(
-      perform(adapter, name, params, { ...options, caller, accepts, sender }),
+      perform(adapter, name, params, { ...options, caller, accepts, sender }).then(refuseIfTooDeep),
       options.signal,
     );
   async function run(options: Listening): Promise<Outcome> {

@@ -1,6 +1,7 @@
 // One connected client, and the requests that are under way on it.
 import { abortable } from '../../core/async.js';
 import { Emitter } from '../../core/emitter.js';
+import { McpUiError, messageOf } from '../../core/errors.js';
 import { asRecord } from '../../core/json.js';
 import type { StreamListener } from '../network/notice-stream.js';
 import { isModern, send, type SdkClient } from './client.js';
@@ -20,6 +21,14 @@ export interface Connected {
 export const isSessionLost = (error: unknown, client: SdkClient): boolean =>
   !!client.transport?.sessionId && [400, 404].includes(statusOf(error) ?? 0);
 
+/** The SDKs' stdio transport reports a message over its limit only to `onerror`, and then closes. */
+function overflowIn(cause: Error): McpUiError | undefined {
+  const [, bytes] = /^ReadBuffer exceeded maximum size of (\d+) bytes/.exec(messageOf(cause)) ?? [];
+  if (!bytes) return undefined;
+  const message = `The server sent a message over ${bytes} bytes, which closed its connection. Have it send less, or raise maxBufferSize on the StdioClientTransport.`;
+  return new McpUiError('limit-exceeded', message, { cause });
+}
+
 /** A connection that the adapter has opened, and so must also end. */
 export class OwnedConnection {
   /** It takes no more requests. */
@@ -29,6 +38,7 @@ export class OwnedConnection {
   readonly #idle = new Emitter<void>();
   #requests = 0;
   #isProbing = false;
+  #overflow: McpUiError | undefined;
 
   constructor({ client, readSessionStream }: Connected) {
     this.#client = client;
@@ -37,8 +47,9 @@ export class OwnedConnection {
       this.ended.emit();
       onclose?.();
     };
-    // With the SDK's own HTTP transport, a call to a dead server would wait out its whole timeout.
     client.onerror = (error) => {
+      this.#overflow ??= overflowIn(error);
+      // With the SDK's own HTTP transport, a call to a dead server would wait out its whole timeout.
       if (!readSessionStream && !this.#isProbing) void this.#probe();
       onerror?.(error);
     };
@@ -48,6 +59,8 @@ export class OwnedConnection {
     this.#requests++;
     try {
       return await request;
+    } catch (error) {
+      throw this.#overflow ?? error;
     } finally {
       if (!--this.#requests) this.#idle.emit();
     }

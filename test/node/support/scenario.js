@@ -91,6 +91,8 @@ export class Scenario {
             return text('done');
           case 'large':
             return text('é🧭\n'.padEnd(1000, 'x').repeat(10_000));
+          case 'huge':
+            return text('x'.repeat(11 * 1024 * 1024));
           case 'nulls': {
             const content = [{ type: 'text', text: 'ok', annotations: null, _meta: null }];
             const unchecked = { content, isError: null, structuredContent: { kept: null } };
