@@ -14,7 +14,6 @@ export type {
   RequestOptions,
   ServerInfo,
 } from './core/adapter.js';
-export { resetCaches } from './core/cache/adapter-cache.js';
 export { ToolCatalog } from './core/catalog/tool-catalog.js';
 export type {
   AppReference,
@@ -29,3 +28,4 @@ export type {
 } from './core/catalog/types.js';
 export { McpUiError, type McpUiErrorCode, type McpUiErrorReason } from './core/errors.js';
 export { withPolicy, type Policy, type ServerPolicy } from './core/policy.js';
+export { resetCaches } from './core/user-scope.js';

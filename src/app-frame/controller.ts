@@ -1,15 +1,17 @@
 import type { CallToolResult, ElicitResult } from '@modelcontextprotocol/client';
-import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import type { ReactiveController } from 'lit';
+import { onAbort } from '../core/async.js';
 import type { ElicitParams } from '../core/call/input.js';
 import type { Asker } from '../core/call/questions.js';
 import { CallRunner } from '../core/call/runner.js';
 import { stageOf, type CallStage } from '../core/call/stage-of.js';
-import { isUnderWay, type Call, type CallData } from '../core/call/state.js';
+import { errorOf, isUnderWay, type Call, type CallData } from '../core/call/state.js';
 import { findTarget } from '../core/call/target.js';
 import { McpUiError, isUiError, toUiError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { isReadOnly } from '../core/tool-meta.js';
 import { errorEvent } from '../ui/events.js';
+import type { UserHost } from '../ui/user-state.js';
 import { AppLifecycle, type AppStatus } from './app/lifecycle.js';
 import { McpCloseEvent, McpReadyEvent, McpToolResultEvent, callEvents } from './events.js';
 import { frameState } from './frame-state.js';
@@ -19,39 +21,40 @@ import { Prompts } from './prompts.js';
 import {
   NO_PROPS,
   assign,
+  callForNextUser,
   faultOf,
   readObject,
   takeBatch,
   valueOf,
   type PropKey,
+  type Props,
 } from './props.js';
+import type { ReadonlyFrame } from './readonly-frame.js';
 import type { FrameSettings } from './settings.js';
 import type { DisplayMode, FrameState } from './types.js';
 
-export interface FrameListener {
-  emit(event: Event): void;
-  onDisplayMode(mode: DisplayMode): void;
-}
-
-/** Joins the frame's parts: properties become call events, and the call goes on to the app. */
-export class FrameController implements ReactiveController {
+/**
+ * Joins the frame's parts: properties become call events, and the call goes on to the app. Each user
+ * gets a controller of their own.
+ */
+export class FrameController implements ReactiveController, ReadonlyFrame {
   readonly prompts: Prompts;
   readonly notice: Notice;
 
-  readonly #host: ReactiveControllerHost;
-  readonly #listener: FrameListener;
+  readonly #host: UserHost;
+  readonly #emit = (event: Event): void => this.#host.dispatchEvent(event);
   readonly #runner: CallRunner;
   readonly #app: AppLifecycle;
   readonly #pendingApproval = new PendingApproval(
     (signal) =>
       this.requestApproval(signal).catch((error: unknown) => {
         // A call that is too large to show cannot be approved.
-        if (!signal.aborted) this.#listener.emit(errorEvent(toUiError(error)));
+        if (!signal.aborted) this.#emit(errorEvent(toUiError(error)));
         return false;
       }),
     (answer) => this.#settings.handlers.answerApproval?.(answer),
   );
-  #props = NO_PROPS;
+  #props: Props;
   /** The element calls `apply` before any method that reads this. */
   #settings!: FrameSettings;
   /** Lit draws nothing until an element has been in a page once. */
@@ -61,41 +64,49 @@ export class FrameController implements ReactiveController {
   #announced: unknown;
   #removalTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(host: ReactiveControllerHost, listener: FrameListener) {
+  /** `last` is the controller of the user before, from which it takes what the page has set. */
+  constructor(host: UserHost, onDisplayMode: (mode: DisplayMode) => void, last?: FrameController) {
     this.#host = host;
-    this.#listener = listener;
+    this.#props = last ? last.#props : NO_PROPS;
     const onChange = (): void => host.requestUpdate();
     this.prompts = new Prompts(
       () => this.#settings,
       onChange,
-      (error) => listener.emit(errorEvent(error)),
+      (error) => this.#emit(errorEvent(error)),
     );
     this.notice = new Notice(onChange);
-    this.#runner = new CallRunner((call, before) => {
-      if (call.id !== before.id || call.input !== before.input || call.status !== before.status)
-        this.prompts.withdrawApprovals();
-      // The app hears of the change after the next render, in `afterRender`.
-      this.#app.follow(call);
-      onChange();
-    });
-    this.#app = new AppLifecycle({
-      onDisplayMode: listener.onDisplayMode,
+    this.#runner = new CallRunner(
+      (call, before) => {
+        if (call.id !== before.id || call.input !== before.input || call.status !== before.status)
+          this.prompts.withdrawApprovals();
+        // The app hears of the change after the next render, in `afterRender`.
+        this.#app.followCall(before);
+        onChange();
+      },
+      last && callForNextUser(this.#props, last.call),
+    );
+    this.#app = new AppLifecycle(this, {
+      onDisplayMode,
       emit: (event) => {
         if (event instanceof McpToolResultEvent) this.notice.noteSuccess();
-        listener.emit(event);
+        this.#emit(event);
       },
       onChange,
       onCallEvent: (event) => this.#runner.dispatch(event),
       onFailure: (error) => this.#report(error),
       onRequestFailure: (error) => {
         this.notice.show(error);
-        listener.emit(errorEvent(error));
+        this.#emit(errorEvent(error));
       },
       onCloseRequest: () => void this.close(),
-      inputsFor: this.prompts.inputsFor,
-      approve: this.prompts.approve,
     });
+    if (last?.app.phase === 'closed') void this.#app.close(async () => {});
+    onAbort(host.ended, () => this.#abandon('The user has changed.'));
     host.addController(this);
+  }
+
+  get settings(): FrameSettings {
+    return this.#settings;
   }
 
   get call(): Call {
@@ -118,12 +129,18 @@ export class FrameController implements ReactiveController {
   }
 
   get error(): McpUiError | undefined {
-    return faultOf(this.#props) ?? this.call.error ?? this.app.error;
+    return faultOf(this.#props) ?? errorOf(this.call) ?? this.app.error;
   }
 
   /** Retry can fix neither an invalid property, nor a call that the page runs and cannot repeat. */
   get canRetry(): boolean {
     return !faultOf(this.#props) && (!this.#hasPageFailed || !!this.#settings.handlers.retry);
+  }
+
+  /** An automatic call that must not run for a new user unless they ask for it. */
+  get awaitsRun(): boolean {
+    const tool = this.app.target?.tool;
+    return this.#isAutoCallDue && !!this.call.isInherited && !(tool && isReadOnly(tool));
   }
 
   get state(): FrameState {
@@ -141,12 +158,13 @@ export class FrameController implements ReactiveController {
 
   /** Takes in the element's properties. This starts nothing; `advance` does. */
   apply(settings: FrameSettings): void {
+    const before: FrameSettings | undefined = this.#settings;
     const { adapter, name } = (this.#settings = settings);
     if (adapter !== this.#props.source.adapter) this.prompts.forgetGrants();
     const { props, events } = takeBatch(this.#props, { adapter, ...name });
     this.#props = props;
     for (const event of events) this.#runner.dispatch(event);
-    this.#app.configure(settings);
+    this.#app.followSettings(before);
   }
 
   /** Starts what is due: the app, and with `auto-call` the tool. */
@@ -154,12 +172,7 @@ export class FrameController implements ReactiveController {
     const fault = faultOf(this.#props);
     if (fault) return this.#report(fault);
     this.#app.start();
-    const { autoCall, name } = this.#settings;
-    const { status, input, partialInput } = this.call;
-    const isStreaming = partialInput && !input;
-    if (autoCall && name.tool && this.app.target && status === 'pending' && !isStreaming) {
-      this.#runUnawaited();
-    }
+    if (this.#isAutoCallDue && !this.awaitsRun) this.runUnawaited();
   }
 
   async run(args?: JsonObject): Promise<CallToolResult> {
@@ -181,12 +194,17 @@ export class FrameController implements ReactiveController {
         confirm: () => this.#settings.confirm,
         inputsFor: this.prompts.inputsFor,
         approve: this.prompts.approve,
-        ...callEvents(this.#listener.emit),
+        ...callEvents(this.#emit),
       });
     } catch (error) {
       if (isUiError(error)) this.#report(error);
       throw error;
     }
+  }
+
+  /** The failure is shown and reported, so nobody needs the rejection. */
+  runUnawaited(): void {
+    this.run().catch(() => {});
   }
 
   elicit(params: ElicitParams, signal: AbortSignal | undefined): Promise<ElicitResult> {
@@ -219,28 +237,13 @@ export class FrameController implements ReactiveController {
     this.#abandon('The frame was closed.');
     return this.#app.close(async () => {
       await this.#nextRender();
-      if (this.app.phase === 'closed') this.#listener.emit(new McpCloseEvent());
+      if (this.app.phase === 'closed') this.#emit(new McpCloseEvent());
     });
   }
 
   reload(): void {
     this.#reported = undefined;
     this.#app.reload();
-  }
-
-  /** The user has changed. What the page assigned is the page's to clear, and the rest goes here. */
-  forgetUser(): void {
-    const { call } = this;
-    const tool = this.app.target?.tool;
-    this.prompts.forgetGrants();
-    // The app must not get to save the last user's work under the next one's name.
-    this.#app.stop();
-    this.#abandon('The user has changed.');
-    if (!call.ranHere) return;
-    // Only a tool that changes nothing may run again without being asked for.
-    if (this.#settings.autoCall && tool && isReadOnly(tool))
-      this.#runner.dispatch({ type: 'retarget', input: call.input });
-    else this.#runner.dispatch({ type: 'clear', reason: 'The user has changed.' });
   }
 
   /** The user has signed in. What was refused loads again, but only the user runs a call again. */
@@ -256,7 +259,7 @@ export class FrameController implements ReactiveController {
     if (!callFailed || this.app.error) this.reload();
     if (this.#hasPageFailed) handlers.retry?.();
     else if (callFailed && series) series.runAgain();
-    else if (callFailed) this.#runUnawaited();
+    else if (callFailed) this.runUnawaited();
   }
 
   hostConnected(): void {
@@ -284,7 +287,7 @@ export class FrameController implements ReactiveController {
     const shown = connection ?? surface?.iframe ?? this.call.id;
     if (shown === this.#announced) return;
     this.#announced = shown;
-    this.#listener.emit(new McpReadyEvent(!!surface));
+    this.#emit(new McpReadyEvent(!!surface));
   }
 
   /** The page need not name its only server, but the user must be told which one it is. */
@@ -298,6 +301,13 @@ export class FrameController implements ReactiveController {
     return { server: known ?? target?.server ?? '', name: name.tool ?? '' };
   }
 
+  get #isAutoCallDue(): boolean {
+    const { autoCall, name } = this.#settings;
+    const { status, input, partialInput, withdrawn } = this.call;
+    const lacksInput = !input && !!(partialInput ?? withdrawn?.input);
+    return autoCall && !!name.tool && !!this.app.target && status === 'pending' && !lacksInput;
+  }
+
   get #hasPageFailed(): boolean {
     return this.call.status === 'failed' && !this.call.ranHere;
   }
@@ -307,16 +317,11 @@ export class FrameController implements ReactiveController {
     this.prompts.withdrawAll();
   }
 
-  /** The failure is shown and reported, so nobody needs the rejection. */
-  #runUnawaited(): void {
-    this.run().catch(() => {});
-  }
-
   /** A tool lookup that fails both the app and the call is one event. */
   #report(error: McpUiError): void {
     if (this.#reported?.message === error.message) return;
     this.#reported = error;
-    void this.#nextRender().then(() => this.#listener.emit(errorEvent(error)));
+    void this.#nextRender().then(() => this.#emit(errorEvent(error)));
   }
 
   async #nextRender(): Promise<void> {

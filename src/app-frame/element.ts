@@ -5,23 +5,26 @@ import type {
   Progress,
   Tool,
 } from '@modelcontextprotocol/client';
-import { type CSSResultGroup, type CSSResultOrNative, type TemplateResult } from 'lit';
+import { html, type CSSResultGroup, type CSSResultOrNative, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
 import { KIT_INFO, type McpAdapter, type ProgramInfo } from '../core/adapter.js';
 import type { Confirm } from '../core/call/consent.js';
 import type { ViewState } from '../core/call/state.js';
 import type { AuthMethod } from '../core/control.js';
 import { McpUiError } from '../core/errors.js';
-import { adapterOf, wishesOf } from '../ui/adapter-source.js';
+import { adapterOf, connectionSettingsOf } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
 import { flag } from '../ui/flag.js';
 import { FocusKeeper } from '../ui/focus-keeper.js';
 import { formStyles } from '../ui/form/styles.js';
 import { resultStyles } from '../ui/result-styles.js';
+import { SetupHint } from '../ui/setup-hint.js';
 import { translator, type Strings } from '../ui/strings.js';
 import { StyledElement } from '../ui/styled-element.js';
 import { baseStyles } from '../ui/styles.js';
 import { PageTheme, asScheme, type Scheme, type Theme } from '../ui/theme.js';
+import { UserState, type UserHost } from '../ui/user-state.js';
 import type { AppConnection } from './app/bridge/connection.js';
 import { pageContext } from './app/host-context.js';
 import { FrameController } from './controller.js';
@@ -42,6 +45,12 @@ import { FrameView } from './views/frame-view.js';
 import { TopLayer } from './views/top-layer.js';
 
 const UNLOAD_RETRY_MS = 500;
+
+/** All that the frame holds of one user. */
+interface FrameUser {
+  frame: FrameController;
+  view: FrameView;
+}
 
 /**
  * Shows one tool call: its MCP App in a sandbox, or its plain result.
@@ -75,6 +84,7 @@ const UNLOAD_RETRY_MS = 500;
  * @csspart question - A server's question to the user.
  * @csspart accept - The question's main button.
  * @csspart notice - Says that a request of the running app has failed or was refused.
+ * @csspart run - The button that runs an `auto-call` tool again, after the user has changed.
  * @csspart sign-in - The button that starts a sign-in.
  * @csspart sign-out - The button that ends it.
  */
@@ -221,18 +231,16 @@ export class McpAppFrame extends StyledElement {
     return this.#frame.error;
   }
 
-  readonly #frame = new FrameController(this, {
-    emit: (event) => this.dispatchEvent(event),
-    onDisplayMode: (mode) => (this.displayMode = mode),
-  });
-  readonly #adapterUse = new AdapterUse(this, {
-    onReset: () => this.#frame.forgetUser(),
-    onSignIn: () => {
-      this.#view.signIn.noteSignIn();
-      this.#frame.resume();
+  readonly #hint = new SetupHint(this);
+  readonly #user: UserState<FrameUser> = new UserState(this, {
+    create: (host, last) => this.#createUser(host, last),
+    onUserChange: () => (this.displayMode = 'inline'),
+    onSignIn({ frame, view }) {
+      view.signIn.noteSignIn();
+      frame.resume();
     },
   });
-  readonly #view = new FrameView(this);
+  readonly #adapterUse = new AdapterUse(this);
   readonly #nearness = new Nearness(this);
   readonly #pageTheme = new PageTheme(this);
   readonly #topLayer = new TopLayer(this, () => (this.displayMode = 'inline'));
@@ -296,7 +304,8 @@ export class McpAppFrame extends StyledElement {
 
   protected override render(): TemplateResult {
     const scheme = this.#scheme;
-    return this.#view.render({
+    const user = this.#user.current;
+    const content = user.view.render({
       frame: this.#frame,
       settings: this.#settings,
       mode: this.#mode,
@@ -309,6 +318,15 @@ export class McpAppFrame extends StyledElement {
       onReopen: () => this.reload(),
       onExit: () => (this.displayMode = 'inline'),
     });
+    return html`${keyed(user, content)}`;
+  }
+
+  #createUser(host: UserHost, last: FrameUser | undefined): FrameUser {
+    const onDisplayMode = (mode: DisplayMode): void => void (this.displayMode = mode);
+    return {
+      frame: new FrameController(host, onDisplayMode, last && this.#withProperties()),
+      view: new FrameView(this, this.#hint),
+    };
   }
 
   #beforeRender(): void {
@@ -347,15 +365,21 @@ export class McpAppFrame extends StyledElement {
 
   /** Hands the controller every property that has been set so far, and returns it. */
   #withProperties(): FrameController {
+    const adapter = adapterOf(this);
+    this.#user.follow(adapter);
+    this.#adapterUse.hold(adapter, connectionSettingsOf(this));
     this.#frame.apply(this.#settings);
     return this.#frame;
   }
 
+  get #frame(): FrameController {
+    return this.#user.current.frame;
+  }
+
   get #settings(): FrameSettings {
-    const adapter = adapterOf(this);
     return {
-      adapter,
-      holder: this.#adapterUse.hold(adapter, wishesOf(this)),
+      adapter: adapterOf(this),
+      holder: this.#adapterUse.holder,
       name: {
         server: this.server || undefined,
         tool: this.tool || undefined,
@@ -366,7 +390,7 @@ export class McpAppFrame extends StyledElement {
       approvalId: (this.isConnected && this.approvalId) || undefined,
       handlers: this.handlers ?? {},
       series: this.series,
-      keepsViewState: this.loading === 'auto',
+      canSaveViewState: this.loading === 'auto' || !!this.handlers?.saveViewState,
       sandbox: {
         sandboxUrl: this.sandboxUrl || undefined,
         strictCsp: !!this.strictCsp,

@@ -3,9 +3,9 @@ import type { AppPhase, AppStatus } from './app/lifecycle.js';
 import type { FrameState } from './types.js';
 
 /** With no app, the frame shows the call itself. */
-function plainState({ result, cancelReason, input, partialInput }: Call): FrameState {
+function plainState({ result, cancelReason, input, partialInput, isInherited }: Call): FrameState {
   if (result || cancelReason !== undefined) return 'ready';
-  return input || partialInput ? 'loading' : 'idle';
+  return (input || partialInput) && !isInherited ? 'loading' : 'idle';
 }
 
 const STATES: Record<AppPhase, FrameState | ((call: Call) => FrameState)> = {

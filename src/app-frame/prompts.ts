@@ -17,6 +17,8 @@ export class Prompts {
   readonly #settings: () => FrameSettings;
   readonly #onChange: () => void;
   readonly #approvals = new Set<AbortController>();
+  /** Aborts when the questions that are on their way to the screen are withdrawn. */
+  #coming = new AbortController();
 
   constructor(
     settings: () => FrameSettings,
@@ -83,7 +85,9 @@ export class Prompts {
     params: ElicitParams,
     signal: AbortSignal | undefined,
   ): Promise<ElicitResult> {
+    const withdrawn = this.#coming.signal;
     const [check, asker] = await Promise.all([loadCheck(), asking]);
+    if (withdrawn.aborted) return { action: 'cancel' };
     return this.#questions.ask(
       { ...asker, params: check(params, asker.server), previous: undefined },
       signal,
@@ -99,6 +103,8 @@ export class Prompts {
   withdrawAll(): void {
     this.withdrawApprovals();
     this.#questions.cancelAll();
+    this.#coming.abort();
+    this.#coming = new AbortController();
   }
 
   forgetGrants(): void {

@@ -2,7 +2,14 @@
 // every render, in any order, so assignments are collected, compared by value, and handed over as
 // one batch. Every function here is pure.
 import type { McpAdapter } from '../core/adapter.js';
-import type { CallData, CallEvent } from '../core/call/state.js';
+import {
+  FIRST_CALL,
+  endReasonOf,
+  transition,
+  type Call,
+  type CallData,
+  type CallEvent,
+} from '../core/call/state.js';
 import type { TargetName } from '../core/call/target.js';
 import { cleanResult } from '../core/clean.js';
 import { McpUiError, errorFor, isUiError, messageOf } from '../core/errors.js';
@@ -97,11 +104,25 @@ export const faultOf = ({ faults }: Props): McpUiError | undefined =>
   Object.values(faults).find(Boolean);
 
 /** What a property reads as: a value that is still waiting for its batch, or else the call's. */
-export const valueOf = <Key extends PropKey>(
-  props: Props,
-  call: CallData,
-  key: Key,
-): CallData[Key] => (props.assigned[key] === 'changed' ? props.given : call)[key];
+export function valueOf<Key extends PropKey>(props: Props, call: Call, key: Key): CallData[Key] {
+  const values: CallData = { ...call, cancelReason: endReasonOf(call) };
+  return (props.assigned[key] === 'changed' ? props.given : values)[key];
+}
+
+/** The call that the next user starts from. It is made of what the page has set, and nothing else. */
+export function callForNextUser({ given }: Props, last: Call): Call {
+  const call = (Object.keys(READERS) as PropKey[])
+    // Any other value was set for an earlier call, or has been replaced by the user's own.
+    .filter((key) => given[key] !== undefined && (key === 'input' || isSame(given[key], last[key])))
+    .map((key) => ({ type: key, value: given[key] }) as CallEvent)
+    .reduce(transition, FIRST_CALL);
+  const hadBegun = last.status !== 'pending' || last.isInherited;
+  return {
+    ...call,
+    ...(last.withdrawn?.input && { withdrawn: { input: {} } }),
+    ...(hadBegun && call.status === 'pending' && { isInherited: true }),
+  };
+}
 
 /**
  * Ends a batch. Its events come in a fixed order: what the page took back, then whatever can begin

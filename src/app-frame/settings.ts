@@ -46,8 +46,8 @@ export interface FrameSettings {
   approvalId: string | undefined;
   handlers: FrameHandlers;
   series: RunSeries | undefined;
-  /** An app may save its state in the frame, even if the page does not store it. */
-  keepsViewState: boolean;
+  /** The page stores an app's state, or the frame keeps it while the app is unloaded. */
+  canSaveViewState: boolean;
   sandbox: SandboxSettings;
   handshakeTimeout: number | undefined;
   height: number | undefined;

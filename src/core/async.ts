@@ -1,5 +1,4 @@
 import { errorFor } from './errors.js';
-import { whileQueued } from './queueing.js';
 
 const reactions = new WeakMap<AbortSignal, Set<() => void>>();
 
@@ -48,10 +47,7 @@ export function childOf(parent: AbortSignal | undefined): AbortController & { re
   return Object.assign(child, { release: onAbort(parent, () => child.abort(parent?.reason)) });
 }
 
-/**
- * Runs `work` under a deadline, which stands still while the request waits for a connection.
- * `subject` names what did not answer.
- */
+/** Runs `work` under a deadline. `subject` names what did not answer. */
 export async function withTimeout<T>(
   ms: number,
   subject: string,
@@ -64,20 +60,10 @@ export async function withTimeout<T>(
     const message = `${subject} did not answer within ${ms / 1000} s. Check that it is running, then retry.`;
     deadline.abort(errorFor('timeout', message));
   };
-  let due = Date.now() + ms;
-  let timer = setTimeout(expire, ms);
-  const stopWatching = whileQueued(deadline.signal, () => {
-    const left = due - Date.now();
-    clearTimeout(timer);
-    return () => {
-      due = Date.now() + left;
-      timer = setTimeout(expire, left);
-    };
-  });
+  const timer = setTimeout(expire, ms);
   try {
     return await abortable(work(deadline.signal), deadline.signal);
   } finally {
-    stopWatching();
     clearTimeout(timer);
     deadline.release();
   }

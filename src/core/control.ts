@@ -1,7 +1,8 @@
 // What the elements can ask of the kit's own adapters, beyond the public `McpAdapter`.
-import type { McpAdapter, ProgramInfo, ReadParams } from './adapter.js';
+import type { McpAdapter, ProgramInfo } from './adapter.js';
 import type { Emitter } from './emitter.js';
 import type { McpUiError } from './errors.js';
+import { OPERATION_NAMES, type OperationMethods } from './operations.js';
 
 export type AuthMethod = 'oauth' | 'bearer';
 
@@ -36,7 +37,7 @@ export interface SignIn {
 }
 
 /** What an element adds to the settings of a connection that it uses. */
-export interface ConnectionWishes extends AuthSettings {
+export interface ConnectionSettings extends AuthSettings {
   clientInfo?: ProgramInfo;
   canSample?: boolean;
 }
@@ -48,39 +49,64 @@ export interface AppName {
   uri?: string;
 }
 
-/**
- * Lets an adapter start a request before the answer that it depends on has come. What it loads
- * ahead is only ever handed out by its public methods, so a policy around those still holds.
- */
-export interface Foresight {
-  /**
-   * Every server's list of this kind is about to be asked for. Call the result once they have been.
-   * If the signal aborts first, they are dropped, since the next to ask may be another user.
-   */
-  lists(kind: string, signal: AbortSignal | undefined): () => void;
-  /** An app may be read. Call the result just before the read, or with nothing if there is none. */
-  app(name: AppName): (read: ReadParams | undefined) => void;
+/** Without `result`, the tool has no app. */
+export interface AppAnswer {
+  server: string;
+  uri?: string;
+  result?: unknown;
+}
+
+/** `answer` gives all of a server's list as one page, or rejects as the ordinary request would. */
+export type ListListener = (kind: string, server: string, answer: () => Promise<unknown>) => void;
+
+/** Requests that do the work of several ordinary ones. They never reject, and may leave answers out. */
+export interface CombinedRequests {
+  /** The methods that they stand in for. */
+  methods: Partial<OperationMethods>;
+  lists(
+    kinds: string[],
+    servers: string[],
+    signal: AbortSignal,
+    onList: ListListener,
+  ): Promise<void>;
+  app?(name: AppName, signal: AbortSignal): Promise<AppAnswer | undefined>;
 }
 
 export interface AdapterControl {
   /** Ends what was opened with the last credentials: a session, or a stream of notices. */
   reconnect(): void;
-  configure?(wishes: ConnectionWishes): void;
+  configure?(settings: ConnectionSettings): void;
   readonly signIn?: SignIn;
-  readonly expect?: Partial<Foresight>;
+  readonly combined?: CombinedRequests;
+  /** A server may have joined or left. No `ChangeNotice` can say so without that server's id. */
+  readonly serversOutdated?: Emitter<void>;
   /** The id of the server, for an adapter that can only ever have one. */
   readonly soleServer?: string;
   /** It has lists only, and can send nothing to a server. */
   readonly isStatic?: true;
 }
 
-/** A symbol, so that it survives `{ ...adapter }` and cannot clash with an adapter's own members. */
+// Symbols, so that they survive `{ ...adapter }` and cannot clash with an adapter's own members.
 const CONTROL = Symbol.for('mcp-web-components.control');
+const ROOT = Symbol.for('mcp-web-components.root');
 
 export const controlOf = (adapter: McpAdapter | undefined): AdapterControl | undefined =>
   adapter && (Reflect.get(adapter, CONTROL) as AdapterControl | undefined);
 
+/** The innermost adapter of a wrapper, and any other adapter itself. */
+export const rootOf = (adapter: McpAdapter): McpAdapter =>
+  (Reflect.get(adapter, ROOT) as McpAdapter | undefined) ?? adapter;
+
+/** `inner` is the adapter that this one wraps, if any. */
 export const withControl = <Adapter extends McpAdapter>(
   adapter: Adapter,
   control: AdapterControl | undefined,
-): Adapter => Object.assign(adapter, { [CONTROL]: control });
+  inner: McpAdapter = adapter,
+): Adapter => Object.assign(adapter, { [CONTROL]: control, [ROOT]: rootOf(inner) });
+
+/** A page may have replaced a method, to filter a list for example, and that must not be bypassed. */
+export function combinedOf(adapter: McpAdapter): CombinedRequests | undefined {
+  const combined = controlOf(adapter)?.combined;
+  const isIntact = OPERATION_NAMES.every((name) => adapter[name] === combined?.methods[name]);
+  return isIntact ? combined : undefined;
+}

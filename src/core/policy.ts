@@ -1,8 +1,9 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import type { McpAdapter } from './adapter.js';
 import { AdapterCache } from './cache/adapter-cache.js';
+import { LISTS, isListKind } from './cache/list-loader.js';
 import { cleanTool } from './clean.js';
-import { controlOf, withControl } from './control.js';
+import { combinedOf, controlOf, withControl, type CombinedRequests } from './control.js';
 import { McpUiError } from './errors.js';
 import { asRecord } from './json.js';
 import {
@@ -50,24 +51,35 @@ export function withPolicy(adapter: McpAdapter, policy: Policy): McpAdapter {
   const guards = guardsFor(policy, cache);
   const guarded: Performer = (name, params, options) =>
     guards[name](params, () => perform(adapter, name, params, options), options?.signal);
+  const methods = methodsFor(
+    guarded,
+    OPERATION_NAMES.filter((name) => adapter[name]),
+  );
   const restricted: McpAdapter = {
     // A relative URL cannot be resolved during server rendering, so it is read only on need.
     get url() {
       return adapter.url;
     },
     listServers: (options) => adapter.listServers(options),
-    ...methodsFor(
-      guarded,
-      OPERATION_NAMES.filter((name) => adapter[name]),
-    ),
+    ...methods,
     ...(adapter.subscribe && { subscribe: (listener) => cache.changes.subscribe(listener) }),
   };
   const control = controlOf(adapter);
-  // The policy may turn out to refuse an app, which then should not have been fetched.
-  withControl(restricted, control && { ...control, expect: { lists: control.expect?.lists } });
-  AdapterCache.of(restricted).resets.subscribe(() => cache.reset());
-  return restricted;
+  const inner = combinedOf(adapter);
+  // It has no `app`, since the policy may turn out to refuse an app that has already been fetched.
+  const combined = inner && { methods, lists: guardedLists(inner, guards) };
+  return withControl(restricted, control && { ...control, combined }, adapter);
 }
+
+/** Each list of a combined request passes the same guard as one that is asked for alone. */
+const guardedLists =
+  (inner: CombinedRequests, guards: Guards): CombinedRequests['lists'] =>
+  (kinds, servers, signal, onList) =>
+    inner.lists(kinds, servers, signal, (kind, server, answer) => {
+      if (!isListKind(kind)) return;
+      const guard = guards[LISTS[kind].operation];
+      onList(kind, server, () => guard({ server }, answer as never, signal));
+    });
 
 function guardsFor({ servers, apps = true }: Policy, cache: AdapterCache): Guards {
   const allows = nameFilter(servers ?? {}, 'Tools');

@@ -6,38 +6,35 @@ import {
   type TemplateResult,
 } from 'lit';
 import { property } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
 import type { FrameHandlers } from '../app-frame/types.js';
 import type { McpAdapter, ProgramInfo } from '../core/adapter.js';
 import type { Confirm } from '../core/call/consent.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import type { AuthMethod } from '../core/control.js';
-import type { McpUiError } from '../core/errors.js';
-import { resolvedUrl, wishesOf } from '../ui/adapter-source.js';
+import { connectionSettingsOf, resolvedUrl } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
 import { errorView } from '../ui/error-view.js';
-import { errorEvent } from '../ui/events.js';
 import { flag } from '../ui/flag.js';
 import { formStyles } from '../ui/form/styles.js';
 import { safeUrl } from '../ui/links.js';
 import { resultStyles } from '../ui/result-styles.js';
 import { SetupHint } from '../ui/setup-hint.js';
-import { SignInView } from '../ui/sign-in.js';
 import { translator, type Strings, type Translate } from '../ui/strings.js';
 import { StyledElement } from '../ui/styled-element.js';
 import { baseStyles } from '../ui/styles.js';
 import { PageTheme, asScheme, type Scheme, type Theme } from '../ui/theme.js';
+import { UserState } from '../ui/user-state.js';
 import { windowOf } from '../ui/window.js';
 import { kindsIn } from './contents.js';
 import { DeepLink } from './deep-link.js';
 import type { Endpoint } from './detail/connect-settings.js';
-import { DetailPane } from './detail/pane.js';
 import { describeStyles } from './detail/styles.js';
 import { nameOf, type Page } from './entry.js';
 import { McpOpenEvent, McpSelectEvent } from './events.js';
-import { ListPane } from './list/pane.js';
-import { Selection } from './selection.js';
 import { CatalogSource } from './source.js';
 import { catalogStyles } from './styles.js';
+import { CatalogUser } from './user.js';
 
 /**
  * A reference of the tools, resources and prompts of a set of MCP servers, with a form to try them.
@@ -103,9 +100,21 @@ export class McpToolCatalog extends StyledElement {
   /** Your product's `name` and `version`, which apps and an `mcp-url` server see. */
   @property({ attribute: false }) hostInfo?: ProgramInfo;
   /** What is open: a tool by any name that `ToolCatalog.resolve` takes, `server:ID`, `prompt:ID/NAME` or `resource:ID/URI`. */
-  @property({ reflect: true }) selected?: string;
+  @property({ reflect: true })
+  set selected(name: string | undefined) {
+    this.#assign('selected', name);
+  }
+  get selected(): string | undefined {
+    return this.#user.selected ?? this.#given.selected;
+  }
   /** The text in the search field. */
-  @property() query?: string = '';
+  @property()
+  set query(text: string | undefined) {
+    this.#assign('query', text);
+  }
+  get query(): string | undefined {
+    return this.#user.query ?? this.#given.query;
+  }
   /** Shows a form that runs a tool, reads a resource or gets a prompt. */
   @property({ type: Boolean, attribute: 'try-it', converter: flag }) tryIt?: boolean = false;
   /** Keeps what is open in the URL. */
@@ -134,28 +143,25 @@ export class McpToolCatalog extends StyledElement {
   /** The `ToolCatalog` that is drawn. Set it to share one with an agent; it wins over `adapter`. */
   @property({ attribute: false })
   set catalog(catalog: ToolCatalog | undefined) {
-    this.#givenCatalog = catalog ?? undefined;
+    this.#given.catalog = catalog ?? undefined;
     this.requestUpdate();
   }
   get catalog(): ToolCatalog | undefined {
-    return this.#givenCatalog ?? this.#source.catalogFor(this);
+    return this.#given.catalog ?? this.#source.catalogFor(this);
   }
 
-  #givenCatalog: ToolCatalog | undefined;
+  readonly #given: { catalog?: ToolCatalog; selected?: string; query?: string } = { query: '' };
   readonly #source = new CatalogSource(this);
-  readonly #selection = new Selection();
+  readonly #userState = new UserState<CatalogUser>(this, {
+    create: (host) => new CatalogUser(host, this),
+    // This makes Lit update the attribute.
+    onUserChange: (last) => this.requestUpdate('selected', last.selected),
+    onSignIn: (user) => user.signIn.noteSignIn(),
+  });
   readonly #deepLink = new DeepLink(this);
   readonly #pageTheme = new PageTheme(this);
-  readonly #list = new ListPane(this);
-  readonly #detailPane = new DetailPane(this, (error) => this.#report(error));
-  readonly #signIn = new SignInView(this);
-  readonly #adapterUse = new AdapterUse(this, {
-    // A form's drafts and a run's result are the last user's.
-    onReset: () => this.#detailPane.reset(),
-    onSignIn: () => this.#signIn.noteSignIn(),
-  });
+  readonly #adapterUse = new AdapterUse(this);
   readonly #hint = new SetupHint(this);
-  readonly #reported = new WeakSet<McpUiError>();
 
   constructor() {
     super();
@@ -168,35 +174,53 @@ export class McpToolCatalog extends StyledElement {
 
   protected override render(): TemplateResult {
     const t = translator(this.strings);
-    const { page, error } = this.#selection;
+    const { page, error } = this.#user.selection;
     const scheme = asScheme(this.theme) ?? this.#pageTheme.scheme;
-    return html`<div class="root" data-scheme=${scheme ?? nothing}>
+    const content = html`<div class="root" data-scheme=${scheme ?? nothing}>
       <slot name="header"></slot>
       <div class=${page || error ? 'panes has-detail' : 'panes'}>
-        ${this.#list.render({
-          contents: this.#source.contents,
+        ${this.#user.list.render({
+          contents: this.#user.contents,
           query: this.query ?? '',
           selected: page,
-          signIn: this.#signIn,
+          signIn: this.#user.signIn,
           handlers: this.handlers,
           hint: this.#hint.render(this.catalog ? undefined : this.#hint.noSource),
           t,
-          onQuery: (query) => (this.query = query),
+          onQuery: (query) => this.#enter('query', query),
           onChoose: (chosen) => this.#open(chosen),
         })}
         <div class="detail">${this.#detail(t, scheme)}</div>
       </div>
     </div>`;
+    return html`${keyed(this.#user, content)}`;
+  }
+
+  get #user(): CatalogUser {
+    return this.#userState.current;
+  }
+
+  /** A page that only hands the user's own value back has not made it the page's. */
+  #assign(key: 'selected' | 'query', value: string | undefined): void {
+    if (value === this[key]) return;
+    this.#given[key] = value;
+    this.#user[key] = undefined;
+  }
+
+  #enter(key: 'selected' | 'query', value: string): void {
+    const before = this[key];
+    this.#user[key] = value;
+    this.requestUpdate(key, before);
   }
 
   #detail(t: Translate, scheme: Scheme | undefined): unknown {
-    const { page, error } = this.#selection;
-    const { contents } = this.#source;
+    const { page, error } = this.#user.selection;
+    const { contents } = this.#user;
     if (error) return errorView(error, t);
     if (!contents) return nothing;
     const { catalog } = contents;
     const access = { adapter: catalog.adapter, handlers: this.handlers, t };
-    return this.#detailPane.render(
+    return this.#user.detail.render(
       page,
       contents,
       {
@@ -218,8 +242,8 @@ export class McpToolCatalog extends StyledElement {
           allowPermissions: this.allowPermissions,
         },
         failures: {
-          view: (failure, server, retry) => this.#signIn.error(failure, server, access, retry),
-          report: (failure) => this.#report(failure),
+          view: (failure, server, retry) => this.#user.signIn.error(failure, server, access, retry),
+          report: this.#user.report,
         },
         t,
       },
@@ -234,29 +258,37 @@ export class McpToolCatalog extends StyledElement {
 
   #beforeRender(): void {
     const { catalog, isConnected } = this;
-    this.#adapterUse.hold(catalog?.adapter, wishesOf(this));
-    this.#source.follow(isConnected ? catalog : undefined, kindsIn(this.show));
-    const { contents } = this.#source;
+    const shown = isConnected ? catalog : undefined;
+    this.#userState.follow(catalog?.adapter);
+    this.#adapterUse.hold(catalog?.adapter, connectionSettingsOf(this));
+    this.#source.follow(shown);
+    this.#user.show(shown, kindsIn(this.show));
+    const { contents } = this.#user;
     this.#pageTheme.watch();
     this.#deepLink.attach(this.deepLink && isConnected ? windowOf(this) : undefined);
     const linked = this.#deepLink.takeLinked(contents);
     if (linked) this.#open(linked);
-    this.#selection.resolve(this.selected || undefined, contents);
-    this.#list.update(contents, this.query ?? '');
+    this.#user.selection.resolve(this.selected || undefined, contents);
+    this.#user.list.update(contents, this.query ?? '');
   }
 
   #afterRender(): void {
-    const { contents } = this.#source;
-    this.#deepLink.write(this.#selection.page, contents);
-    const errors = [...(contents?.listing.errors ?? []), this.#selection.error, this.#list.error];
-    for (const error of errors) this.#report(error);
+    const { contents } = this.#user;
+    this.#deepLink.write(this.#user.selection.page, contents);
+    const errors = [
+      ...(contents?.listing.errors ?? []),
+      this.#user.selection.error,
+      this.#user.list.error,
+    ];
+    for (const error of errors) this.#user.report(error);
   }
 
   #open(page: Page): void {
-    const current = this.#selection.page;
+    const current = this.#user.selection.page;
     if (!current || nameOf(page) !== nameOf(current)) {
       this.#deepLink.dropPending();
-      const selected = (this.selected = this.#selection.choose(page, this.#source.contents));
+      const selected = this.#user.selection.choose(page, this.#user.contents);
+      this.#enter('selected', selected);
       this.dispatchEvent(
         'kind' in page
           ? new McpOpenEvent(page.kind, page.server, selected)
@@ -278,12 +310,5 @@ export class McpToolCatalog extends StyledElement {
     if (top < covered) detail.scrollIntoView({ block: 'start' });
     else if (top > windowOf(this).innerHeight - 100)
       detail.previousElementSibling?.scrollIntoView();
-  }
-
-  /** Fires `mcp-error` once for each error, however often it is drawn. */
-  #report(error: McpUiError | undefined): void {
-    if (!error || this.#reported.has(error)) return;
-    this.#reported.add(error);
-    this.dispatchEvent(errorEvent(error));
   }
 }

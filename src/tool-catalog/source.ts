@@ -3,45 +3,37 @@ import { remoteSnapshotAdapter } from '../adapters/snapshot/adapter.js';
 import type { McpAdapter } from '../core/adapter.js';
 import { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import { adapterOf, resolvedUrl, wrapperOf, type AdapterSource } from '../ui/adapter-source.js';
-import { Contents, type Kind } from './contents.js';
 
-/** Makes a `ToolCatalog` for an element, and follows a catalog while the element is in the page. */
+/** Makes a `ToolCatalog` for an element, and keeps it open while the element is in the page. */
 export class CatalogSource implements ReactiveController {
-  /** What the followed catalog's servers offer. */
-  contents: Contents | undefined;
-
   readonly #host: ReactiveControllerHost;
-  #own: ToolCatalog | undefined;
+  readonly #own = new WeakMap<McpAdapter, ToolCatalog>();
+  #followed: ToolCatalog | undefined;
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
     host.addController(this);
   }
 
+  /** The same catalog for the same adapter. It loads nothing until it is followed. */
   catalogFor(element: AdapterSource & { snapshotUrl?: string }): ToolCatalog | undefined {
     const given = element.snapshotUrl;
     const snapshotUrl = given && (resolvedUrl(given) || given);
     const live = adapterOf(element);
-    const adapter: McpAdapter | undefined = snapshotUrl
+    const adapter = snapshotUrl
       ? wrapperOf(live, snapshotUrl, () => remoteSnapshotAdapter(snapshotUrl, live))
       : live;
-    if (adapter !== this.#own?.adapter) {
-      this.#own?.close();
-      this.#own = adapter && new ToolCatalog(adapter);
-    }
-    return this.#own;
+    if (adapter && !this.#own.has(adapter)) this.#own.set(adapter, new ToolCatalog(adapter));
+    return adapter && this.#own.get(adapter);
   }
 
   /** A catalog that belongs to the page is loaded if need be, but never closed. */
-  follow(catalog: ToolCatalog | undefined, kinds: Kind[] = []): void {
-    const before = this.contents;
-    const isSameCatalog = catalog === before?.catalog;
-    if (isSameCatalog && (!before || kinds.join() === before.kinds.join())) return;
-    if (!isSameCatalog) this.#own?.close();
-    before?.close();
-    this.contents = catalog && new Contents(catalog, kinds, () => this.#host.requestUpdate());
-    if (catalog && !isSameCatalog && (catalog === this.#own || !catalog.loaded))
-      void catalog.refresh();
+  follow(catalog: ToolCatalog | undefined): void {
+    const before = this.#followed;
+    if (catalog === before) return;
+    this.#followed = catalog;
+    if (before && this.#isOwn(before)) before.close();
+    if (catalog && (this.#isOwn(catalog) || !catalog.loaded)) void catalog.refresh();
   }
 
   hostConnected(): void {
@@ -50,5 +42,9 @@ export class CatalogSource implements ReactiveController {
 
   hostDisconnected(): void {
     this.follow(undefined);
+  }
+
+  #isOwn(catalog: ToolCatalog): boolean {
+    return this.#own.get(catalog.adapter) === catalog;
   }
 }

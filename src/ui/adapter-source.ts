@@ -1,9 +1,8 @@
 import { fetchAdapter } from '../adapters/http/fetch-adapter.js';
 import { connectAdapter } from '../adapters/sdk/adapter.js';
 import type { McpAdapter, ProgramInfo } from '../core/adapter.js';
-import { AdapterCache } from '../core/cache/adapter-cache.js';
 import type { QuestionHandlers } from '../core/call/questions.js';
-import type { AuthSettings, ConnectionWishes } from '../core/control.js';
+import type { AuthSettings, ConnectionSettings } from '../core/control.js';
 import { errorFor } from '../core/errors.js';
 import { quote } from '../core/text.js';
 
@@ -16,7 +15,7 @@ export interface AdapterSource {
 const shared = new Map<string, McpAdapter>();
 /** By the adapter that they wrap. Those that wrap none are kept under the map itself. */
 const wrappers = new WeakMap<object, Map<string, McpAdapter>>();
-const wrapped = new WeakMap<McpAdapter, McpAdapter | undefined>();
+const madeHere = new WeakSet<McpAdapter>();
 
 export const resolvedUrl = (given: string): string | false =>
   URL.canParse(given, document.baseURI) && new URL(given, document.baseURI).href;
@@ -37,6 +36,7 @@ export function adapterOf({ adapter, apiUrl, mcpUrl }: AdapterSource): McpAdapte
         ? fetchAdapter(url)
         : connectAdapter(url);
     shared.set(key, found);
+    madeHere.add(found);
   }
   return found;
 }
@@ -52,19 +52,14 @@ export function wrapperOf(
   if (byKey.has(key)) return byKey.get(key)!;
   const wrapper = make();
   byKey.set(key, wrapper);
-  wrapped.set(wrapper, inner);
-  // The page can reset only the adapter that it holds.
-  if (inner) AdapterCache.of(inner).resets.subscribe(() => AdapterCache.of(wrapper).reset());
+  madeHere.add(wrapper);
   return wrapper;
 }
 
-/** The adapter whose connection this one uses. */
-export const ownerOf = (adapter: McpAdapter): McpAdapter => wrapped.get(adapter) ?? adapter;
-
 /** What an element's properties add to the connection behind its adapter. */
-export const wishesOf = (
+export const connectionSettingsOf = (
   element: AuthSettings & { hostInfo?: ProgramInfo; handlers?: QuestionHandlers },
-): ConnectionWishes => ({
+): ConnectionSettings => ({
   auth: element.auth,
   oauthClientId: element.oauthClientId || undefined,
   oauthRedirectUrl: element.oauthRedirectUrl || undefined,
@@ -73,8 +68,7 @@ export const wishesOf = (
 });
 
 /** Whether the kit made this adapter from an element's URL, so that no page code looks after it. */
-export const isShared = (adapter: McpAdapter): boolean =>
-  wrapped.has(ownerOf(adapter)) || [...shared.values()].includes(ownerOf(adapter));
+export const isShared = (adapter: McpAdapter): boolean => madeHere.has(adapter);
 
 /** Fails on use, so that a mistyped URL shows where every other adapter failure does. */
 function broken(attribute: string, url: string): McpAdapter {

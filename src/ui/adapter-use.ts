@@ -2,16 +2,9 @@ import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { includeDocument } from '../adapters/network/page.js';
 import type { McpAdapter } from '../core/adapter.js';
 import { onAbort } from '../core/async.js';
-import { AdapterCache } from '../core/cache/adapter-cache.js';
 import type { Holder } from '../core/cache/cached-value.js';
-import { controlOf, type ConnectionWishes } from '../core/control.js';
-import { isShared, ownerOf } from './adapter-source.js';
-
-export interface UserListener {
-  /** The user has changed, or signed out. */
-  onReset(): void;
-  onSignIn(): void;
-}
+import { controlOf, rootOf, type ConnectionSettings } from '../core/control.js';
+import { isShared } from './adapter-source.js';
 
 const elementCounts = new WeakMap<McpAdapter, number>();
 /** Elements that have left the page in this task. One that comes back was only moved. */
@@ -23,45 +16,39 @@ const leaving = new Set<AdapterUse>();
  */
 export class AdapterUse implements ReactiveController {
   readonly #host: ReactiveControllerHost & Element;
-  readonly #listener: UserListener;
   #use: { adapter: McpAdapter | undefined; controller: AbortController } | undefined;
   #excludeDocument: (() => void) | undefined;
 
-  constructor(host: ReactiveControllerHost & Element, listener: UserListener) {
+  constructor(host: ReactiveControllerHost & Element) {
     this.#host = host;
-    this.#listener = listener;
     host.addController(this);
   }
 
+  /** Keeps what the element loads in the cache. One that is in no page, and is asked to call, keeps nothing. */
+  get holder(): Holder {
+    return this.#use?.controller.signal ?? AbortSignal.abort();
+  }
+
   /** Begins or goes on using an adapter. Call it before anything is read through that adapter. */
-  hold(adapter: McpAdapter | undefined, wishes: ConnectionWishes): Holder {
+  hold(adapter: McpAdapter | undefined, settings: ConnectionSettings): void {
     AdapterUse.#endLeaving();
-    controlOf(adapter)?.configure?.(wishes);
-    if (this.#use && this.#use.adapter === adapter) return this.#use.controller.signal;
+    const control = controlOf(adapter);
+    control?.configure?.(settings);
+    if (this.#use && this.#use.adapter === adapter) return;
     this.#end();
-    // An element that is in no page, and is asked to call, keeps nothing.
-    if (!this.#host.isConnected) return AbortSignal.abort();
+    if (!this.#host.isConnected) return;
     const controller = new AbortController();
     this.#use = { adapter, controller };
-    if (adapter) {
-      const cache = AdapterCache.of(adapter);
-      const count = (change: number): number => {
-        const owner = ownerOf(adapter);
-        elementCounts.set(owner, (elementCounts.get(owner) ?? 0) + change);
-        return elementCounts.get(owner)!;
-      };
-      count(1);
-      const stops = [
-        cache.resets.subscribe(this.#listener.onReset),
-        cache.renewals.subscribe(this.#listener.onSignIn),
-        controlOf(adapter)?.signIn?.changes.subscribe(() => this.#host.requestUpdate()),
-      ];
-      onAbort(controller.signal, () => {
-        for (const stop of stops) stop?.();
-        if (!count(-1) && isShared(adapter)) controlOf(adapter)?.reconnect();
-      });
-    }
-    return controller.signal;
+    if (!adapter) return;
+    const root = rootOf(adapter);
+    elementCounts.set(root, (elementCounts.get(root) ?? 0) + 1);
+    const unsubscribe = control?.signIn?.changes.subscribe(() => this.#host.requestUpdate());
+    onAbort(controller.signal, () => {
+      unsubscribe?.();
+      const left = elementCounts.get(root)! - 1;
+      elementCounts.set(root, left);
+      if (!left && isShared(root)) control?.reconnect();
+    });
   }
 
   hostConnected(): void {

@@ -30,13 +30,8 @@ export class LazyPart<Part> {
     if (!this.#state) void this.#start();
     const { part, error } = this.#state ?? {};
     if (part) return draw(part);
-    if (error) return errorView(error, t, () => this.reset());
+    if (error) return errorView(error, t, () => this.#set(undefined));
     return html`<p class="blank note"><span class="spinner"></span>${t('loadingApp')}</p>`;
-  }
-
-  /** Drops the part with all that it holds. It is made anew when it is next drawn. */
-  reset(): void {
-    this.#set(undefined);
   }
 
   async #start(): Promise<void> {

@@ -1,9 +1,9 @@
 // Offers a sign-in where a request was refused for the lack of one.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import type { McpAdapter } from '../core/adapter.js';
-import { AdapterCache } from '../core/cache/adapter-cache.js';
 import { controlOf, type SignIn, type SignInRequest } from '../core/control.js';
 import { errorFor, isUiError, messageOf, type McpUiError } from '../core/errors.js';
+import { UserScope } from '../core/user-scope.js';
 import { errorDetail, errorTitle, errorView } from './error-view.js';
 import { errorEvent } from './events.js';
 import type { Translate } from './strings.js';
@@ -142,7 +142,7 @@ export class SignInView {
     try {
       if (!handlers?.signIn) return await signInOf(adapter)?.start(request);
       await handlers.signIn({ server });
-      if (adapter) AdapterCache.of(adapter).renew();
+      if (adapter) UserScope.of(adapter).noteSignIn();
     } catch (cause) {
       // The user has backed out, or a second click has replaced this attempt.
       if ((cause as Error | undefined)?.name === 'AbortError') return;

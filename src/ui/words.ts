@@ -44,6 +44,7 @@ export const ENGLISH = {
 
   // The frame
   appTitle: '{tool} app',
+  runNamed: 'Run {tool}',
   preparing: 'Preparing {tool}…',
   running: 'Running {tool}…',
   'stage-streaming': 'Preparing',

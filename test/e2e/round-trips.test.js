@@ -52,26 +52,30 @@ async function setUp(t, body, before = () => {}) {
   return { page, context, site, asked, answered, shows };
 }
 
-test('a frame asks for its server, tools, app and code before any of them has answered', async (t) => {
+test('a frame asks for its server, app and code before any of them has answered', async (t) => {
   const gate = deferred();
   const { asked, shows } = await setUp(t, FRAME, () => gate.promise);
-  const wanted = ['servers', 'lists', 'app', 'connection-'];
+  const wanted = ['servers', 'app', 'connection-'];
   await until(() => wanted.every((start) => asked.some((name) => name.startsWith(start))));
   gate.resolve();
   await shows('App of one');
   assert.deepEqual(
-    asked.filter((name) => ['tools', 'resource'].includes(name)),
-    [],
+    asked.filter((name) => ['lists', 'tools', 'resource'].includes(name)),
+    ['tools'],
   );
 });
 
-test('a catalog asks for all of its lists in one request, beside its servers', async (t) => {
-  const gate = deferred();
+test('a catalog asks for all of its lists in one request', async (t) => {
+  // Lists that are asked for before the notices have opened would be checked a second time.
+  const opened = deferred();
+  function holdServers(name) {
+    if (name === 'servers') return opened.promise;
+  }
   const body =
     '<mcp-tool-catalog api-url="/api" show="tools resources prompts"></mcp-tool-catalog>';
-  const { page, asked } = await setUp(t, body, () => gate.promise);
-  await until(() => asked.includes('lists') && asked.includes('servers'));
-  gate.resolve();
+  const { page, asked } = await setUp(t, body, holdServers);
+  await page.waitForResponse('**/events');
+  opened.resolve();
   await page.locator('[part=prompt]').waitFor();
   await page.locator('[part=tool]').waitFor();
   assert.deepEqual(

@@ -89,7 +89,6 @@ for (const [way, [source, start]] of Object.entries(WAYS)) {
           Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
           document.dispatchEvent(new Event('visibilitychange'));
         }, value);
-      // The stream of the first lists ends by itself, and leaves that of the notices.
       await until(() => site.open.size === 1);
       await setHidden(true);
       await until(() => !site.open.size);

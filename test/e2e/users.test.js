@@ -15,7 +15,6 @@ const appOf = (name) => `<h1>App of ${name}</h1><p></p><script>
   onmessage = ({ data }) => {
     if (data.id === 1) post({ method: 'ui/notifications/initialized' });
     if (data.method?.endsWith('tool-result')) document.querySelector('p').textContent = data.params.content[0].text;
-    if (data.method?.endsWith('tool-cancelled')) document.querySelector('p').textContent = 'No result';
   };
   post({ id: 1, method: 'ui/initialize', params: { protocolVersion: '2026-01-26', appInfo: { name: 'a', version: '1' }, appCapabilities: {} } });
 </script>`;
@@ -85,13 +84,17 @@ test('resetCaches reloads live elements, and runs again only what is read-only',
   await signIn('b');
   await page.evaluate(() => window.kit.resetCaches());
   await shows(page, 'read', 'Result of b');
-  await shows(page, 'write', 'App of b');
-  await shows(page, 'write', 'No result');
+  const run = page.locator('#write').getByRole('button', { name: 'Run write' });
+  await run.waitFor();
+  assert.equal(await page.locator('#write iframe').count(), 0);
   await rowOf(page, 'only_b').waitFor();
   assert.deepEqual(
     [runs, await rowOf(page, 'only_a').count(), await page.getByText('Result of a').count()],
     [['b read'], 0, 0],
   );
+
+  await run.click();
+  await shows(page, 'write', 'Result of b');
 
   adapters.b.servers.main = [tool('heard')];
   adapters.b.notify('main');

@@ -1,9 +1,9 @@
 // The browser's end of one request to the handler, and what its failures mean.
 import { McpUiError, isUiError, toUiError } from '../../core/errors.js';
-import { asRecord } from '../../core/json.js';
+import { asRecord, type JsonObject } from '../../core/json.js';
 import { clip, jsonLine } from '../../core/text.js';
 import { absoluteUrl } from '../../core/url.js';
-import { inTurn, withHeadStart } from '../network/connections.js';
+import { sendInTurn, sendLookup } from '../network/connections.js';
 import { diagnose } from '../network/diagnose.js';
 import { EVENT_STREAM } from '../network/events.js';
 import { Fault, cutOff, describeType, notMcp, redirected, statusFault } from '../network/fault.js';
@@ -70,15 +70,28 @@ export class Backend {
     }
   }
 
-  /** Runs `send` once the page has a connection to spare for it. */
+  /** A request that changes nothing, and so can be sent again. */
+  lookUp<T>(
+    route: Route,
+    params: JsonObject,
+    signal: AbortSignal | undefined,
+    ifUnknown?: unknown,
+  ): Promise<T> {
+    const sent =
+      ROUTES[route] === 'GET' ? { query: params as Exchange['query'] } : { body: params };
+    return sendLookup(signal, (request) =>
+      this.exchange(route, { ...sent, signal: request, ifUnknown }, jsonOf<T>),
+    );
+  }
+
+  /** Runs `send` once the page has a connection to spare for a call. */
   async inTurn<T>(
     route: Route,
     signal: AbortSignal | undefined,
     send: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
     try {
-      if (ROUTES[route] === 'GET') return await withHeadStart(this.url, signal, send);
-      return await inTurn(this.url, route === 'tool-call' ? 'call' : 'lookup', signal, send);
+      return await sendInTurn(this.url, signal, send);
     } catch (error) {
       signal?.throwIfAborted();
       throw this.#errorFor(error, route);

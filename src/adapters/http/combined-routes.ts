@@ -5,16 +5,17 @@ import { loadAppResource } from '../../core/cache/app-resource.js';
 import { CachedValue } from '../../core/cache/cached-value.js';
 import { LISTS, loadList, type ItemMap, type ListKind } from '../../core/cache/list-loader.js';
 import type { Loaded, Reuse } from '../../core/cache/reuse.js';
-import type { AppName } from '../../core/control.js';
+import type { AppAnswer, AppName } from '../../core/control.js';
 import { McpUiError } from '../../core/errors.js';
 import { OPERATIONS } from '../../core/operations.js';
 import { resourceUriOf } from '../../core/tool-meta.js';
-import { OPENING_MS } from '../network/notice-stream.js';
 import { appResponse } from './app-response.js';
 import type { Send } from './event-stream.js';
 import type { ListsRequest } from './request.js';
 import type { Visit } from './visit.js';
-import type { AppAnswer } from './wire.js';
+
+/** How long `watch` reports changes. Pages of an earlier release ask for it while their own stream opens. */
+const WATCH_MS = 1_000;
 
 async function wholeList<Kind extends ListKind>(
   visit: Visit,
@@ -22,7 +23,7 @@ async function wholeList<Kind extends ListKind>(
   server: string,
   signal: AbortSignal,
 ): Promise<Loaded<ItemMap<Kind>>> {
-  return loadList(await visit.adapterFor({ type: kind, server }), kind, server, signal);
+  return loadList(await visit.adapterFor({ type: kind, server }), kind, server, { signal });
 }
 
 const reuseFields = (visit: Visit, { ttlMs, isPublic }: Reuse): object =>
@@ -43,8 +44,7 @@ export async function serveLists(
       const page = wholeList(visit, kind, server, gone).then((list) => pageOf(kind, list));
       send('list', { kind, server, ...(await visit.outcomeOf(page, gone)) });
     };
-    // By then the page has its own stream open, or knows that it must catch up.
-    const watching = stopWatching && pause(OPENING_MS, gone).then(stopWatching);
+    const watching = stopWatching && pause(WATCH_MS, gone).then(stopWatching);
     const lists = servers.flatMap((server) => kinds.map((kind) => sendList(kind, server)));
     await Promise.all([watching, ...lists]);
   });
@@ -69,7 +69,7 @@ export async function serveApp(visit: Visit, name: AppName): Promise<Response> {
   if (!uri) return Response.json({ server } satisfies AppAnswer);
 
   const adapter = await visit.adapterFor({ type: 'resource', server, uri });
-  const listing = new CachedValue((wanted) => wholeList(visit, 'resources', server, wanted));
+  const listing = new CachedValue((load) => wholeList(visit, 'resources', server, load.signal));
   const options = { signal, sender: await visit.sender() };
   const { value, ...reuse } = await loadAppResource(adapter, { server, uri }, listing, options);
   const content = { uri, mimeType: APP_MIME_TYPE, text: value.html, _meta: { ui: value.meta } };

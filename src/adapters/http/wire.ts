@@ -18,13 +18,6 @@ export const OPTIONAL_ROUTES = ['lists', 'app', 'cancel'] as const;
 
 export type Route = ActionType | (typeof OPTIONAL_ROUTES)[number];
 
-/** What the `app` route answers. Without `result`, the tool has no app. */
-export interface AppAnswer {
-  server: string;
-  uri?: string;
-  result?: unknown;
-}
-
 /** The HTTP method of each route. Only parameters that are all text fit in a URL. */
 export const ROUTES = Object.fromEntries([
   ['servers', 'GET'],

@@ -1,13 +1,14 @@
-import { abortable, onAbort } from '../../core/async.js';
+import { childOf, onAbort, pause } from '../../core/async.js';
 import { keepOpen } from '../../core/backoff.js';
 import { messageOf } from '../../core/errors.js';
 import { warnOnce } from '../../core/warn.js';
-import { isLimited, takeConnection } from './connections.js';
+import { NOTICES_LOCK, QUESTIONS_LOCK, sharesStreams } from './connections.js';
+import { lockAny } from './locks.js';
 import { pageChanges, pageState } from './page.js';
 
-/** How long a list waits for the stream to open. */
-export const OPENING_MS = 1_000;
-/** How often to look for changes while the stream has no connection, or a proxy holds it back. */
+/** How long a call waits for the stream on which its server may ask a question. */
+const OPENING_MS = 1_000;
+/** How often to look for changes while another tab has the stream, or a proxy holds it back. */
 const POLL_MS = 30_000;
 
 export interface StreamListener {
@@ -25,52 +26,42 @@ export interface NoticeSource {
 }
 
 /**
- * Keeps a stream of change notices open while the page can be seen. No change is lost: a list
- * waits for the stream to open, and after any time without a stream the source catches up.
+ * Keeps a stream of change notices open while the page can be seen. No change is lost: a list that
+ * was asked for before the stream opened is checked once, and after a break everything is.
  */
 export class NoticeStream {
   readonly #source: NoticeSource;
   readonly #unsubscribe = pageChanges.subscribe(() => this.#followPage());
-  #state: 'connecting' | 'standby' | 'open' | 'hidden' | 'refused' | 'stopped' = 'hidden';
+  /** `standby`: another tab has the lock. */
+  #state: 'standby' | 'connecting' | 'open' | 'hidden' | 'refused' | 'stopped' = 'hidden';
   #run: AbortController | undefined;
-  #opening: Promise<void> | undefined;
-  #hasMissed = false;
+  #lock: string | undefined;
   #calls = 0;
-  #lane: 'notices' | 'questions' = 'notices';
+  /** Resolves when the stream has opened or ended, or has had its time. */
+  #opening: Promise<void> | undefined;
+  readonly #checks = new Map<string, () => void>();
 
   constructor(source: NoticeSource) {
     this.#source = source;
     if (pageState() === 'visible') this.#start();
   }
 
-  get isOpen(): boolean {
-    return this.#state === 'open';
-  }
-
-  get isOpening(): boolean {
-    return this.#state === 'connecting' || this.#state === 'refused';
-  }
-
-  /** Resolves when a list may be asked for. A stream that was refused gets another try. */
-  async beforeList(signal: AbortSignal | undefined): Promise<void> {
+  /** Notes that a list is being asked for. If the stream is not open, `check` runs once it is. */
+  checkOnOpen(list: string, check: () => void): void {
+    // The user is asking again, and may have signed in since.
     if (this.#state === 'refused') this.#start();
-    await abortable(this.#opening, signal);
+    if (this.#state !== 'open') this.#checks.set(list, check);
   }
 
   /** Keeps the stream open during a call, even in a hidden tab. An older server may ask on it. */
   async during<T>(call: () => Promise<T>): Promise<T> {
-    this.#calls++;
+    if (!this.#calls++ && (this.#state === 'hidden' || this.#state === 'standby')) this.#start();
     try {
-      await this.#opening;
-      if (this.#lane === 'notices' && (this.#state === 'hidden' || this.#state === 'standby')) {
-        this.#run?.abort();
-        this.#start('questions');
-      }
       await this.#opening;
       return await call();
     } finally {
       if (!--this.#calls && this.#state !== 'stopped') {
-        if (this.#lane === 'questions') this.#end('hidden');
+        if (this.#lock !== NOTICES_LOCK && sharesStreams(this.#source.url)) this.#end('hidden');
         this.#followPage();
       }
     }
@@ -90,67 +81,50 @@ export class NoticeStream {
     this.#catchUp();
   }
 
+  #start(): void {
+    this.#run?.abort();
+    const { signal } = (this.#run = new AbortController());
+    const opening = childOf(signal);
+    this.#opening = pause(OPENING_MS, opening.signal);
+    void this.#listen(signal, () => opening.abort());
+  }
+
   #end(state: 'hidden' | 'refused' | 'stopped'): void {
     this.#state = state;
-    this.#lane = 'notices';
+    this.#lock = undefined;
     this.#run?.abort();
   }
 
   #catchUp(): void {
-    this.#hasMissed = false;
+    this.#checks.clear();
     this.#source.catchUp();
   }
 
-  #start(lane: 'notices' | 'questions' = 'notices'): void {
-    this.#lane = lane;
-    this.#state = 'connecting';
-    const { signal } = (this.#run = new AbortController());
-    this.#opening = new Promise((letListsGo) => void this.#listen(signal, letListsGo));
-  }
-
-  async #listen(signal: AbortSignal, letListsGo: () => void): Promise<void> {
-    const endOpening = (): void => {
-      clearTimeout(timer);
-      letListsGo();
-    };
-    const goOnWithout = (): void => {
-      if (signal.aborted) return;
-      this.#state = 'connecting';
-      this.#hasMissed = true;
-      endOpening();
-    };
-    const timer = setTimeout(goOnWithout, OPENING_MS);
-    let isPending = true;
-    const poll = setInterval(() => isPending && this.#source.catchUp(), POLL_MS);
-    onAbort(signal, () => {
-      clearInterval(poll);
-      endOpening();
-    });
+  async #listen(signal: AbortSignal, endOpening: () => void): Promise<void> {
+    const poll = setInterval(() => this.#state !== 'open' && this.#catchUp(), POLL_MS);
+    onAbort(signal, () => clearInterval(poll));
     let wasOpen = false;
     try {
       const { url } = this.#source;
-      const otherTabs = isLimited(url)
-        ? await this.#awaitTurn(url, signal, goOnWithout)
-        : undefined;
+      const otherTabs = sharesStreams(url) ? await this.#awaitLock(url, signal) : undefined;
       const onNotice = (): void => {
         if (!signal.aborted) otherTabs?.postMessage('changed');
       };
       const onOpen = (): void => {
         if (signal.aborted) return;
         this.#state = 'open';
-        wasOpen = true;
-        isPending = false;
         endOpening();
-        if (!this.#hasMissed) return;
-        // The tabs that rely on this stream have had the same gap.
+        // The tabs that rely on this stream have had none until now.
         onNotice();
-        this.#catchUp();
+        if (wasOpen) this.#catchUp();
+        for (const check of this.#checks.values()) check();
+        this.#checks.clear();
+        wasOpen = true;
       };
+      this.#state = 'connecting';
       await keepOpen(signal, async () => {
-        isPending = true;
         const outcome = await this.#source.read(signal, { onOpen, onNotice }).finally(() => {
-          isPending = false;
-          goOnWithout();
+          if (!signal.aborted) this.#state = 'connecting';
         });
         if (outcome === false && !signal.aborted) this.stop();
       });
@@ -159,32 +133,26 @@ export class NoticeStream {
       this.#end('refused');
       warnOnce(`Lists will not update by themselves. ${messageOf(refusal)}`);
       // If the user has been signed out, loading the lists again shows that.
-      if (wasOpen) this.#source.catchUp();
+      if (wasOpen) this.#catchUp();
     }
   }
 
   /**
-   * Takes a connection until the signal aborts. While none is free, it hears from any tab
-   * that has this stream. That tab may have another user, so it says only that there is news.
+   * Takes a lock until the signal aborts. While it waits, it hears from the tab that has the stream.
+   * That tab may have another user, so it says only that there is news.
    */
-  async #awaitTurn(url: URL, signal: AbortSignal, onBusy: () => void): Promise<BroadcastChannel> {
+  async #awaitLock(url: URL, signal: AbortSignal): Promise<BroadcastChannel> {
+    this.#state = 'standby';
     const otherTabs = new BroadcastChannel(`mcp-web-components ${url.href}`);
     onAbort(signal, () => otherTabs.close());
-    const standBy = (): void => {
-      if (signal.aborted) return;
-      onBusy();
-      this.#state = 'standby';
-      otherTabs.onmessage = () => this.#source.catchUp();
-    };
-    try {
-      const release = await takeConnection(url, this.#lane, signal, standBy);
-      if (signal.aborted) release();
-      signal.throwIfAborted();
-      onAbort(signal, release);
-      this.#state = 'connecting';
-      return otherTabs;
-    } finally {
-      otherTabs.onmessage = null;
-    }
+    otherTabs.onmessage = () => this.#catchUp();
+    const names = this.#calls ? [NOTICES_LOCK, QUESTIONS_LOCK] : [NOTICES_LOCK];
+    const { name, release } = await lockAny(url.origin, names, signal);
+    if (signal.aborted) release();
+    signal.throwIfAborted();
+    onAbort(signal, release);
+    this.#lock = name;
+    otherTabs.onmessage = null;
+    return otherTabs;
   }
 }

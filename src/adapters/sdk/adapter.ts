@@ -1,12 +1,12 @@
 import type { OAuthClientProvider } from '@modelcontextprotocol/client';
 import type { ChangeNotice, McpAdapter } from '../../core/adapter.js';
-import { AdapterCache } from '../../core/cache/adapter-cache.js';
 import { withControl } from '../../core/control.js';
 import { Emitter } from '../../core/emitter.js';
 import { errorFor } from '../../core/errors.js';
 import { onDemand } from '../../core/on-demand.js';
 import { methodsFor } from '../../core/operations.js';
 import { absoluteUrl } from '../../core/url.js';
+import { UserScope } from '../../core/user-scope.js';
 import type { SdkClient } from './client.js';
 import type { ClientPool } from './client-pool.js';
 import type { ConnectOptions } from './connect-options.js';
@@ -81,11 +81,11 @@ export function connectAdapter(url: string | URL, given: ConnectOptions = {}): C
           'To sign in, connectAdapter needs auth or an OAuth authProvider.',
         );
       (await own()).abandon();
-      cache.renew();
+      scope.noteSignIn();
     },
     signOut() {
       void own?.().then((loaded) => loaded.signOut());
-      cache.reset();
+      scope.changeUser();
     },
     async finishAuth(query) {
       if (!own)
@@ -94,22 +94,22 @@ export function connectAdapter(url: string | URL, given: ConnectOptions = {}): C
       // On a page that has just loaded, the first requests wait for the token and must not be cut off.
       const isOutdated = guarded.hasSentRequests;
       await guarded.finish(new URLSearchParams(query));
-      if (isOutdated) cache.renew();
+      if (isOutdated) scope.noteSignIn();
     },
   };
   withControl(adapter, {
     reconnect: base.reconnect,
     signIn: login,
     soleServer: id,
-    configure(wishes) {
-      login?.configure(wishes);
-      options.clientInfo ??= wishes.clientInfo;
+    configure(settings) {
+      login?.configure(settings);
+      options.clientInfo ??= settings.clientInfo;
       // An older server is told only once, as the connection opens.
-      if (wishes.canSample && !options.canSample) base.reconnect();
-      options.canSample ||= wishes.canSample;
+      if (settings.canSample && !options.canSample) base.reconnect();
+      options.canSample ||= settings.canSample;
     },
   });
-  const cache = AdapterCache.of(adapter);
+  const scope = UserScope.of(adapter);
   return adapter;
 }
 

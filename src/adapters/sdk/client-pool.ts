@@ -1,4 +1,5 @@
 import type { CallParams, ChangeNotice, RequestOptions, ServerInfo } from '../../core/adapter.js';
+import { isListKind, noticeKindOf } from '../../core/cache/list-loader.js';
 import { McpUiError } from '../../core/errors.js';
 import { asRecord } from '../../core/json.js';
 import { operationOf, resultIfUnknown, type Performer } from '../../core/operations.js';
@@ -27,8 +28,10 @@ export class ClientPool {
   readonly perform: Performer = async (name, params, options = {}) => {
     const link = this.#linkTo(params.server);
     if (name === 'callTool') return this.#calls.call(link, params as CallParams, options) as never;
-    const isList = !!operationOf(name).listField;
-    const result = link.use(isList ? 'list' : 'read', options.signal, (client, signal) => {
+    const { route } = operationOf(name);
+    const isList = isListKind(route);
+    const result = link.use('read', options.signal, (client, signal) => {
+      if (isList) link.noteList(noticeKindOf(route));
       const answer = lookUp(client, name, params, signal);
       return isList ? answer : QuestionRouter.of(client).duringRead(options.sender, answer);
     });

@@ -48,8 +48,8 @@ export class ClientNotices {
     this.#onSessionLost = onSessionLost;
   }
 
-  async beforeList(signal: AbortSignal | undefined): Promise<void> {
-    await this.#stream?.beforeList(signal);
+  noteList(kind: Kind): void {
+    this.#stream?.checkOnOpen(kind, () => this.changes.emit(kind));
   }
 
   /** Runs a call with the session's stream open, since some servers send their questions there. */

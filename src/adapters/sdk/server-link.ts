@@ -3,8 +3,7 @@ import { abortable, childOf, onAbort } from '../../core/async.js';
 import { keepOpen } from '../../core/backoff.js';
 import { cleanServer } from '../../core/clean.js';
 import { Emitter } from '../../core/emitter.js';
-import { markQueued, whileQueued } from '../../core/queueing.js';
-import { inTurn } from '../network/connections.js';
+import { sendInTurn, sendLookup } from '../network/connections.js';
 import { Fault, unreachable } from '../network/fault.js';
 import { isSdkClient, notSdkClient } from './check-client.js';
 import { isClosed, type McpClient, type SdkClient } from './client.js';
@@ -27,7 +26,7 @@ interface Connector {
 }
 
 /** A `wait` takes as long as a call, but can be sent again. */
-export type RequestKind = 'list' | 'read' | 'wait' | 'call' | 'call-that-may-ask';
+export type RequestKind = 'read' | 'wait' | 'call' | 'call-that-may-ask';
 
 interface Live {
   client: SdkClient;
@@ -87,13 +86,14 @@ export class ServerLink {
     let live: Live | undefined;
     try {
       const { client, notices, owned } = (live = await this.#open(signal));
-      if (kind === 'list') await notices.beforeList(signal);
-      const lane = isCall || kind === 'wait' ? 'call' : 'lookup';
+      const inFlight = (request: AbortSignal): Promise<T> => {
+        if (isClosed(client)) throw unreachable('none');
+        return work(client, request);
+      };
       const send = (): Promise<T> =>
-        inTurn(this.#connector?.url, lane, signal, (inFlight) => {
-          if (isClosed(client)) throw unreachable('none');
-          return work(client, inFlight);
-        });
+        isCall || kind === 'wait'
+          ? sendInTurn(this.#connector?.url, signal, inFlight)
+          : sendLookup(signal, inFlight);
       const turn = kind === 'call-that-may-ask' ? abortable(notices.during(send), signal) : send();
       return await (owned?.track(turn) ?? turn);
     } catch (cause) {
@@ -107,6 +107,10 @@ export class ServerLink {
       if (!isSafe || !live?.owned || survived.includes(mishap)) throw error;
       return this.use(kind, signal, work, [...survived, mishap]);
     }
+  }
+
+  noteList(kind: ChangeNotice['kind']): void {
+    this.#live?.notices.noteList(kind);
   }
 
   /** Reports changes until the signal aborts, on every connection that the link has until then. */
@@ -170,12 +174,10 @@ export class ServerLink {
     let stop: (() => void) | undefined;
     // A later attempt may get through while this one hangs.
     const opened = new Promise<Live>((resolve) => (stop = this.#opened.subscribe(resolve)));
-    const stopRelaying = whileQueued(attempt.controller.signal, () => markQueued(signal));
     try {
       return await abortable(Promise.race([attempt.live, opened]), signal);
     } finally {
       stop?.();
-      stopRelaying();
       // An attempt that somebody has given up on may be hung, so the next request makes its own.
       if (this.#attempt === attempt) this.#attempt = undefined;
       if (!--attempt.waiters) attempt.controller.abort();
@@ -186,9 +188,7 @@ export class ServerLink {
     const lifetime = this.#lifetime.signal;
     const controller = childOf(lifetime);
     const connector = this.#connector!;
-    const live = inTurn(connector.url, 'lookup', controller.signal, (signal) =>
-      connector.connect(signal),
-    )
+    const live = sendLookup(controller.signal, (signal) => connector.connect(signal))
       .finally(controller.release)
       .then(
         (connected) => this.#adopt(connected, lifetime),

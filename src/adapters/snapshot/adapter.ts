@@ -6,6 +6,7 @@ import { McpUiError, errorFor, messageOf } from '../../core/errors.js';
 import { LIST_TIMEOUT_MS } from '../../core/limits.js';
 import { methodsFor, operationOf, perform, type Performer } from '../../core/operations.js';
 import { quote } from '../../core/text.js';
+import { UserScope } from '../../core/user-scope.js';
 import { badSnapshot, readSnapshot, type Snapshot } from './format.js';
 
 export interface SnapshotAdapterOptions {
@@ -21,13 +22,17 @@ export function snapshotAdapter(data: unknown, { live }: SnapshotAdapterOptions 
 
 /** For `snapshot-url`. The file is fetched on first use, and again after a failure or for a new user. */
 export function remoteSnapshotAdapter(url: string, live: McpAdapter | undefined): McpAdapter {
-  let loading: Promise<Snapshot> | undefined;
-  const load = (): Promise<Snapshot> =>
-    (loading ??= download(url).catch((error: unknown) => {
-      loading = undefined;
-      throw error;
-    }));
-  return adapterOver(load, live, () => (loading = undefined));
+  let last: { credentials: object; loading: Promise<Snapshot> } | undefined;
+  function load(): Promise<Snapshot> {
+    const { credentials } = UserScope.of(adapter);
+    if (last?.credentials !== credentials) {
+      last = { credentials, loading: download(url) };
+      last.loading.catch(() => (last = undefined));
+    }
+    return last.loading;
+  }
+  const adapter = adapterOver(load, live, () => (last = undefined));
+  return adapter;
 }
 
 async function download(url: string): Promise<Snapshot> {
@@ -69,13 +74,9 @@ function adapterOver(
       cleanServers((await abortable(load(), options?.signal)).servers),
     ...methodsFor(performer),
   };
-  return withControl(adapter, {
-    ...(live ? control : { isStatic: true }),
-    // The lists are at hand, so the live adapter has nothing to load ahead.
-    expect: undefined,
-    reconnect() {
-      forget?.();
-      control?.reconnect();
-    },
-  });
+  const reconnect = (): void => {
+    forget?.();
+    control?.reconnect();
+  };
+  return withControl(adapter, { ...(live ? control : { isStatic: true }), reconnect }, live);
 }

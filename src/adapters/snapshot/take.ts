@@ -42,7 +42,7 @@ async function listsOf(
       LIST_TIMEOUT_MS,
       `Server ${quote(server)}`,
       signal,
-      (deadline) => loadList(adapter, kind, server, deadline),
+      (deadline) => loadList(adapter, kind, server, { signal: deadline }),
     );
     // Deeper keys keep their order, which in a schema is the order of the form's fields.
     const items = sorted<object>(value).map(([, item]) =>

@@ -1,7 +1,5 @@
 // Some servers put an app's HTML into the result, as an embedded `ui://` resource.
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import type { McpAdapter } from '../../core/adapter.js';
-import { McpUiError } from '../../core/errors.js';
 import { asRecord, type JsonObject } from '../../core/json.js';
 
 const isApp = (block: unknown): boolean => {
@@ -28,14 +26,3 @@ export function withoutEmbeddedApp(result: CallToolResult): CallToolResult | und
   }
   return rests.get(result);
 }
-
-const refuse = (): Promise<never> =>
-  Promise.reject(new McpUiError('unknown-tool', 'This frame has no server.'));
-
-/** For an embedded app in a frame that was given nothing but a result. */
-export const NO_SERVER: McpAdapter = {
-  listServers: refuse,
-  listTools: refuse,
-  callTool: refuse,
-  readResource: refuse,
-};

@@ -1,15 +1,17 @@
 import { onAbort, pause } from '../../core/async.js';
 import { AdapterCache } from '../../core/cache/adapter-cache.js';
 import { appFrom } from '../../core/cache/app-resource.js';
-import { FIRST_CALL, type Call } from '../../core/call/state.js';
-import { NO_APP, type Target } from '../../core/call/target.js';
+import type { Call } from '../../core/call/state.js';
+import { NO_APP, findTarget, type Lookup, type Target } from '../../core/call/target.js';
 import { isRefusal, toUiError, type McpUiError } from '../../core/errors.js';
 import { sameJson } from '../../core/json.js';
+import { NO_SERVER } from '../../core/no-server.js';
 import { McpLogEvent } from '../events.js';
+import type { ReadonlyFrame } from '../readonly-frame.js';
 import type { FrameSettings } from '../settings.js';
 import type { AppConnection } from './bridge/connection.js';
-import { NO_SERVER, embeddedAppOf } from './embedded.js';
-import { findApp, loadBridge, readApp } from './load.js';
+import { embeddedAppOf } from './embedded.js';
+import { findApp, loadBridge, readApp, type FoundApp } from './load.js';
 import { AppSession, type AppListener, type AppSurface } from './session.js';
 
 const CLOSE_DEADLINE_MS = 2_000;
@@ -24,7 +26,7 @@ type LifecycleState =
   /** The frame has no adapter or no tool, so there is nothing to look up. */
   | { phase: 'sourceless' }
   | { phase: 'finding' | 'finding-slowly' }
-  /** The tool has no app. */
+  /** The tool has no app, or its call stands still and an app would have nothing to show. */
   | { phase: 'plain'; target: Target }
   /** `error` says that the app has not connected in time, though it has something to show. */
   | {
@@ -62,16 +64,16 @@ const unlisted = ({ adapter = NO_SERVER, name }: FrameSettings): Target => ({
 
 /** Decides when a frame's app starts, starts again and ends. It never runs the tool. */
 export class AppLifecycle {
+  readonly #frame: ReadonlyFrame;
   readonly #listener: AppListener;
-  #settings: FrameSettings | undefined;
-  #call = FIRST_CALL;
   #state: LifecycleState = { phase: 'idle' };
   /** Aborts the work of the current start. */
   #attempt: AbortController | undefined;
   #retiring: { session: AppSession; done: Promise<void> } | undefined;
   #lastTarget: Target | undefined;
 
-  constructor(listener: AppListener) {
+  constructor(frame: ReadonlyFrame, listener: AppListener) {
+    this.#frame = frame;
     this.#listener = listener;
   }
 
@@ -79,12 +81,12 @@ export class AppLifecycle {
     const state = this.#state;
     const session = this.#session;
     const connection = session?.connection;
-    const isExcused = this.#isExcused;
+    const fallsBackToResult = this.#fallsBackToResult;
     const shown = connection ? 'running' : session?.surface.isStatic ? 'static' : undefined;
     return {
-      phase: shown ?? (isExcused ? 'plain' : state.phase),
+      phase: shown ?? (fallsBackToResult ? 'plain' : state.phase),
       target: 'target' in state ? state.target : undefined,
-      error: 'error' in state && !connection && !isExcused ? state.error : undefined,
+      error: 'error' in state && !connection && !fallsBackToResult ? state.error : undefined,
       isPresent: state.phase === 'starting' || state.phase === 'unloaded' || !!this.#retiring,
       isRetiring: !!this.#retiring,
       surface:
@@ -100,38 +102,35 @@ export class AppLifecycle {
   }
 
   /** Restarts the app for a new call, or when it was sent an input or state that has since changed. */
-  follow(call: Call): void {
-    const isNewCall = call.id !== this.#call.id;
+  followCall(before: Call): void {
+    const { call } = this.#frame;
+    const isNewCall = call.id !== before.id;
     const bringsApp =
-      call.result !== this.#call.result &&
+      call.result !== before.result &&
       !this.status.target?.uri &&
-      !sameJson(embeddedAppOf(call.result), embeddedAppOf(this.#call.result));
-    this.#call = call;
-    this.#session?.follow(call);
-    this.#retiring?.session.follow(call);
-    if (isNewCall || (bringsApp && !this.#isClosed) || this.#session?.connection?.isOutdated)
-      this.#leave({ phase: 'idle' });
+      !sameJson(embeddedAppOf(call.result), embeddedAppOf(before.result));
+    const needsApp = (bringsApp || call.isInherited !== before.isInherited) && !this.#isClosed;
+    const connection = this.#session?.connection;
+    // The app may not have heard yet how its own call ended.
+    if (isNewCall) connection?.update(before);
+    if (isNewCall || needsApp || connection?.isOutdated) this.#leave({ phase: 'idle' });
   }
 
-  configure(settings: FrameSettings): void {
-    const before = this.#settings;
-    this.#settings = settings;
+  followSettings(before: FrameSettings | undefined): void {
+    const { adapter, name, sandbox } = this.#frame.settings;
     const isSame =
-      before?.adapter === settings.adapter &&
-      sameJson([before?.name, before?.sandbox], [settings.name, settings.sandbox]);
+      before?.adapter === adapter && sameJson([before?.name, before?.sandbox], [name, sandbox]);
     if (!isSame && !this.#isClosed) this.#leave({ phase: 'idle' });
-    this.#session?.configure(settings);
-    this.#retiring?.session.configure(settings);
   }
 
   /** Starts, if the frame is idle or unloaded, and can be seen. */
   start(): void {
     const state = this.#state;
-    const settings = this.#settings;
-    if ((state.phase !== 'idle' && state.phase !== 'unloaded') || !settings) return;
+    const { settings } = this.#frame;
+    if (state.phase !== 'idle' && state.phase !== 'unloaded') return;
     const { adapter, name, environment } = settings;
     const needsLookup = adapter && (name.tool || name.resourceUri) && name.resourceUri !== NO_APP;
-    const hasEmbeddedApp = !!embeddedAppOf(this.#call.result);
+    const hasEmbeddedApp = !!embeddedAppOf(this.#frame.call.result);
     // With nothing to load, there is no reason to wait for the viewport.
     if (name.resourceUri === NO_APP && !hasEmbeddedApp)
       this.#state = { phase: 'plain', target: unlisted(settings) };
@@ -181,12 +180,12 @@ export class AppLifecycle {
 
   /** Starts again with the tool and its app read anew from the server. */
   reload(): void {
-    const { adapter, name } = this.#settings ?? {};
+    const { adapter, name } = this.#frame.settings;
     if (adapter) {
       const cache = AdapterCache.of(adapter);
-      const { server = name?.server, uri } = this.#lastTarget ?? {};
-      if (!this.status.target) cache.servers.forget();
-      for (const id of [server, name?.server]) if (id) cache.list('tools', id).forget();
+      const { server = name.server, uri } = this.#lastTarget ?? {};
+      if (!this.status.target) cache.servers().forget();
+      for (const id of [server, name.server]) if (id) cache.list('tools', id).forget();
       if (server && uri) cache.forgetApp({ server, uri });
     }
     this.#leave({ phase: 'idle' });
@@ -208,12 +207,13 @@ export class AppLifecycle {
   }
 
   /** A stored result is worth showing even if its tool is gone or its backend is down. */
-  get #isExcused(): boolean {
+  get #fallsBackToResult(): boolean {
     const state = this.#state;
-    if (state.phase !== 'failed' || state.target || this.#settings?.name.resourceUri) return false;
+    if (state.phase !== 'failed' || state.target || this.#frame.settings.name.resourceUri)
+      return false;
     const isMistake =
       state.error.code === 'ambiguous-tool' || state.error.reason === 'bad-property';
-    return !!this.#call.result && !isMistake;
+    return !!this.#frame.call.result && !isMistake;
   }
 
   async #start(
@@ -227,25 +227,23 @@ export class AppLifecycle {
       if (!signal.aborted) this.#fail(toUiError(cause));
     };
     try {
-      const target = (this.#lastTarget = known ?? (await this.#find(settings, signal)));
-      const embedded = target.uri ? undefined : embeddedAppOf(this.#call.result);
-      if (!target.uri && !embedded) return this.#showPlain(target, signal);
+      const found = known ? readApp(known, lookup) : await this.#find(settings, lookup);
+      signal.throwIfAborted();
+      const target = (this.#lastTarget = found.target);
+      const embedded = target.uri ? undefined : embeddedAppOf(this.#frame.call.result);
+      const resource = embedded
+        ? Promise.resolve(appFrom(embedded, target.server))
+        : found.resource;
+      if (!resource) return this.#showPlain(target, signal);
 
       // The HTML, the bridge code and the sandbox load side by side.
       this.#enter({ phase: 'starting', target, surface: kept });
-      const resource = embedded
-        ? Promise.resolve(appFrom(embedded, target.server))
-        : readApp(target, target.uri!, lookup);
       const bridge = loadBridge();
       for (const part of [resource, bridge]) part.catch(fail);
       await this.#retiring?.done;
       signal.throwIfAborted();
       const listener = { ...this.#listener, onFailure: fail };
-      const session = new AppSession(
-        { target, call: this.#call, lastHeight: kept?.height },
-        this.#settings!,
-        listener,
-      );
+      const session = new AppSession(this.#frame, target, kept?.height, listener);
       this.#enter({ phase: 'starting', target, session });
       await session.start(resource, bridge);
     } catch (error) {
@@ -253,21 +251,20 @@ export class AppLifecycle {
     }
   }
 
-  async #find(settings: FrameSettings, signal: AbortSignal): Promise<Target> {
+  async #find(settings: FrameSettings, lookup: Lookup): Promise<FoundApp> {
     const finding: LifecycleState = (this.#state = { phase: 'finding' });
-    void pause(SLOW_LOOKUP_MS, signal).then(() => {
+    void pause(SLOW_LOOKUP_MS, lookup.signal).then(() => {
       if (this.#state === finding && !settings.name.resourceUri)
         this.#enter({ phase: 'finding-slowly' });
     });
-    const target = await findApp(settings.adapter!, settings.name, {
-      signal,
-      holder: settings.holder,
-    }).catch((error: unknown) => {
-      if (embeddedAppOf(this.#call.result)) return unlisted(settings);
+    const { adapter = NO_SERVER, name } = settings;
+    try {
+      if (this.#frame.call.isInherited) return { target: await findTarget(adapter, name, lookup) };
+      return await findApp(adapter, name, lookup);
+    } catch (error) {
+      if (embeddedAppOf(this.#frame.call.result)) return { target: unlisted(settings) };
       throw error;
-    });
-    signal.throwIfAborted();
-    return target;
+    }
   }
 
   #showPlain(target: Target, signal: AbortSignal): void {
@@ -296,7 +293,7 @@ export class AppLifecycle {
       this.#session?.destroy();
       this.#leave({ phase: 'failed', target: this.status.target, error });
     }
-    if (!this.#isExcused) this.#listener.onFailure(error);
+    if (!this.#fallsBackToResult) this.#listener.onFailure(error);
   }
 
   #enter(state: LifecycleState): void {

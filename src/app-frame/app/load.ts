@@ -2,10 +2,11 @@ import type { McpAdapter } from '../../core/adapter.js';
 import { withTimeout } from '../../core/async.js';
 import { AdapterCache } from '../../core/cache/adapter-cache.js';
 import type { AppResource } from '../../core/cache/app-resource.js';
-import { controlOf } from '../../core/control.js';
+import type { ReadOptions } from '../../core/cache/cached-value.js';
+import { prefetchApp } from '../../core/cache/prefetch.js';
 import {
   findTarget,
-  isKnown,
+  isFirstToAsk,
   type Lookup,
   type Target,
   type TargetName,
@@ -17,43 +18,54 @@ import { quote } from '../../core/text.js';
 
 export const loadBridge = onDemand('AppConnection', () => import('./bridge/connection.js'));
 
-export const readApp = (
-  { adapter, server }: Target,
-  uri: string,
-  { signal, holder }: Lookup,
-): Promise<AppResource> =>
-  withTimeout(READ_TIMEOUT_MS, `Server ${quote(server)}`, signal, (deadline) =>
-    AdapterCache.of(adapter).app({ server, uri }, { signal: deadline, holder }),
-  );
+export interface FoundApp {
+  target: Target;
+  /** The app, on its way. Absent for a tool that declares none. */
+  resource?: Promise<AppResource>;
+}
 
-/** Like `findTarget`. While it waits for the server, the app and the code that runs it load too. */
+export function readApp(target: Target, options: ReadOptions): FoundApp {
+  const { adapter, server, uri } = target;
+  if (!uri) return { target };
+  const resource = withTimeout(
+    READ_TIMEOUT_MS,
+    `Server ${quote(server)}`,
+    options.signal,
+    (signal) => AdapterCache.of(adapter).app({ server, uri }, { ...options, signal }),
+  );
+  // A frame may be gone before it gets to wait for this.
+  resource.catch(() => {});
+  return { target, resource };
+}
+
+/** Looks a tool up and reads its app. If the lookup takes a request, the app loads beside it. */
 export async function findApp(
   adapter: McpAdapter,
   name: TargetName,
   lookup: Lookup,
-): Promise<Target> {
-  if (isKnown(adapter, name, lookup)) return findTarget(adapter, name, lookup);
+): Promise<FoundApp> {
+  if (!isFirstToAsk(adapter, name, lookup))
+    return readApp(await findTarget(adapter, name, lookup), lookup);
+  const finding = findTarget(adapter, name, lookup);
+  const early = new AbortController();
   const { server, tool, resourceUri: uri } = name;
-  const { expect } = controlOf(adapter) ?? {};
-  const settleLists = tool && !server ? expect?.lists?.('tools', lookup.signal) : undefined;
-  const settleApp = expect?.app?.({ server, tool, uri });
+  const prefetchFor = prefetchApp(adapter, { server, tool, uri }, early.signal);
   // If the tool turns out to need the code, its start reports the failure.
   loadBridge().catch(() => {});
-  let target: Target | undefined;
+  let found: FoundApp | undefined;
   try {
-    return (target = await findTarget(adapter, name, lookup));
+    const target = await finding;
+    return (found = readApp(target, { ...lookup, prefetch: prefetchFor(target) }));
   } finally {
-    settleLists?.();
-    settleApp?.(target?.uri ? { server: target.server, uri: target.uri } : undefined);
+    void Promise.allSettled([found?.resource]).then(() => early.abort());
   }
 }
 
 /** Loads a tool's app, and the code that runs it, ahead of time. It never calls the tool. */
 export async function preloadApp(adapter: McpAdapter, name: TargetName): Promise<void> {
   try {
-    const ahead = { holder: 'next' } as const;
-    const target = await findApp(adapter, name, ahead);
-    if (target.uri) await Promise.all([readApp(target, target.uri, ahead), loadBridge()]);
+    const { resource } = await findApp(adapter, name, { holder: 'next' });
+    if (resource) await Promise.all([resource, loadBridge()]);
   } catch (error) {
     throw toUiError(error);
   }

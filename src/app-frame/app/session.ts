@@ -8,9 +8,9 @@ import { McpUiError } from '../../core/errors.js';
 import { plainCopy, stringsIn } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
 import { maxHeightOf } from '../../core/tool-meta.js';
-import { windowOf } from '../../ui/window.js';
 import { McpBlockedEvent, McpLogEvent, McpResizeEvent } from '../events.js';
 import { heightCap } from '../height.js';
+import type { ReadonlyFrame } from '../readonly-frame.js';
 import { appTitle, type FrameSettings } from '../settings.js';
 import { DISPLAY_MODES, type DisplayMode } from '../types.js';
 import type { AppHost } from './bridge/app-host.js';
@@ -29,10 +29,7 @@ const SILENT_MS = 1_000;
 const REGROW_MS = 1_500;
 
 /** How an app reports to its frame. */
-export interface AppListener extends Pick<
-  AppHost,
-  'approve' | 'inputsFor' | 'emit' | 'onCloseRequest' | 'onRequestFailure'
-> {
+export interface AppListener extends Pick<AppHost, 'emit' | 'onCloseRequest' | 'onRequestFailure'> {
   onChange(): void;
   onCallEvent(event: CallEvent): void;
   onDisplayMode(mode: DisplayMode): void;
@@ -49,23 +46,16 @@ export interface AppSurface {
   isStatic: boolean;
 }
 
-export interface SessionStart {
-  target: Target;
-  call: Call;
-  /** The height that this call's app had before it was unloaded. */
-  lastHeight: number | undefined;
-}
-
 export class AppSession {
+  readonly #frame: ReadonlyFrame;
+  readonly #callId: number;
   readonly #target: Target;
   readonly #listener: AppListener;
   readonly #ended = new AbortController();
   readonly #sandbox: Sandbox;
   readonly #sizer: Sizer;
-  #settings: FrameSettings;
-  #call: Call;
-  /** Unless `current`, the app is saving its work. If `replaced`, the frame shows another call. */
-  #status: 'current' | 'retiring' | 'replaced' = 'current';
+  /** The app is saving its work before it goes. */
+  #isRetiring = false;
   #resource: AppResource | undefined;
   #connect: ((givesReceipts: boolean) => AppConnection) | undefined;
   #connection: AppConnection | undefined;
@@ -79,14 +69,16 @@ export class AppSession {
   /** The height that the app last reported, in any display mode. */
   #contentHeight = 0;
 
+  /** `lastHeight` is the height that this call's app had before it was unloaded. */
   constructor(
-    { target, call, lastHeight }: SessionStart,
-    settings: FrameSettings,
+    frame: ReadonlyFrame,
+    target: Target,
+    lastHeight: number | undefined,
     listener: AppListener,
   ) {
+    const { settings, call } = (this.#frame = frame);
+    this.#callId = call.id;
     this.#target = target;
-    this.#call = call;
-    this.#settings = settings;
     this.#listener = listener;
     const { document } = settings.environment;
     this.#sandbox = new Sandbox(document, (message) => this.#receive(message), listener.onFailure);
@@ -147,19 +139,9 @@ export class AppSession {
     for (const message of this.#held.splice(0)) this.#receive(message);
   }
 
-  /** A session keeps to the call that it began with. */
-  follow(call: Call): void {
-    if (call.id === this.#call.id) this.#call = call;
-    else this.#status = 'replaced';
-  }
-
-  configure(settings: FrameSettings): void {
-    this.#settings = settings;
-  }
-
   /** Passes on whatever has changed in the call or the settings. */
   update(): void {
-    if (this.#status !== 'current' || this.#ended.signal.aborted) return;
+    if (this.#isRetiring || this.#ended.signal.aborted) return;
     this.#layOut();
     this.#connection?.update();
   }
@@ -167,7 +149,7 @@ export class AppSession {
   /** Lets the app save its work, until it answers or the deadline passes. */
   async retire(deadlineMs: number): Promise<void> {
     this.#connection?.update();
-    if (this.#status === 'current') this.#status = 'retiring';
+    this.#isRetiring = true;
     await Promise.race([this.#connection?.teardown(), pause(deadlineMs, this.#ended.signal)]);
     this.destroy();
   }
@@ -178,6 +160,16 @@ export class AppSession {
     this.#sizer.stop();
     this.#connection?.close();
     this.#sandbox.destroy();
+  }
+
+  get #settings(): FrameSettings {
+    return this.#frame.settings;
+  }
+
+  /** A session keeps to the call that it began with. */
+  get #call(): Call | undefined {
+    const { call } = this.#frame;
+    return call.id === this.#callId ? call : undefined;
   }
 
   get #cap(): number {
@@ -236,7 +228,7 @@ export class AppSession {
         return this.#connection?.receive(message.json, message.gesture);
       case 'receipt':
         // An app that is saving its work is told nothing more.
-        return this.#status === 'current' ? this.#connection?.handleReceipt() : undefined;
+        return this.#isRetiring ? undefined : this.#connection?.handleReceipt();
       case 'problem':
         return this.#onProblem(message);
       case 'link':
@@ -335,7 +327,7 @@ export class AppSession {
     const listed = this.#resource?.meta.availableDisplayModes ?? declared ?? DISPLAY_MODES;
     const sides = [listed, this.#context().availableDisplayModes];
     const supported = sides.every((modes) => stringsIn(modes).includes(mode));
-    const allowed = this.#status === 'current' && (mode === 'inline' || (gesture && supported));
+    const allowed = !this.#isRetiring && (mode === 'inline' || (gesture && supported));
     if (!allowed) return this.#settings.displayMode;
     this.#listener.onDisplayMode(mode);
     return mode;
@@ -344,27 +336,18 @@ export class AppSession {
   #appHost(granted: AppHost['granted']): AppHost {
     const listener = this.#listener;
     return {
+      frame: this.#frame,
       target: this.#target,
-      hostInfo: this.#settings.hostInfo,
       granted,
-      window: windowOf(this.#settings.environment.document),
       call: () => this.#call,
-      isReplaced: () => this.#status === 'replaced',
-      holder: () => this.#settings.holder,
-      handlers: () => this.#settings.handlers,
-      canSaveViewState: () =>
-        this.#settings.keepsViewState || !!this.#settings.handlers.saveViewState,
-      confirm: () => this.#settings.confirm,
       context: () => this.#context(),
-      approve: listener.approve,
-      inputsFor: listener.inputsFor,
       onRequestFailure: (error) => {
         if (!this.#ended.signal.aborted) listener.onRequestFailure(error);
       },
       post: (json) => this.#sandbox.post({ type: 'rpc', json }),
       emit: (event) => this.#emit(event),
       onCallEvent: (event) => {
-        if (this.#status !== 'replaced') listener.onCallEvent(event);
+        if (this.#call) listener.onCallEvent(event);
       },
       onReady: () => {
         clearTimeout(this.#handshakeTimer);
@@ -374,7 +357,7 @@ export class AppSession {
       onUnready: () => this.#awaitHandshake(),
       onHeight: (height) => this.#onHeight(height),
       onCloseRequest: () => {
-        if (this.#status === 'current') listener.onCloseRequest();
+        if (!this.#isRetiring) listener.onCloseRequest();
       },
       requestDisplayMode: (...request) => this.#requestDisplayMode(...request),
     };

@@ -27,6 +27,11 @@ export function noteView(
   </p>`;
 }
 
+export const runView = (tool: string, t: Translate, run: () => void): unknown =>
+  html`<p class="note">
+    <button part="run" class="button primary" @click=${run}>${t('runNamed', { tool })}</button>
+  </p>`;
+
 /** The result, if the frame has to show it because no app does. */
 export function plainResultOf(
   state: FrameState,

@@ -9,14 +9,14 @@ import { errorDetail, errorTitle } from '../../ui/error-view.js';
 import { errorEvent } from '../../ui/events.js';
 import { LazyPart } from '../../ui/lazy-part.js';
 import { ResultView, type ResourceReader } from '../../ui/result-view.js';
-import { SetupHint } from '../../ui/setup-hint.js';
+import type { SetupHint } from '../../ui/setup-hint.js';
 import { SignInView } from '../../ui/sign-in.js';
 import type { Scheme } from '../../ui/theme.js';
 import type { FrameController } from '../controller.js';
 import { waitingHeight } from '../height.js';
 import { appTitle, toolLabel, type FrameSettings } from '../settings.js';
 import type { DisplayMode } from '../types.js';
-import { noteView, plainResultOf, statusText } from './call-view.js';
+import { noteView, plainResultOf, runView, statusText } from './call-view.js';
 import { headerView } from './header-view.js';
 import { stageView } from './stage.js';
 
@@ -46,10 +46,10 @@ export class FrameView {
   readonly #question: LazyPart<InstanceType<Awaited<ReturnType<typeof loadQuestionView>>>>;
   #showsArguments = false;
 
-  constructor(host: ReactiveControllerHost & Element) {
+  constructor(host: ReactiveControllerHost & Element, hint: SetupHint) {
     this.#host = host;
     this.signIn = new SignInView(host);
-    this.#hint = new SetupHint(host);
+    this.#hint = hint;
     this.#result = new ResultView(() => host.requestUpdate());
     this.#question = new LazyPart(
       host,
@@ -119,6 +119,7 @@ export class FrameView {
         onExit,
       })}
       ${this.#hint.render(this.#missing(model))} ${noteView(state, call, t, model.onReopen, rerun)}
+      ${frame.awaitsRun ? runView(toolName, t, () => frame.runUnawaited()) : nothing}
       ${this.#result.render(result, t, readerFor(frame, settings))}
       ${model.offersSignOut ? this.signIn.signOutButton(settings) : nothing}
       <span class="unseen" role="status">${statusText(state, call, toolName, t)}</span>

@@ -4,167 +4,127 @@ import { controlOf } from '../control.js';
 import { Emitter } from '../emitter.js';
 import { isRefusal } from '../errors.js';
 import { MAX_HTML_CACHE_BYTES } from '../limits.js';
-import { absoluteUrl } from '../url.js';
+import { UserScope } from '../user-scope.js';
 import { loadAppResource, type AppResource } from './app-resource.js';
 import { BoundedCache } from './bounded-cache.js';
-import { CachedValue, type ReadOptions } from './cached-value.js';
-import { loadList, type ItemMap, type ListKind } from './list-loader.js';
+import { CachedValue, type Loader, type ReadOptions } from './cached-value.js';
+import { LIST_KINDS, loadList, type ItemMap, type ListKind } from './list-loader.js';
 import { Pacer } from './pacer.js';
 
+/** All that has been loaded with one set of credentials. */
+interface Entries {
+  servers: CachedValue<ServerInfo[]>;
+  lists: Map<string, CachedValue<unknown>>;
+  apps: BoundedCache<AppResource>;
+}
+
 const caches = new WeakMap<McpAdapter, AdapterCache>();
-/** For `resetCaches`. The references are weak, so that an adapter can still be collected. */
-const everyCache = new Set<WeakRef<AdapterCache>>();
-const collected = new FinalizationRegistry<WeakRef<AdapterCache>>((ref) => everyCache.delete(ref));
 
-const appKey = ({ server, uri }: ReadParams): string => JSON.stringify([server, uri]);
+const keyOf = (server: string, name: string): string => JSON.stringify([server, name]);
+const serverIn = (key: string): string | undefined => (JSON.parse(key) as string[])[0];
 
-/** All that has been loaded from one adapter, shared by every element and catalog that uses it. */
+/** The lists and apps of one adapter, shared by every element and catalog that uses it. */
 export class AdapterCache {
   static of(adapter: McpAdapter): AdapterCache {
-    let cache = caches.get(adapter);
-    if (!cache) {
-      caches.set(adapter, (cache = new AdapterCache(adapter)));
-      const ref = new WeakRef(cache);
-      everyCache.add(ref);
-      collected.register(cache, ref);
-      // A sign-in lasts as long as the page, so it too holds the cache weakly.
-      controlOf(adapter)?.signIn?.changes.subscribe((change) => {
-        if (change === 'signed-in') ref.deref()?.renew();
-        if (change === 'signed-out') ref.deref()?.reset();
-      });
-    }
-    return cache;
+    if (!caches.has(adapter)) caches.set(adapter, new AdapterCache(adapter));
+    return caches.get(adapter)!;
   }
 
   readonly adapter: McpAdapter;
-  /** The user has changed, so whatever was loaded must leave the screen. */
-  readonly resets = new Emitter<void>();
-  /** The user has signed in, so whatever was refused is worth loading again. */
-  readonly renewals = new Emitter<void>();
-  /** Rises with each reset, for those who were not listening at the time. */
-  generation = 0;
-
-  /** By server, then by kind. */
-  readonly #lists = new Map<string, Map<ListKind, CachedValue<unknown>>>();
-  readonly #pacer = new Pacer();
-  readonly #apps = new BoundedCache<AppResource>(
-    MAX_HTML_CACHE_BYTES,
-    ({ html }) => html.length * 2,
-  );
-
-  readonly servers = new CachedValue<ServerInfo[]>(async (signal) => ({
-    value: cleanServers(await this.clearIfRefused(this.adapter.listServers({ signal }))),
-  }));
 
   /** The adapter's change notices. The cache hears them only while somebody listens here. */
-  readonly changes: Emitter<ChangeNotice> = new Emitter(() =>
-    this.adapter.subscribe?.((change) => {
-      this.#invalidate(change);
-      this.changes.emit(change);
-    }),
-  );
+  readonly changes: Emitter<ChangeNotice> = new Emitter(() => {
+    const stops = [
+      controlOf(this.adapter)?.serversOutdated?.subscribe(() => this.servers().invalidate()),
+      this.adapter.subscribe?.((change) => {
+        this.#invalidate(change);
+        this.changes.emit(change);
+      }),
+    ];
+    return () => stops.forEach((stop) => stop?.());
+  });
+
+  readonly #byCredentials = new WeakMap<object, Entries>();
+  readonly #pacer = new Pacer();
 
   private constructor(adapter: McpAdapter) {
     this.adapter = adapter;
   }
 
+  servers(): CachedValue<ServerInfo[]> {
+    return this.#entries().servers;
+  }
+
   list<Kind extends ListKind>(kind: Kind, server: string): CachedValue<ItemMap<Kind>> {
-    const lists = this.#lists.get(server) ?? new Map<ListKind, CachedValue<unknown>>();
-    this.#lists.set(server, lists);
-    if (!lists.has(kind)) {
-      lists.set(
-        kind,
-        new CachedValue((signal) =>
-          this.clearIfRefused(loadList(this.adapter, kind, server, signal, this.#pacer), server),
-        ),
-      );
-    }
-    return lists.get(kind) as CachedValue<ItemMap<Kind>>;
+    const { lists } = this.#entries();
+    const key = keyOf(server, kind);
+    const load: Loader<ItemMap<Kind>> = (options) => {
+      const loading = loadList(this.adapter, kind, server, options, this.#pacer);
+      // A host may refuse the other lists to a user who can have the tools and their apps.
+      return kind === 'tools' ? this.clearIfRefused(loading, server) : loading;
+    };
+    if (!lists.has(key)) lists.set(key, new CachedValue(load));
+    return lists.get(key) as CachedValue<ItemMap<Kind>>;
   }
 
   app(params: ReadParams, options?: ReadOptions): Promise<AppResource> {
-    const listing = this.list('resources', params.server);
-    return this.#apps.read(
-      appKey(params),
-      (signal, holder) =>
-        this.clearIfRefused(
-          loadAppResource(this.adapter, params, listing, { signal, holder }),
-          params.server,
-        ),
-      options,
-    );
+    const { server, uri } = params;
+    const listing = this.list('resources', server);
+    const load: Loader<AppResource> = (loadOptions) =>
+      this.clearIfRefused(loadAppResource(this.adapter, params, listing, loadOptions), server);
+    return this.#entries().apps.read(keyOf(server, uri), load, options);
   }
 
   /** Makes the next frame read this app, and the listing with its metadata, from the server. */
-  forgetApp(params: ReadParams): void {
-    this.#apps.forget((key) => key === appKey(params));
-    this.list('resources', params.server).forget();
+  forgetApp({ server, uri }: ReadParams): void {
+    this.#entries().apps.forget((key) => key === keyOf(server, uri));
+    this.list('resources', server).forget();
   }
 
-  /** Passes a request's outcome on. After a refusal, nothing that it covers stays in the cache. */
+  /** Passes a request's outcome on. After a refusal, nothing of that server, or of any, stays cached. */
   async clearIfRefused<T>(request: Promise<T>, server?: string): Promise<T> {
+    const { servers, lists, apps } = this.#entries();
     try {
       return await request;
     } catch (error) {
-      if (isRefusal(error)) this.#forget(server);
+      if (!isRefusal(error)) throw error;
+      if (server === undefined) {
+        for (const cached of [servers, ...lists.values()]) cached.forget();
+      } else {
+        for (const kind of LIST_KINDS) lists.get(keyOf(server, kind))?.forget();
+      }
+      apps.forget((key) => server === undefined || serverIn(key) === server);
       throw error;
     }
   }
 
-  reset(): void {
-    const control = controlOf(this.adapter);
-    // Signing out resets every cache that has this sign-in, this one included.
-    if (control?.signIn?.isSignedIn || control?.signIn?.attempt) return control.signIn.signOut();
-    control?.reconnect();
-    this.generation++;
-    this.#forget();
-    this.resets.emit();
-  }
-
-  renew(): void {
-    controlOf(this.adapter)?.reconnect();
-    this.#forget();
-    this.renewals.emit();
-  }
-
-  /** Forgets one server's data, or everything. */
-  #forget(server?: string): void {
-    if (server === undefined) this.servers.forget();
-    for (const id of server === undefined ? this.#lists.keys() : [server]) {
-      for (const list of this.#lists.get(id)?.values() ?? []) list.forget();
+  /** Another user, or another sign-in, starts with an empty cache. */
+  #entries(): Entries {
+    const { credentials } = UserScope.of(this.adapter);
+    if (!this.#byCredentials.has(credentials)) {
+      const lists: Entries['lists'] = new Map();
+      const load: Loader<ServerInfo[]> = async ({ signal }) => ({
+        value: cleanServers(await this.clearIfRefused(this.adapter.listServers({ signal }))),
+      });
+      this.#byCredentials.set(credentials, {
+        // A server says who it is with its first list, so the servers are read again after those.
+        servers: new CachedValue(load, () => [...lists.values()].some((list) => list.isDueSoon)),
+        lists,
+        apps: new BoundedCache(MAX_HTML_CACHE_BYTES, ({ html }) => html.length * 2),
+      });
     }
-    this.#forgetApps(server);
-  }
-
-  #forgetApps(server: string | undefined): void {
-    this.#apps.forget((key) => server === undefined || (JSON.parse(key) as string[])[0] === server);
+    return this.#byCredentials.get(credentials)!;
   }
 
   #invalidate({ server, kind }: ChangeNotice): void {
+    const { servers, lists, apps } = this.#entries();
     // A notice is also how a server says that it has joined or left.
-    this.servers.invalidate();
-    const lists = this.#lists.get(server);
-    lists?.get(kind)?.invalidate();
-    if (kind === 'resources') lists?.get('resource-templates')?.invalidate();
+    servers.invalidate();
+    lists.get(keyOf(server, kind))?.invalidate();
+    if (kind === 'resources') lists.get(keyOf(server, 'resource-templates'))?.invalidate();
     if (kind === 'prompts') return;
     // A redeployed server may announce only its tools, so that counts for its apps too.
-    lists?.get('resources')?.forget();
-    this.#forgetApps(server);
+    lists.get(keyOf(server, 'resources'))?.forget();
+    apps.forget((key) => serverIn(key) === server);
   }
-}
-
-const withoutFinalSlash = (url: string | undefined): string | undefined => url?.replace(/\/$/, '');
-
-/**
- * Forgets what was loaded through one adapter or URL, or through all of them, and makes the
- * elements in the page load again. Call it when the user changes.
- */
-export function resetCaches(adapterOrUrl?: McpAdapter | string | URL): void {
-  const isUrl = typeof adapterOrUrl === 'string' || adapterOrUrl instanceof URL;
-  // Given as a listener, it gets an event. That must reset everything, and not nothing.
-  const isAdapter = adapterOrUrl && !isUrl && !(adapterOrUrl instanceof Event);
-  if (isAdapter) return AdapterCache.of(adapterOrUrl).reset();
-  const url = isUrl && withoutFinalSlash(absoluteUrl(adapterOrUrl).href);
-  const all = [...everyCache].flatMap((ref) => ref.deref() ?? []);
-  for (const cache of all) if (!url || withoutFinalSlash(cache.adapter.url) === url) cache.reset();
 }

@@ -11,7 +11,7 @@ import { McpUiError, isUiError, messageOf } from '../errors.js';
 import { asArray, asRecord, asString, isRecord, withoutNulls, type JsonObject } from '../json.js';
 import { MAX_APP_HTML_BYTES, MB } from '../limits.js';
 import { bytesFromBase64, quote } from '../text.js';
-import type { CachedValue, ReadOptions } from './cached-value.js';
+import type { CachedValue, LoadOptions } from './cached-value.js';
 import { reuseOf, type Loaded } from './reuse.js';
 
 export interface AppResource {
@@ -30,19 +30,23 @@ export async function loadAppResource(
   adapter: McpAdapter,
   params: ReadParams,
   listing: CachedValue<ReadonlyMap<string, Resource>>,
-  { holder, ...options }: Pick<ReadOptions, 'holder'> & RequestOptions,
+  { holder, prefetch, ...options }: LoadOptions & RequestOptions,
 ): Promise<Loaded<AppResource>> {
   if (!params.uri.startsWith('ui://')) throw badResource(params, 'is not a ui:// URI.');
   const { signal } = options;
-  const reading = readResource(adapter, params, options);
-  // Many servers put an app's metadata only in their listing, so both are asked for at once.
-  // The listing is optional: without it, the app runs with nothing declared.
   const done = new AbortController();
-  const listed = withTimeout(LISTING_TIMEOUT_MS, params.server, done.signal, (deadline) =>
-    listing.read({ signal: deadline, holder }),
-  ).catch(() => undefined);
+  let listed: Promise<ReadonlyMap<string, Resource> | undefined> | undefined;
   try {
-    const result = await abortable(reading, signal);
+    let result = prefetch && asRecord(await prefetch(signal));
+    if (!result?.contents) {
+      const reading = readResource(adapter, params, options);
+      // Many servers put an app's metadata only in their listing, so both are asked for at once.
+      // The listing is optional: without it, the app runs with nothing declared.
+      listed = withTimeout(LISTING_TIMEOUT_MS, params.server, done.signal, (deadline) =>
+        listing.read({ signal: deadline, holder }),
+      ).catch(() => undefined);
+      result = await abortable(reading, signal);
+    }
     const content = appContentOf(result, params);
     const html = htmlOf(content, params);
     const meta =

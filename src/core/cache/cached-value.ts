@@ -1,18 +1,22 @@
 import { abortable, onAbort } from '../async.js';
 import type { Emitter } from '../emitter.js';
 import { CACHE_TTL_MS } from '../limits.js';
-import { markQueued, whileQueued } from '../queueing.js';
-import { Announcer } from './announcer.js';
+import { Debouncer } from './debouncer.js';
 import type { Loaded } from './reuse.js';
 
 /** Two, so that one hung load does not hold back the newest value. */
 const MAX_LOADS = 2;
+/** A load that is younger than this is waited for, so that the next one covers more changes. */
+const DUE_SOON_MS = 1_000;
 
 /**
  * Stands for an element or catalog that uses cached values, and aborts when it stops. A private
  * value is dropped with its last holder, because whoever comes next may be another user.
  */
 export type Holder = AbortSignal;
+
+/** Gives the server's answer from a combined request, or nothing if it must be asked for alone. */
+export type Prefetch = (signal: AbortSignal) => Promise<unknown>;
 
 export interface ReadOptions {
   signal?: AbortSignal;
@@ -22,12 +26,19 @@ export interface ReadOptions {
   maxAgeMs?: number;
   /** A holder that already has the value may go on using it until it is this old. */
   keepMs?: number;
+  /** Used if this read starts a load. */
+  prefetch?: Prefetch;
 }
 
-export type Loader<T> = (signal: AbortSignal, holder: ReadOptions['holder']) => Promise<Loaded<T>>;
+export interface LoadOptions extends Pick<ReadOptions, 'holder' | 'prefetch'> {
+  signal: AbortSignal;
+}
+
+export type Loader<T> = (options: LoadOptions) => Promise<Loaded<T>>;
 
 interface Load<T> {
   controller: AbortController;
+  startedAt: number;
   readers: number;
   outcome: Promise<T>;
   settle(outcome: Promise<T>): void;
@@ -38,10 +49,10 @@ interface Load<T> {
  * Readers share a load, a failure is not kept, and no reader gets an older value after a newer one.
  */
 export class CachedValue<T> {
-  readonly #announcer = new Announcer(() => this.#loads.length >= MAX_LOADS);
-  /** Tells those who keep the value on screen that it is time to read it again. */
-  readonly outdated: Emitter<void> = this.#announcer.due;
+  /** Tells the value's observers that it is time to read it again. */
+  readonly outdated: Emitter<void>;
 
+  readonly #debouncer: Debouncer;
   readonly #loader: Loader<T>;
   readonly #holders = new Set<Holder | 'next'>();
   #stored: (Loaded<T> & { at: number }) | undefined;
@@ -50,8 +61,13 @@ export class CachedValue<T> {
   /** The load that new readers join. One that began before a change is not good enough for them. */
   #current: Load<T> | undefined;
 
-  constructor(loader: Loader<T>) {
+  /** While `mustWait` is true, observers are not yet told of a change. */
+  constructor(loader: Loader<T>, mustWait?: () => boolean) {
     this.#loader = loader;
+    this.#debouncer = new Debouncer(
+      () => this.#loads.length >= MAX_LOADS || this.isDueSoon || !!mustWait?.(),
+    );
+    this.outdated = this.#debouncer.due;
   }
 
   /** The stored value, while it is fresh enough for this reader. */
@@ -70,20 +86,22 @@ export class CachedValue<T> {
     return this.#loads.length > 0;
   }
 
+  get isDueSoon(): boolean {
+    return this.#loads.some(({ startedAt }) => Date.now() - startedAt < DUE_SOON_MS);
+  }
+
   async read(options: ReadOptions = {}): Promise<T> {
     const { signal, holder } = options;
     signal?.throwIfAborted();
     const stored = this.peek(options);
     if (holder) this.#hold(holder);
     if (stored !== undefined) return stored;
-    const load = (this.#current ??= this.#start(holder));
+    const load = (this.#current ??= this.#start(options));
     if (holder !== 'next' && holder?.aborted) this.#release(holder);
     load.readers++;
-    const stopRelaying = whileQueued(load.controller.signal, () => markQueued(signal));
     try {
       return await abortable(load.outcome, signal);
     } finally {
-      stopRelaying();
       if (!--load.readers && this.#loads.includes(load)) this.#abandon(load, signal?.reason);
     }
   }
@@ -93,10 +111,10 @@ export class CachedValue<T> {
     this.#stored = this.#current = undefined;
   }
 
-  /** The source has changed: forgets the value, and soon tells those who follow it. */
+  /** The source has changed: forgets the value, and soon tells its observers. */
   invalidate(): void {
     this.forget();
-    this.#announcer.schedule(this.isLoading);
+    this.#debouncer.schedule(this.isLoading);
   }
 
   #hold(holder: Holder | 'next'): void {
@@ -114,20 +132,20 @@ export class CachedValue<T> {
     if (!isHeld && !this.#stored?.isPublic) this.forget();
   }
 
-  #start(holder: ReadOptions['holder']): Load<T> {
+  #start({ holder, prefetch }: ReadOptions): Load<T> {
     const controller = new AbortController();
     let settle!: Load<T>['settle'];
     const outcome = new Promise<T>((resolve) => (settle = resolve));
-    const load = { controller, readers: 0, outcome, settle };
+    const load = { controller, startedAt: Date.now(), readers: 0, outcome, settle };
     this.#stored = undefined;
     this.#loads.push(load);
-    const loading = this.#loader(controller.signal, holder).then((loaded) => {
+    const loading = this.#loader({ signal: controller.signal, holder, prefetch }).then((loaded) => {
       if (this.#current === load) this.#stored = { ...loaded, at: Date.now() };
       return loaded.value;
     });
     const finish = (): void => {
       if (!this.#loads.includes(load)) return;
-      this.#announcer.noteLoad();
+      this.#debouncer.noteLoad();
       // Readers of earlier loads get this outcome too, so that theirs cannot arrive after it.
       for (const earlier of this.#loads.slice(0, this.#loads.indexOf(load))) {
         earlier.settle(loading);

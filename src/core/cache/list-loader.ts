@@ -1,10 +1,11 @@
 // Loads one whole list from one server.
 import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/client';
-import type { McpAdapter } from '../adapter.js';
+import type { ChangeNotice, McpAdapter } from '../adapter.js';
 import { cleanPrompt, cleanResource, cleanTemplate, cleanTool } from '../clean.js';
 import { asArray, asRecord } from '../json.js';
 import { OPERATIONS, perform } from '../operations.js';
 import { collectPages } from '../paging.js';
+import type { LoadOptions } from './cached-value.js';
 import type { Pacer } from './pacer.js';
 import { reuseOf, type Loaded, type Reuse } from './reuse.js';
 
@@ -32,6 +33,12 @@ export const LISTS = {
   prompts: { operation: 'listPrompts', clean: cleanPrompt, key: 'name' },
 } as const;
 
+export const LIST_KINDS = Object.keys(LISTS) as ListKind[];
+
+/** The kind of notice that says that such a list has changed. */
+export const noticeKindOf = (kind: ListKind): ChangeNotice['kind'] =>
+  kind === 'resource-templates' ? 'resources' : kind;
+
 export const isListKind = (kind: unknown): kind is ListKind =>
   typeof kind === 'string' && Object.hasOwn(LISTS, kind);
 
@@ -39,17 +46,20 @@ export async function loadList<Kind extends ListKind>(
   adapter: McpAdapter,
   kind: Kind,
   server: string,
-  signal: AbortSignal,
+  { signal, prefetch }: LoadOptions,
   pacer?: Pacer,
 ): Promise<Loaded<ItemMap<Kind>>> {
   const { operation, clean, key } = LISTS[kind];
   const { listField } = OPERATIONS[operation];
   const pages: Reuse[] = [];
+  const whole = prefetch && (await prefetch(signal));
   const value = await collectPages(
     server,
     listField,
     async (cursor) => {
-      const page = await perform(adapter, operation, { server, ...cursor }, { signal });
+      const page =
+        (!pages.length && whole) ||
+        (await perform(adapter, operation, { server, ...cursor }, { signal }));
       pages.push(reuseOf(page));
       await pacer?.admit(asArray(asRecord(page)[listField]).length);
       return page;

@@ -3,9 +3,11 @@ import { controlOf } from '../control.js';
 import { isRefusal, type McpUiError } from '../errors.js';
 import { sameJson } from '../json.js';
 import { quote } from '../text.js';
+import { UserScope, type ScopeChange } from '../user-scope.js';
 import { AdapterCache } from './adapter-cache.js';
-import { Follower, type Outcome } from './follower.js';
 import type { ItemMap, ListKind } from './list-loader.js';
+import { Observer, type Outcome } from './observer.js';
+import { prefetchList } from './prefetch.js';
 
 export interface ServerList<Kind extends ListKind> {
   info: ServerInfo;
@@ -15,7 +17,10 @@ export interface ServerList<Kind extends ListKind> {
   error?: McpUiError;
 }
 
-/** One kind of list for every server of an adapter, kept current. Each server loads and fails alone. */
+/**
+ * One kind of list for every server of an adapter, kept current. Each server loads and fails alone.
+ * It holds one user's lists, so its owner makes a new one for the next user.
+ */
 export class LiveList<Kind extends ListKind> {
   readonly servers = new Map<string, ServerList<Kind>>();
   /** Why the servers themselves could not be listed. */
@@ -26,93 +31,89 @@ export class LiveList<Kind extends ListKind> {
   readonly #kind: Kind;
   readonly #timeoutMs: number;
   readonly #onChange: () => void;
-  /** The cache's generation that `servers` was loaded in. */
-  #generation: number;
-  #following: { servers: Follower<ServerInfo[]>; unsubscribe: () => void } | undefined;
-  readonly #followers = new Map<string, Follower<ItemMap<Kind>>>();
-  /** A server has connected since the servers were listed, and can now say who it is. */
-  #awaitsIntroduction = false;
+  #open: { servers: Observer<ServerInfo[]>; stops: (() => void)[] } | undefined;
+  readonly #observers = new Map<string, Observer<ItemMap<Kind>>>();
   /** The first load of each server that has joined, until it ends. */
   readonly #firstLoads = new Map<string, Promise<void>>();
 
   constructor(adapter: McpAdapter, kind: Kind, timeoutMs: number, onChange: () => void) {
     this.#cache = AdapterCache.of(adapter);
-    this.#generation = this.#cache.generation;
     this.#kind = kind;
     this.#timeoutMs = timeoutMs;
     this.#onChange = onChange;
   }
 
-  /** Loads every server, or one, and follows changes from then on. */
+  /** Whether it follows changes, as it does from `refresh` until `close`. */
+  get isOpen(): boolean {
+    return !!this.#open;
+  }
+
+  /** Loads every server, or one. */
   async refresh(only?: string): Promise<void> {
-    if (this.#generation !== this.#cache.generation) this.#clear();
-    const following = (this.#following ??= this.#follow());
-    const isFirst = only === undefined && !this.servers.size;
-    const settle = isFirst
-      ? controlOf(this.#cache.adapter)?.expect?.lists?.(this.#kind, following.servers.stopped)
-      : undefined;
+    const open = (this.#open ??= this.#observe());
     const known = [...this.servers.keys()];
-    if (only === undefined || !known.includes(only)) await following.servers.reload();
-    settle?.();
-    if (following !== this.#following) return;
+    if (only === undefined || !known.includes(only)) await open.servers.reload();
+    if (open !== this.#open) return;
     const due = known.filter((id) => (only ?? id) === id && this.servers.has(id));
     const joined = [...this.#firstLoads].filter(([id]) => !known.includes(id));
     await Promise.all([...due.map((id) => this.#reload(id)), ...joined.map(([, load]) => load)]);
-    if (this.#awaitsIntroduction && following === this.#following) await following.servers.reload();
+    // This sends a request only if the servers have become outdated meanwhile.
+    if (open === this.#open && !this.error) await open.servers.read();
   }
 
   close(): void {
-    this.#following?.servers.stop();
-    this.#following?.unsubscribe();
-    this.#following = undefined;
-    for (const follower of this.#followers.values()) follower.stop();
-    this.#followers.clear();
+    this.#open?.servers.stop();
+    for (const stop of this.#open?.stops ?? []) stop();
+    this.#open = undefined;
+    for (const observer of this.#observers.values()) observer.stop();
+    this.#observers.clear();
   }
 
-  #follow(): { servers: Follower<ServerInfo[]>; unsubscribe: () => void } {
-    for (const list of this.servers.values()) this.#followServer(list);
-    const stops = [
-      // The cache hears of changes only while somebody listens.
-      this.#cache.changes.subscribe(() => {}),
-      this.#cache.resets.subscribe(() => void this.refresh()),
-      this.#cache.renewals.subscribe(() => void this.refresh()),
-    ];
+  readonly #onScopeChange = (change: ScopeChange): void => {
+    if (change !== 'sign-in') return;
+    this.close();
+    void this.refresh();
+  };
+
+  #observe(): { servers: Observer<ServerInfo[]>; stops: (() => void)[] } {
+    const cache = this.#cache;
+    for (const list of this.servers.values()) this.#observeServer(list);
     return {
-      unsubscribe: () => stops.forEach((stop) => stop()),
-      servers: new Follower(this.#cache.servers, 'The adapter', this.#timeoutMs, (outcome) =>
-        this.#applyServers(outcome),
-      ),
+      // The cache hears of changes only while somebody listens.
+      stops: [
+        cache.changes.subscribe(() => {}),
+        UserScope.of(cache.adapter).watch(this.#onScopeChange),
+      ],
+      servers: new Observer(cache.servers(), {
+        subject: 'The adapter',
+        timeoutMs: this.#timeoutMs,
+        onOutcome: (outcome) => this.#applyServers(outcome),
+      }),
     };
   }
 
-  #clear(): void {
-    this.close();
-    this.#generation = this.#cache.generation;
-    this.servers.clear();
-    this.loaded = false;
-    this.error = undefined;
+  #observeServer(list: ServerList<Kind>): void {
+    const { id } = list.info;
+    const observer = new Observer(this.#cache.list(this.#kind, id), {
+      subject: `Server ${quote(id)}`,
+      timeoutMs: this.#timeoutMs,
+      prefetch: prefetchList(this.#cache.adapter, this.#kind, id),
+      onOutcome: (outcome) => this.#applyList(list, outcome),
+    });
+    this.#observers.set(id, observer);
+  }
+
+  #applyList(list: ServerList<Kind>, { value, error }: Outcome<ItemMap<Kind>>): void {
+    // The kit's own adapters connect to a server on first use, and learn its name only then.
+    const hasConnected = value && !list.items && this.#kind === 'tools';
+    if (hasConnected && list.info.name === undefined && controlOf(this.#cache.adapter))
+      this.#cache.servers().invalidate();
+    list.items = value ?? (isRefusal(error) ? undefined : list.items);
+    list.error = error;
     this.#onChange();
   }
 
-  #followServer(list: ServerList<Kind>): void {
-    const { id } = list.info;
-    const cached = this.#cache.list(this.#kind, id);
-    const follower = new Follower(cached, `Server ${quote(id)}`, this.#timeoutMs, (outcome) => {
-      // The kit's own adapters connect to a server on first use.
-      const hasConnected = outcome.value && !list.items && controlOf(this.#cache.adapter);
-      if (hasConnected && list.info.name === undefined) {
-        this.#awaitsIntroduction = true;
-        this.#cache.servers.invalidate();
-      }
-      list.items = outcome.value ?? (isRefusal(outcome.error) ? undefined : list.items);
-      list.error = outcome.error;
-      this.#onChange();
-    });
-    this.#followers.set(id, follower);
-  }
-
   #applyServers({ value: servers, error }: Outcome<ServerInfo[]>): void {
-    this.#awaitsIntroduction = false;
     const known = [...this.servers.values()].map(({ info }) => info);
     if (this.loaded && !this.error && sameJson(servers, known)) return;
     this.loaded = true;
@@ -133,15 +134,15 @@ export class LiveList<Kind extends ListKind> {
   #add(info: ServerInfo): void {
     const list = { info };
     this.servers.set(info.id, list);
-    this.#followServer(list);
+    this.#observeServer(list);
     const load = this.#reload(info.id).then(() => void this.#firstLoads.delete(info.id));
     this.#firstLoads.set(info.id, load);
   }
 
   #remove(id: string): void {
     this.servers.delete(id);
-    this.#followers.get(id)?.stop();
-    this.#followers.delete(id);
+    this.#observers.get(id)?.stop();
+    this.#observers.delete(id);
   }
 
   async #reload(id: string): Promise<void> {
@@ -151,6 +152,6 @@ export class LiveList<Kind extends ListKind> {
       list.error = undefined;
       this.#onChange();
     }
-    await this.#followers.get(id)?.reload();
+    await this.#observers.get(id)?.reload();
   }
 }

@@ -21,10 +21,11 @@ export interface RunContext extends CallObserver, Pick<SendContext, 'approve'> {
 /** Holds the current call, and does the work that running it takes. */
 export class CallRunner {
   readonly #onChange: (call: Call, before: Call) => void;
-  #call = FIRST_CALL;
+  #call: Call;
   #running: AbortController | undefined;
 
-  constructor(onChange: (call: Call, before: Call) => void) {
+  constructor(onChange: (call: Call, before: Call) => void, first = FIRST_CALL) {
+    this.#call = first;
     this.#onChange = onChange;
   }
 
@@ -90,7 +91,7 @@ export class CallRunner {
     } catch (cause) {
       signal.throwIfAborted();
       report({ type: 'fail', cause });
-      throw this.#call.error ?? toUiError(cause);
+      throw this.#call.failure?.error ?? toUiError(cause);
     } finally {
       if (this.#running === running) this.#running = undefined;
     }

@@ -1,4 +1,4 @@
-import { isUnderWay, type Call } from './state.js';
+import { errorOf, isUnderWay, type Call } from './state.js';
 
 /** How far a call has got, as its user would say it. */
 export type CallStage =
@@ -6,12 +6,14 @@ export type CallStage =
 
 /** `waitsFor` is what the frame is asking of the user. A call that has not begun has no stage. */
 export function stageOf(call: Call, waitsFor?: 'approving' | 'asking'): CallStage | undefined {
-  const { result, error, status, cancelReason, input, partialInput } = call;
+  const { result, status, cancelReason, input, partialInput } = call;
+  const error = errorOf(call);
   if (result) return result.isError ? 'failed' : 'done';
   if (waitsFor) return waitsFor;
   if (error) return error.code === 'denied' ? 'denied' : 'failed';
   if (cancelReason !== undefined) return 'cancelled';
   if (status === 'approving' || status === 'asking') return status;
+  if (call.isInherited) return undefined;
   if (isUnderWay(call) || input) return 'running';
   return partialInput && 'streaming';
 }

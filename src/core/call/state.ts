@@ -30,13 +30,16 @@ export interface Call extends CallData {
   readonly id: number;
   readonly status: CallStatus;
   readonly progress?: Progress;
-  readonly error?: McpUiError;
+  /** The kit's own work on the call has failed. The app may know only the public part of why. */
+  readonly failure?: { error: McpUiError; publicMessage: string };
   /** The kit runs this call, and not the page. */
   readonly ranHere?: true;
   /** The app has saved view state, which is then newer than any that the page passes. */
   readonly appSavedState?: true;
-  /** What the page has taken back, which is how it announces that another call follows. */
-  readonly withdrawn?: 'input' | 'cancellation';
+  /** The page has taken back its input or its cancellation, which is how it announces another call. */
+  readonly withdrawn?: { input?: JsonObject };
+  /** It had begun for the last user. It stands still until this user or the page asks for it. */
+  readonly isInherited?: true;
 }
 
 export type CallEvent =
@@ -53,7 +56,6 @@ export type CallEvent =
   | { type: 'repeat'; values: CallData }
   | { type: 'run'; input: JsonObject | undefined }
   | { type: 'cancel'; reason: string }
-  | { type: 'clear'; reason: string }
   // From a run.
   | { type: 'ask' }
   | { type: 'question' }
@@ -69,6 +71,16 @@ export const FIRST_CALL: Call = { id: 0, status: 'pending' };
 export const isUnderWay = ({ status }: Call): boolean =>
   ['preparing', 'approving', 'running', 'asking'].includes(status);
 
+export const errorOf = (call: Call): McpUiError | undefined =>
+  call.pageError ?? call.failure?.error;
+
+/** Why no result will come, in words that the call's app may read. */
+export function endReasonOf({ cancelReason, pageError, failure }: Call): string | undefined {
+  // The page's text may hold what only its user should read.
+  if (pageError) return 'The call failed.';
+  return failure?.publicMessage ?? cancelReason;
+}
+
 /** Returns the same object when the event does not apply in the call's status. */
 export function transition(call: Call, event: CallEvent): Call {
   switch (event.type) {
@@ -77,7 +89,7 @@ export function transition(call: Call, event: CallEvent): Call {
     case 'input':
       return withInput(call, event.value);
     case 'partialInput': {
-      const isNextCall = event.value && call.withdrawn;
+      const isNextCall = event.value && (call.withdrawn || call.isInherited);
       return { ...(isNextCall ? nextCall(call) : call), partialInput: event.value };
     }
     case 'result':
@@ -88,10 +100,13 @@ export function transition(call: Call, event: CallEvent): Call {
       });
     case 'cancelReason':
       return event.value === undefined && !call.input
-        ? { ...call, cancelReason: undefined, withdrawn: 'cancellation' }
+        ? { ...call, cancelReason: undefined, withdrawn: call.withdrawn ?? {} }
         : withOutcome({ ...call, cancelReason: event.value });
     case 'viewState':
-      return { ...call, viewState: event.value };
+      // A page that takes the state back overrules the app that saved it.
+      return event.value === undefined && call.viewState
+        ? { ...call, viewState: undefined, appSavedState: undefined }
+        : { ...call, viewState: event.value };
     case 'pageError':
       return event.value
         ? withPageError(call, event.value)
@@ -101,7 +116,7 @@ export function transition(call: Call, event: CallEvent): Call {
     case 'pageProgress':
       return { ...call, pageProgress: event.value };
     case 'approval':
-      if (event.isGiven) return call.error?.reason === 'declined' ? secondTry(call) : call;
+      if (event.isGiven) return errorOf(call)?.reason === 'declined' ? secondTry(call) : call;
       return call.status === 'pending'
         ? failed(call, errorFor('declined', 'Running the tool was not approved.'))
         : call;
@@ -110,16 +125,17 @@ export function transition(call: Call, event: CallEvent): Call {
       return call.status === 'pending' ? repeated(call, event.values) : call;
     case 'run': {
       const input = event.input ?? call.input ?? {};
-      const isNextCall = call.status !== 'pending' || !sameJson(input, call.input ?? input);
+      const isNextCall =
+        call.status !== 'pending' ||
+        call.isInherited ||
+        call.withdrawn?.input ||
+        !sameJson(input, call.input ?? input);
       return { ...(isNextCall ? nextCall(call) : call), input, status: 'preparing', ranHere: true };
     }
     case 'cancel':
       return call.status === 'pending' || isUnderWay(call)
         ? { ...call, status: 'cancelled', progress: undefined, cancelReason: event.reason }
         : call;
-    case 'clear':
-      // Cancelled and not pending, or `auto-call` would run it again for another user.
-      return { ...nextCall(call, call.input), status: 'cancelled', cancelReason: event.reason };
     case 'ask':
       return call.status === 'preparing' ? { ...call, status: 'approving' } : call;
     case 'question':
@@ -154,28 +170,34 @@ const secondTry = (call: Call): Call => ({
 
 function withPageError(call: Call, pageError: McpUiError): Call {
   if (call.result || isUnderWay(call)) return call;
-  // The page's text may hold what only its user should read.
-  return {
-    ...call,
-    pageError,
-    status: 'failed',
-    error: pageError,
-    cancelReason: 'The call failed.',
-  };
+  return { ...call, pageError, status: 'failed', isInherited: undefined };
 }
 
 function withInput(call: Call, input: JsonObject | undefined): Call {
-  if (!input) return call.input ? { ...call, withdrawn: 'input' } : call;
-  if (sameJson(input, call.input)) return { ...call, withdrawn: undefined };
+  if (!input) return call.input ? withoutInput(call) : call;
+  if (sameJson(input, call.input ?? call.withdrawn?.input))
+    return { ...call, input, withdrawn: undefined };
   // The first input belongs to this call, even when it comes after the result.
-  return call.input || call.withdrawn ? nextCall(call, input) : { ...call, input };
+  const isNextCall = call.input || call.withdrawn || call.isInherited;
+  return isNextCall ? nextCall(call, input) : { ...call, input };
+}
+
+/** A run that has not been sent ends with its input. */
+function withoutInput(call: Call): Call {
+  const isUnsent = call.status === 'preparing' || call.status === 'approving';
+  return {
+    ...(isUnsent ? nextCall(call) : call),
+    input: undefined,
+    withdrawn: { input: call.input },
+  };
 }
 
 /** A result or a cancellation from the page means that the call has run elsewhere. */
 function withOutcome(call: Call): Call {
   if (call.status !== 'pending') return call;
-  if (call.result) return { ...call, status: 'done' };
-  return call.cancelReason === undefined ? call : { ...call, status: 'cancelled' };
+  if (call.result) return { ...call, status: 'done', isInherited: undefined };
+  if (call.cancelReason === undefined) return call;
+  return { ...call, status: 'cancelled', isInherited: undefined };
 }
 
 function repeated(call: Call, values: CallData): Call {
@@ -195,7 +217,5 @@ const failed = (call: Call, cause: unknown): Call => ({
   ...call,
   status: 'failed',
   progress: undefined,
-  error: toUiError(cause),
-  // The app is waiting too, and may know only the public part of the error.
-  cancelReason: toPublicError(cause).message,
+  failure: { error: toUiError(cause), publicMessage: toPublicError(cause).message },
 });

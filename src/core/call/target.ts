@@ -42,12 +42,14 @@ export const toolsOf = (
     .list('tools', server)
     .read({ keepMs: CACHE_TTL_MS, ...options });
 
-/** Whether `findTarget` has all that it needs, and will send nothing. */
-export function isKnown(adapter: McpAdapter, name: TargetName, { holder }: Lookup): boolean {
+/** Whether `findTarget` would be the first to ask for a list, and so has a round trip to wait. */
+export function isFirstToAsk(adapter: McpAdapter, name: TargetName, { holder }: Lookup): boolean {
   const cache = AdapterCache.of(adapter);
-  const server = name.server || cache.servers.peek({ holder })?.[0]?.id;
-  if (server === undefined) return false;
-  return !name.tool || !!cache.list('tools', server).peek({ holder, keepMs: CACHE_TTL_MS });
+  const servers = cache.servers();
+  const server = name.server || servers.peek({ holder })?.[0]?.id;
+  if (server === undefined) return !servers.isLoading;
+  const tools = cache.list('tools', server);
+  return !!name.tool && !tools.isLoading && !tools.peek({ holder, keepMs: CACHE_TTL_MS });
 }
 
 export const findTarget = (
@@ -76,7 +78,7 @@ export const unknownTool = (server: string, tool: string): McpUiError =>
 
 /** With several servers the page must choose: a guess could hand the input to the wrong one. */
 async function findServer(adapter: McpAdapter, lookup: Lookup): Promise<string> {
-  const servers = await AdapterCache.of(adapter).servers.read(lookup);
+  const servers = await AdapterCache.of(adapter).servers().read(lookup);
   const [only] = servers;
   if (only && servers.length === 1) return only.id;
   if (!only) throw new McpUiError('unknown-tool', 'The adapter has no servers.');

@@ -8,6 +8,7 @@ import { onDemand } from '../on-demand.js';
 import { exampleArguments } from '../schema/example.js';
 import { quote } from '../text.js';
 import { resourceUriOf } from '../tool-meta.js';
+import { UserScope, type ScopeChange } from '../user-scope.js';
 import { callTool } from './call.js';
 import { runCommand, type Command } from './commands.js';
 import { META_TOOLS } from './meta-definitions.js';
@@ -37,23 +38,25 @@ const DEFAULT_SEARCH_LIMIT = 10;
 
 const loadSearchIndex = onDemand('SearchIndex', () => import('./search.js'));
 
+/** All that a catalog knows of one user's servers. */
+interface UserTools {
+  lists: LiveList<'tools'>;
+  registry: ToolRegistry;
+  index?: SearchIndex;
+}
+
 /** The tools of a set of MCP servers, as short text for a model. Discovery never runs a tool. */
 export class ToolCatalog {
   readonly adapter: McpAdapter;
   readonly #options: CatalogOptions;
-  readonly #lists: LiveList<'tools'>;
-  readonly #registry: ToolRegistry;
   readonly #changes = new Emitter<void>();
-  #index: SearchIndex | undefined;
+  #user: UserTools;
 
   constructor(adapter: McpAdapter, options: CatalogOptions = {}) {
     this.adapter = adapter;
     this.#options = options;
-    this.#lists = new LiveList(adapter, 'tools', options.timeoutMs ?? LIST_TIMEOUT_MS, () => {
-      this.#registry.invalidate();
-      this.#changes.emit();
-    });
-    this.#registry = new ToolRegistry(this.#lists.servers, options.builtins ?? []);
+    this.#user = this.#noTools();
+    UserScope.of(adapter).watch(this.#onScopeChange);
   }
 
   /** Vue leaves objects with a tag of their own unproxied, which private fields need. */
@@ -66,12 +69,12 @@ export class ToolCatalog {
    * failure shows in `servers` or `error`.
    */
   refresh(server?: string): Promise<void> {
-    return this.#lists.refresh(asString(server));
+    return this.#user.lists.refresh(asString(server));
   }
 
   /** Stops following change notices, until the next `refresh()`. */
   close(): void {
-    this.#lists.close();
+    this.#user.lists.close();
   }
 
   subscribe(listener: () => void): () => void {
@@ -80,21 +83,21 @@ export class ToolCatalog {
 
   /** Whether the adapter has answered, or failed to answer, which servers there are. */
   get loaded(): boolean {
-    return this.#lists.loaded;
+    return this.#user.lists.loaded;
   }
 
   /** Why the servers could not be listed. A single server's failure is in `servers`. */
   get error(): McpUiError | undefined {
-    return this.#lists.error;
+    return this.#user.lists.error;
   }
 
   get servers(): readonly CatalogServer[] {
-    return this.#registry.listing.servers;
+    return this.#user.registry.listing.servers;
   }
 
   /** What a model may see: built-ins, then MCP tools by server and name. */
   get tools(): readonly CatalogTool[] {
-    return this.#registry.listing.tools;
+    return this.#user.registry.listing.tools;
   }
 
   get apps(): readonly CatalogTool[] {
@@ -108,7 +111,7 @@ export class ToolCatalog {
   }
 
   list({ server, maxChars }: { server?: string; maxChars?: number } = {}): string {
-    const { builtins, servers } = this.#registry.listing;
+    const { builtins, servers } = this.#user.registry.listing;
     const instruction = this.#instruction;
     if (server === undefined) return indexText({ builtins, servers, instruction }, maxChars);
     const chosen = servers.find(({ id }) => id === server);
@@ -130,7 +133,7 @@ export class ToolCatalog {
 
   /** The tool of that name. Throws `unknown-tool` or `ambiguous-tool`, with the nearest names. */
   resolve(name: string): CatalogTool {
-    return this.#registry.resolve(name);
+    return this.#user.registry.resolve(name);
   }
 
   describe(name: string): string {
@@ -152,8 +155,9 @@ export class ToolCatalog {
     { limit = DEFAULT_SEARCH_LIMIT, signal }: { limit?: number; signal?: AbortSignal } = {},
   ): Promise<CatalogTool[]> {
     const Index = await loadSearchIndex();
-    this.#index ??= new Index(() => this.tools, this.#options.retriever);
-    return this.#index.search(query, limit, signal);
+    const user = this.#user;
+    user.index ??= new Index(() => user.registry.listing.tools, this.#options.retriever);
+    return user.index.search(query, limit, signal);
   }
 
   /** Runs `@tools list`, `@tools describe NAME` or `@tools search WORDS`. */
@@ -187,6 +191,25 @@ export class ToolCatalog {
     options: CatalogCallOptions = {},
   ): Promise<MetaOutcome> {
     return callMetaTool(this, name, args, options);
+  }
+
+  readonly #onScopeChange = (change: ScopeChange): void => {
+    if (change !== 'user') return;
+    const { isOpen } = this.#user.lists;
+    this.close();
+    this.#user = this.#noTools();
+    if (isOpen) void this.refresh();
+    this.#changes.emit();
+  };
+
+  #noTools(): UserTools {
+    const { timeoutMs = LIST_TIMEOUT_MS, builtins } = this.#options;
+    const lists = new LiveList(this.adapter, 'tools', timeoutMs, () => {
+      registry.invalidate();
+      this.#changes.emit();
+    });
+    const registry = new ToolRegistry(lists.servers, builtins ?? []);
+    return { lists, registry };
   }
 
   get #instruction(): string {

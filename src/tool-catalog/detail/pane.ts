@@ -20,11 +20,6 @@ export class DetailPane {
     this.#overview = new LazyPart(host, async () => new (await loadOverview())(host), onError);
   }
 
-  /** Forgets the forms' drafts and the last result. */
-  reset(): void {
-    this.#describe.reset();
-  }
-
   render(
     page: Page | undefined,
     { listing }: Contents,

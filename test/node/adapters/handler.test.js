@@ -65,7 +65,8 @@ for (const [host, mount] of Object.entries(MOUNTS)) {
       assert.equal(textOf(await remote.callTool(CALL)), 'a/run');
       await until(() => adapter.listeners.size);
       adapter.notify('b');
-      assert.deepEqual(await until(() => heard[0]), { server: 'b', kind: 'tools' });
+      const change = await until(() => heard.find(({ server }) => server === 'b'));
+      assert.deepEqual(change, { server: 'b', kind: 'tools' });
     });
 
     for (const accept of ['application/json', 'text/event-stream']) {

@@ -1,10 +1,7 @@
 // An app and the first lists in one round trip, and what a browser may keep of them.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fetchAdapter } from '../../../src/fetch.ts';
-import { ToolCatalog } from '../../../src/index.ts';
 import { createHandler } from '../../../src/server.ts';
-import { until } from '../support/until.js';
 
 const URI = 'ui://app';
 const CSP = { csp: { connectDomains: ['https://a.test'] } };
@@ -81,23 +78,4 @@ test('nothing but an app may be stored', async () => {
     );
     assert.match(await response.text(), isStream ? /^event: list$/m : /^\{"/);
   }
-});
-
-test('lists that were loaded ahead for a catalog end with it', async () => {
-  let user = 'one';
-  const adapter = fetchAdapter('http://localhost/', {
-    async fetch(url, { signal }) {
-      const tools = [{ name: user }];
-      if (url.includes('/servers'))
-        await new Promise((end) => signal.addEventListener('abort', end));
-      const upstream = { ...adapterFor(user), listTools: async () => ({ tools }) };
-      if (url.includes('/lists')) user = 'two';
-      return createHandler({ adapter: upstream, authorize: () => true })(new Request(url));
-    },
-  });
-  const catalog = new ToolCatalog(adapter);
-  void catalog.refresh();
-  await until(() => user === 'two');
-  catalog.close();
-  assert.equal((await adapter.listTools({ server: 'a' })).tools[0].name, 'two');
 });

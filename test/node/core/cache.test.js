@@ -68,7 +68,7 @@ test('a list may reach each limit and not pass it', async () => {
 test('a load is aborted only when its last reader leaves, and is not kept', async () => {
   let shared;
   let load = (given) => new Promise(() => (shared = given));
-  const cached = new CachedValue((signal) => load(signal));
+  const cached = new CachedValue(({ signal }) => load(signal));
   const readers = [new AbortController(), new AbortController()];
   const reads = readers.map(({ signal }) => cached.read({ signal }));
   for (const [i, reader] of readers.entries()) {

@@ -2,7 +2,13 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { CallRunner } from '../../../src/core/call/runner.ts';
-import { FIRST_CALL, isUnderWay, transition } from '../../../src/core/call/state.ts';
+import {
+  FIRST_CALL,
+  endReasonOf,
+  errorOf,
+  isUnderWay,
+  transition,
+} from '../../../src/core/call/state.ts';
 import { fakeAdapter, tool } from '../support/fake-adapter.js';
 import { deferred, until } from '../support/until.js';
 
@@ -41,6 +47,10 @@ const TABLE = [
   ['a partial', 0, 'pending', 'a'],
   ['a clear partial', 1, 'pending', undefined],
   ['a clear a partial', 0, 'pending', 'a'],
+  ['a result clear', 0, 'done', undefined],
+  ['a result clear a', 0, 'done', 'a'],
+  ['a run ask clear send', 1, 'pending', undefined],
+  ['a clear run', 1, 'preparing', undefined],
   ['partial stopped', 0, 'cancelled', undefined],
   ['partial stopped unstopped partial', 1, 'pending', undefined],
   ['partial stopped unstopped a', 1, 'pending', 'a'],
@@ -68,9 +78,9 @@ for (const [names, ...expected] of TABLE) {
 }
 
 test('a failure is whole for the page, and has no cause for the app', () => {
-  const { error, cancelReason } = after('run send fail');
-  assert.match(error.message, /db-7/);
-  assert.match(cancelReason, /^The request failed on the host/);
+  const call = after('run send fail');
+  assert.match(errorOf(call).message, /db-7/);
+  assert.match(endReasonOf(call), /^The request failed on the host/);
 });
 
 test('in any order of events, a call runs once and leaves nothing to the next', () => {
@@ -83,6 +93,7 @@ test('in any order of events, a call runs once and leaves nothing to the next', 
     cancelled: 4,
     failed: 4,
   };
+  const inputOf = ({ input, withdrawn }) => input ?? withdrawn?.input;
   const names = fc.array(fc.constantFrom(...Object.keys(EVENTS)), { maxLength: 30, size: 'max' });
   fc.assert(
     fc.property(names, (sequence) => {
@@ -92,14 +103,18 @@ test('in any order of events, a call runs once and leaves nothing to the next', 
         call = transition(before, EVENTS[name]);
         if (call.id === before.id) {
           assert.ok(call.status === before.status || ORDER[call.status] > ORDER[before.status]);
-          if (before.input) assert.deepEqual(call.input, before.input);
+          if (inputOf(before)) assert.deepEqual(inputOf(call), inputOf(before));
         } else {
           assert.equal(call.id, before.id + 1);
-          assert.deepEqual([call.result, call.error, call.cancelReason], Array(3).fill(undefined));
+          assert.deepEqual(
+            [call.result, errorOf(call), call.cancelReason],
+            Array(3).fill(undefined),
+          );
         }
-        assert.equal(!!call.error, call.status === 'failed');
+        assert.equal(!!errorOf(call), call.status === 'failed');
         if (call.progress) assert.equal(call.status, 'running');
-        if (isUnderWay(call)) assert.ok(call.input);
+        if (isUnderWay(call)) assert.ok(inputOf(call));
+        if (name === 'clear') assert.equal(call.input, undefined);
       }
     }),
     { seed: 20261225, numRuns: 2_000 },

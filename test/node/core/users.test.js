@@ -1,10 +1,8 @@
 // What the cache keeps, for whom, and for how long.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { withTimeout } from '../../../src/core/async.ts';
 import { AdapterCache } from '../../../src/core/cache/adapter-cache.ts';
 import { toolsOf } from '../../../src/core/call/target.ts';
-import { markQueued } from '../../../src/core/queueing.ts';
 import { McpUiError, ToolCatalog, resetCaches, withPolicy } from '../../../src/index.ts';
 import { appResource, fakeAdapter, tool } from '../support/fake-adapter.js';
 import { settle } from '../support/until.js';
@@ -124,25 +122,4 @@ test('a server that announces a change after every list is asked less and less o
     await settle();
   }
   assert.ok(adapter.lists.length > 5 && adapter.lists.length < 20, `${adapter.lists.length} lists`);
-});
-
-test('a deadline stands still while the load waits for a connection', async (t) => {
-  t.mock.timers.enable({ apis: ['setTimeout', 'Date'] });
-  let unmark;
-  const adapter = fakeAdapter({
-    a: ({ signal }) => new Promise(() => (unmark = markQueued(signal))),
-  });
-  let failure;
-  withTimeout(100, 'It', undefined, (signal) => toolsOf(adapter, 'a', { signal })).catch(
-    (error) => (failure = error),
-  );
-  const after = async (ms) => (
-    await settle(),
-    t.mock.timers.tick(ms),
-    await settle(),
-    failure?.reason
-  );
-  assert.equal(await after(5_000), undefined);
-  unmark();
-  assert.deepEqual([await after(99), await after(1)], [undefined, 'timeout']);
 });

@@ -13,7 +13,8 @@ import { McpUiError, messageOf } from '../../../core/errors.js';
 import { plainCopy, sameJson, type JsonObject } from '../../../core/json.js';
 import { MAX_VIEW_STATE_BYTES } from '../../../core/limits.js';
 import { collectPages } from '../../../core/paging.js';
-import type { CallData } from '../../../core/call/state.js';
+import { endReasonOf, type CallData } from '../../../core/call/state.js';
+import { windowOf } from '../../../ui/window.js';
 import { McpAppToolsChangeEvent, McpLogEvent } from '../../events.js';
 import type { FromPrelude, Problem } from '../sandbox/messages.js';
 import { adviceFor } from './advice.js';
@@ -64,7 +65,11 @@ export class AppConnection {
   constructor(host: AppHost, givesReceipts: boolean) {
     this.#host = host;
     this.#partialCredit = givesReceipts ? MAX_UNREAD_PARTIALS : Infinity;
-    const bridge = (this.#bridge = new AppBridge(null, host.hostInfo, this.#capabilities));
+    const bridge = (this.#bridge = new AppBridge(
+      null,
+      host.frame.settings.hostInfo,
+      this.#capabilities,
+    ));
     this.#transport = new RelayTransport(
       host,
       () => this.ready,
@@ -98,13 +103,14 @@ export class AppConnection {
 
   /**
    * The protocol cannot correct an input, or give view state after the handshake. An app that was
-   * told `{}` because the result came first, or that began without its state, has to start again.
+   * told `{}` because the result came first, or whose input or state the page has since changed or
+   * taken back, has to start again.
    */
   get isOutdated(): boolean {
-    const { input, viewState, appSavedState } = this.#host.call();
+    const { input = {}, viewState, appSavedState } = this.#host.call() ?? {};
     const sent = this.#sent;
-    if (input && sent.input && !sameJson(input, sent.input)) return true;
-    return !appSavedState && !!viewState && !sameJson(viewState, sent.viewState);
+    if (sent.input && !sameJson(input, sent.input)) return true;
+    return !appSavedState && !sameJson(viewState ?? null, sent.viewState ?? null);
   }
 
   /** Whether one of the app's requests is under way. */
@@ -114,7 +120,8 @@ export class AppConnection {
 
   receive(json: string, gesture: boolean): void {
     // An app on the relay's origin could forge the gesture, so the page must have seen one too.
-    this.#gesture = gesture && (this.#host.window.navigator.userActivation?.isActive ?? false);
+    const { navigator } = windowOf(this.#host.frame.settings.environment.document);
+    this.#gesture = gesture && (navigator.userActivation?.isActive ?? false);
     this.#transport.receive(json);
   }
 
@@ -134,12 +141,12 @@ export class AppConnection {
   }
 
   /** Tells the app whatever it does not know yet, in the order that the protocol sets. */
-  update(): void {
-    if (!this.ready) return;
+  update(call = this.#host.call()): void {
+    if (!this.ready || !call) return;
     const bridge = this.#bridge;
     const sent = this.#sent;
-    const call = this.#host.call();
-    const { partialInput, result, cancelReason } = call;
+    const { partialInput, result } = call;
+    const cancelReason = endReasonOf(call);
     const input = call.input ?? (result && {});
     bridge.setHostContext(this.#validContext());
     if (!sent.input) {
@@ -201,8 +208,8 @@ export class AppConnection {
   /** Runs just ahead of each `ui/initialize`, so that the answer tells how things stand now. */
   #prepareHandshake(): void {
     const { target, granted } = this.#host;
-    const call = this.#host.call();
-    const handlers = this.#host.handlers();
+    const { viewState } = this.#host.call() ?? {};
+    const { handlers, canSaveViewState } = this.#host.frame.settings;
     const notices = { listChanged: !!target.adapter.subscribe };
     const offered: McpUiHostCapabilities = {
       serverTools: notices,
@@ -214,17 +221,17 @@ export class AppConnection {
       message: handlers.message && CONTENT,
       updateModelContext: handlers.updateModelContext && { ...CONTENT, structuredContent: {} },
       sampling: handlers.createMessage && {},
-      viewState: this.#host.canSaveViewState()
+      viewState: canSaveViewState
         ? { maxBytes: MAX_VIEW_STATE_BYTES }
-        : call.viewState
+        : viewState
           ? { maxBytes: MAX_VIEW_STATE_BYTES, readOnly: true }
           : undefined,
     };
     Object.assign(this.#capabilities, offered);
     if (this.ready) this.#host.onUnready();
     this.ready = false;
-    this.#sent = { viewState: call.viewState };
-    this.#bridge.setHostContext({ ...this.#validContext(), viewState: call.viewState ?? null });
+    this.#sent = { viewState };
+    this.#bridge.setHostContext({ ...this.#validContext(), viewState: viewState ?? null });
   }
 
   /** The context without any field that an SDK app would reject, and with it the whole handshake. */

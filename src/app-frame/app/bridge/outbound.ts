@@ -10,6 +10,7 @@ import { asArray, asRecord, asString, type JsonObject } from '../../../core/json
 import { READ_TIMEOUT_MS } from '../../../core/limits.js';
 import { bytesFromBase64, clip, quote } from '../../../core/text.js';
 import { safeUrl } from '../../../ui/links.js';
+import { windowOf } from '../../../ui/window.js';
 import { McpBlockedEvent } from '../../events.js';
 import { fileNameOf, saveFile } from '../../../ui/files.js';
 import type { ApprovalRequest } from '../../../core/call/consent.js';
@@ -19,8 +20,10 @@ const MAX_FILES = 20;
 const MAX_URL_CHARS = 16_384;
 const REFUSED = { isError: true };
 
-const openTab = ({ window }: AppHost, url: string): void =>
-  void window.open(url, '_blank', 'noopener,noreferrer');
+const documentOf = ({ frame }: AppHost): Document => frame.settings.environment.document;
+
+const openTab = (host: AppHost, url: string): void =>
+  void windowOf(documentOf(host)).open(url, '_blank', 'noopener,noreferrer');
 
 /** A handler that takes over does its own asking, unless the page also has `approve`. */
 const allowed = (
@@ -29,7 +32,9 @@ const allowed = (
   request: ApprovalRequest,
   signal: AbortSignal,
 ): Promise<boolean> | true =>
-  handled && !host.handlers().approve ? true : host.approve(request, signal);
+  handled && !host.frame.settings.handlers.approve
+    ? true
+    : host.frame.prompts.approve(request, signal);
 
 /** Without a user name, which could make one site's address read as another's. */
 function webUrl(text: string): string | undefined {
@@ -48,8 +53,9 @@ export async function openLink(
     return REFUSED;
   }
   const request = { kind: 'link', server: host.target.server, url } as const;
-  if (!(await allowed(host, host.handlers().openLink, request, signal))) return REFUSED;
-  const handlers = host.handlers();
+  if (!(await allowed(host, host.frame.settings.handlers.openLink, request, signal)))
+    return REFUSED;
+  const { handlers } = host.frame.settings;
   if (handlers.openLink) return asRecord(await handlers.openLink({ url }));
   openTab(host, url);
   return {};
@@ -73,8 +79,9 @@ export async function download(
 
   const files = contents.map(describeFile);
   const request = { kind: 'download', server: host.target.server, files } as const;
-  if (!(await allowed(host, host.handlers().download, request, signal))) return REFUSED;
-  const handlers = host.handlers();
+  if (!(await allowed(host, host.frame.settings.handlers.download, request, signal)))
+    return REFUSED;
+  const { handlers } = host.frame.settings;
   if (handlers.download) return asRecord(await handlers.download(params));
 
   for (const [index, item] of contents.entries()) {
@@ -83,7 +90,7 @@ export async function download(
     if (url) openTab(host, url);
     else {
       const file = item.type === 'resource' ? item.resource : await read(host, item.uri, signal);
-      saveFile(name, dataOf(file, name), host.window.document);
+      saveFile(name, dataOf(file, name), documentOf(host));
     }
   }
   return {};

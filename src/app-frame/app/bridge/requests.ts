@@ -112,10 +112,11 @@ export class AppRequests {
     );
     bridge.onsetviewstate = served(async ({ state }) => {
       // The page would store it under the call that has replaced this one.
-      if (host.isReplaced()) throw new RpcError(REFUSED, 'The frame has moved on to another call.');
-      if (!host.canSaveViewState()) throw new RpcError(METHOD_NOT_FOUND, 'Method not found');
+      if (!host.call()) throw new RpcError(REFUSED, 'The frame has moved on to another call.');
+      const { canSaveViewState, handlers } = host.frame.settings;
+      if (!canSaveViewState) throw new RpcError(METHOD_NOT_FOUND, 'Method not found');
       host.onCallEvent({ type: 'saveState' });
-      await host.handlers().saveViewState?.(state);
+      await handlers.saveViewState?.(state);
       host.onCallEvent({ type: 'viewState', value: state });
       return {};
     });
@@ -163,7 +164,7 @@ export class AppRequests {
   }
 
   #handlers<K extends keyof FrameHandlers>(name: K): Pick<Required<FrameHandlers>, K> {
-    const handlers = this.#host.handlers();
+    const { handlers } = this.#host.frame.settings;
     if (!handlers[name]) throw new RpcError(METHOD_NOT_FOUND, 'Method not found');
     return handlers as Required<FrameHandlers>;
   }
@@ -171,7 +172,7 @@ export class AppRequests {
   #tools(signal: AbortSignal): Promise<ToolMap> {
     const { adapter, server } = this.#host.target;
     return withTimeout(LIST_TIMEOUT_MS, 'The server', signal, (deadline) =>
-      toolsOf(adapter, server, { signal: deadline, holder: this.#host.holder() }),
+      toolsOf(adapter, server, { signal: deadline, holder: this.#host.frame.settings.holder }),
     );
   }
 
@@ -200,7 +201,8 @@ export class AppRequests {
       const timer = setInterval(() => onProgress({ progress: reached + 1e-9 }), KEEP_ALIVE_MS);
       return abortable(answer, signal).finally(() => clearInterval(timer));
     }
-    const { onElicit, onSample } = host.inputsFor({ server, name });
+    const { settings, prompts } = host.frame;
+    const { onElicit, onSample } = prompts.inputsFor({ server, name });
     const _meta = cleanMeta(mcpReq._meta);
     return sendCall(
       { server, name, arguments: args, ...(_meta && { _meta }), caller: 'app' },
@@ -209,9 +211,9 @@ export class AppRequests {
         tool,
         signal,
         onProgress,
-        confirm: host.confirm(),
+        confirm: settings.confirm,
         ...callEvents(host.emit),
-        approve: (request) => keepingAlive(host.approve(request, signal)),
+        approve: (request) => keepingAlive(prompts.approve(request, signal)),
         onElicit: onElicit && ((...question) => keepingAlive(onElicit(...question))),
         onSample: onSample && ((...request) => keepingAlive(onSample(...request))),
       },

@@ -8,10 +8,10 @@ const ECHO_MS = 1_000;
 const FREE_ECHOES = 3;
 
 /**
- * Tells those who keep a value on screen when to read it again. Some servers announce a change
- * after every list, so each notice that follows a load closely doubles the wait for the next.
+ * Decides when a value that has changed is loaded again. Some servers announce a change after every
+ * list, so each notice that follows a load closely doubles the wait for the next.
  */
-export class Announcer {
+export class Debouncer {
   readonly due = new Emitter<void>(() => () => this.#cancel());
 
   readonly #isBusy: () => boolean;
@@ -19,7 +19,7 @@ export class Announcer {
   #loadedAt = -Infinity;
   #echoes = 0;
 
-  /** While `isBusy` is true, an announcement is put off. */
+  /** While `isBusy` is true, the load is put off. */
   constructor(isBusy: () => boolean) {
     this.#isBusy = isBusy;
   }
@@ -32,15 +32,15 @@ export class Announcer {
     if (this.#timer || !this.due.hasListeners) return;
     const isEcho = isLoading || Date.now() - this.#loadedAt < ECHO_MS;
     this.#echoes = isEcho ? this.#echoes + 1 : 0;
-    const delay = COALESCE_MS * 2 ** Math.max(0, this.#echoes - FREE_ECHOES);
-    this.#timer = setTimeout(
-      () => {
-        this.#timer = undefined;
-        if (this.#isBusy()) this.schedule(true);
-        else this.due.emit();
-      },
-      Math.min(delay, MAX_DELAY_MS),
-    );
+    this.#wait(Math.min(COALESCE_MS * 2 ** Math.max(0, this.#echoes - FREE_ECHOES), MAX_DELAY_MS));
+  }
+
+  #wait(delay: number): void {
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      if (this.#isBusy()) this.#wait(delay);
+      else this.due.emit();
+    }, delay);
   }
 
   #cancel(): void {

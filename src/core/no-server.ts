@@ -1,0 +1,13 @@
+import type { McpAdapter } from './adapter.js';
+import { McpUiError } from './errors.js';
+
+const refuse = (): Promise<never> =>
+  Promise.reject(new McpUiError('unknown-tool', 'This frame has no server.'));
+
+/** Stands in for the adapter of an element that was given none, such as a frame with only a result. */
+export const NO_SERVER: McpAdapter = {
+  listServers: refuse,
+  listTools: refuse,
+  callTool: refuse,
+  readResource: refuse,
+};

@@ -1,0 +1,95 @@
+// One person signs out and another signs in, and the page does not reload. Nothing of the first may
+// reach the second. So whoever keeps a user's data keeps it in one object, and replaces that object
+// when the scope says that the user has changed.
+import type { McpAdapter } from './adapter.js';
+import { controlOf, rootOf } from './control.js';
+import { absoluteUrl } from './url.js';
+import { WeakList } from './weak-list.js';
+
+/** `sign-in`: the same user has new credentials, so what was refused is worth asking for again. */
+export type ScopeChange = 'user' | 'sign-in';
+
+interface Registry {
+  byRoot: WeakMap<McpAdapter, UserScope>;
+  all: WeakList<UserScope>;
+}
+
+/**
+ * A page can load the kit twice, and `resetCaches` of either copy must reach both. The copies may be
+ * of different releases, so the public members of `UserScope` must keep their names.
+ */
+function registry(): Registry {
+  const shared = globalThis as Record<symbol, Registry | undefined>;
+  return (shared[Symbol.for('mcp-web-components.user-scopes')] ??= {
+    byRoot: new WeakMap(),
+    all: new WeakList(),
+  });
+}
+
+/** Who is using an adapter, and any wrapper around it. */
+export class UserScope {
+  static of(adapter: McpAdapter): UserScope {
+    const { byRoot, all } = registry();
+    const root = rootOf(adapter);
+    let scope = byRoot.get(root);
+    if (!scope) {
+      byRoot.set(root, (scope = new UserScope(root)));
+      all.add(scope);
+    }
+    return scope;
+  }
+
+  readonly root: McpAdapter;
+  /** A key to cache under. It is another object for each user, and after each sign-in. */
+  credentials: object = {};
+
+  readonly #watchers = new WeakList<(change: ScopeChange) => void>();
+
+  private constructor(root: McpAdapter) {
+    this.root = root;
+    // A sign-in lasts as long as the page, and must not keep the adapter alive.
+    const scope = new WeakRef(this);
+    controlOf(root)?.signIn?.changes.subscribe((change) => {
+      if (change === 'signed-in') scope.deref()?.noteSignIn();
+      if (change === 'signed-out') scope.deref()?.changeUser();
+    });
+  }
+
+  /** The watcher is held weakly, so that an element can go on watching after it has left the page. */
+  watch(watcher: (change: ScopeChange) => void): () => void {
+    return this.#watchers.add(watcher);
+  }
+
+  changeUser(): void {
+    const signIn = controlOf(this.root)?.signIn;
+    // Signing out calls this again, on every scope that has this sign-in.
+    if (signIn?.isSignedIn || signIn?.attempt) return signIn.signOut();
+    this.#announce('user');
+  }
+
+  noteSignIn(): void {
+    this.#announce('sign-in');
+  }
+
+  #announce(change: ScopeChange): void {
+    this.credentials = {};
+    controlOf(this.root)?.reconnect();
+    for (const watcher of this.#watchers.members) watcher(change);
+  }
+}
+
+const withoutFinalSlash = (url: string | undefined): string | undefined => url?.replace(/\/$/, '');
+
+/**
+ * Forgets what was loaded, typed or allowed through one adapter or URL, or through all of them, and
+ * makes the elements in the page load again. Call it when the user changes.
+ */
+export function resetCaches(adapterOrUrl?: McpAdapter | string | URL): void {
+  const isUrl = typeof adapterOrUrl === 'string' || adapterOrUrl instanceof URL;
+  // Given as a listener, it gets an event. That must reset everything, and not nothing.
+  const isAdapter = adapterOrUrl && !isUrl && !(adapterOrUrl instanceof Event);
+  if (isAdapter) return UserScope.of(adapterOrUrl).changeUser();
+  const url = isUrl && withoutFinalSlash(absoluteUrl(adapterOrUrl).href);
+  for (const scope of registry().all.members)
+    if (!url || withoutFinalSlash(scope.root.url) === url) scope.changeUser();
+}
