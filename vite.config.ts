@@ -4,6 +4,9 @@ import { chunksSideBySide, inlineScripts, staticPages } from './scripts/build-pl
 
 type Manifest = Record<'dependencies' | 'peerDependencies', Record<string, string>>;
 
+/** Each has a module script of its own, from `src/bundle/`. The scripts share their chunks. */
+const ELEMENTS = ['mcp-app-frame', 'mcp-tool-catalog'];
+
 const manifest = JSON.parse(readFileSync('package.json', 'utf8')) as Manifest;
 const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 
@@ -44,10 +47,12 @@ const bundle = (format: 'es' | 'iife'): UserConfig => ({
     emptyOutDir: format === 'es',
     license: format === 'es' && { fileName: 'LICENSES.md' },
     lib: {
-      entry: 'src/bundle.ts',
+      entry: ['mcp-web-components', ...(format === 'es' ? ELEMENTS : [])].map(
+        (name) => `src/bundle/${name}.ts`,
+      ),
       formats: [format],
       name: 'McpWebComponents',
-      fileName: () => (format === 'es' ? 'mcp-web-components.js' : 'mcp-web-components.iife.js'),
+      fileName: (_, name) => (format === 'es' ? `${name}.js` : `${name}.iife.js`),
     },
     rolldownOptions: {
       preserveEntrySignatures: 'allow-extension',

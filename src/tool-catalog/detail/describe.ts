@@ -13,6 +13,7 @@ import { headingView } from './heading.js';
 import type { DetailModel } from './model.js';
 import { requestFor, schemaOf } from './offering-request.js';
 import { PageState, type Source } from './page-state.js';
+import { Prose } from './prose.js';
 import { sampleArguments, samplesOf } from './samples.js';
 import { schemaTree, type TreeContext } from './schema-tree.js';
 import { TryIt, type FrameOptions } from './try-it.js';
@@ -40,7 +41,7 @@ export class Describe {
   readonly #tryTool: TryIt;
   readonly #tryOffering: TryOffering;
   #derived: Derived | undefined;
-  #state: PageState | undefined;
+  #page: { state: PageState; prose: Prose } | undefined;
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
@@ -57,16 +58,17 @@ export class Describe {
   render(model: DescribeModel): TemplateResult {
     const { entry, catalog, t } = model;
     const key = keyOf(entry);
-    if (this.#state?.key !== key) this.#state = new PageState(this.#host, key);
+    if (this.#page?.state.key !== key)
+      this.#page = { state: new PageState(this.#host, key), prose: new Prose(this.#host) };
     if (this.#derived?.entry !== entry) this.#derived = derive(entry, catalog);
-    const [state, derived] = [this.#state, this.#derived];
+    const [{ state, prose }, derived] = [this.#page, this.#derived];
     const { input, output } = derived;
     const { description } = isOffering(entry) ? entry.item : entry.definition;
     const problem = schemaProblemOf(entry.definition);
     const fault = problem ? t('schemaProblem', { problem }) : faultText(input, t);
     const context: TreeContext = {
       t,
-      prose: (text) => state.prose(text, model),
+      prose: (text) => prose.render(text, model),
       opened: state.opened,
       onChange: () => this.#host.requestUpdate(),
     };
@@ -79,7 +81,7 @@ export class Describe {
       key,
       html`<section part="describe" class="describe" aria-labelledby="tool-name">
         ${this.follow(key, model)} ${headingView(entry, model)}
-        ${description?.trim() ? state.prose(description, model) : html`<p class="muted">${t('noDescription')}</p>`}
+        ${description?.trim() ? prose.render(description, model) : html`<p class="muted">${t('noDescription')}</p>`}
         ${fault ? html`<p class="failure" part="error">${fault}</p>` : nothing}
         ${this.#tryIt(derived, model)} ${titled('parameters', inputTree, t)}
         ${titled('output', output && schemaTree(output, 'output', context), t)}

@@ -2,8 +2,11 @@
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { plain } from '../../core/catalog/summary.js';
+import type { McpUiError } from '../../core/errors.js';
+import { onDemand } from '../../core/on-demand.js';
 import { clip, oneLine } from '../../core/text.js';
 import { iconView } from '../../ui/icon.js';
+import { LazyPart } from '../../ui/lazy-part.js';
 import { safeUrl } from '../../ui/links.js';
 import type { Translate } from '../../ui/strings.js';
 import type { Listing } from '../contents.js';
@@ -12,6 +15,9 @@ import { badge } from '../list/row.js';
 import { connectSettings } from './connect-settings.js';
 import type { DetailModel } from './model.js';
 import { PageState } from './page-state.js';
+import type { Prose } from './prose.js';
+
+const loadProse = onDemand('Prose', () => import('./prose.js'));
 
 const CARD_CHARS = 200;
 
@@ -19,10 +25,12 @@ type Described = Listing['servers'][number];
 
 export class Overview {
   readonly #host: ReactiveControllerHost;
+  readonly #prose: LazyPart<Prose>;
   #state: PageState | undefined;
 
-  constructor(host: ReactiveControllerHost) {
+  constructor(host: ReactiveControllerHost, onError: (error: McpUiError) => void) {
     this.#host = host;
+    this.#prose = new LazyPart(host, async () => new (await loadProse())(host), onError);
   }
 
   render(
@@ -46,6 +54,8 @@ export class Overview {
     const { name, description, instructions } = server;
     if (this.#state?.key !== server.id) this.#state = new PageState(this.#host, server.id);
     const state = this.#state;
+    const prose = (text: string): unknown =>
+      this.#prose.render(t, (loaded) => loaded.render(text, model));
     const website = safeUrl(server.websiteUrl);
     const title = oneLine(server.title ?? name ?? server.id, 200);
     return html`<div part="overview" class="describe">
@@ -60,7 +70,7 @@ export class Overview {
           ${website ? html`<a href=${website} target="_blank" rel="noopener noreferrer">${new URL(website).host}</a>` : nothing}
         </p>
       </div>
-      ${description ? state.prose(description, model) : nothing} ${countsView(described, t)}
+      ${description ? prose(description) : nothing} ${countsView(described, t)}
       ${
         endpoint
           ? html`<div>
@@ -73,7 +83,7 @@ export class Overview {
         instructions
           ? html`<div>
               <h3>${t('instructions')}</h3>
-              ${state.prose(instructions, model)}
+              ${prose(instructions)}
             </div>`
           : nothing
       }

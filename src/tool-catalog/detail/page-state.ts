@@ -1,18 +1,10 @@
 // What the user has unfolded or copied on one page of the detail pane.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { clip } from '../../core/text.js';
-import { markdown } from '../../ui/markdown.js';
 import type { StringKey, Translate } from '../../ui/strings.js';
 import { windowOf } from '../../ui/window.js';
 
-/** A longer text is cut to about this much until the user asks for the rest. */
-const PREVIEW_CHARS = 900;
 const MAX_SOURCE_CHARS = 200_000;
-
-export interface ProseOptions {
-  loadImages: boolean;
-  t: Translate;
-}
 
 /** A text to copy. */
 export interface Source {
@@ -28,30 +20,11 @@ export class PageState {
   readonly opened = new Map<string, number>();
 
   readonly #host: ReactiveControllerHost;
-  readonly #unfolded = new Set<string>();
-  /** Kept so that typing in a form does not parse the texts again. */
-  readonly #drawn = new Map<string, TemplateResult>();
   #copy: { title: string; text: string; outcome: StringKey } | undefined;
 
   constructor(host: ReactiveControllerHost, key: string) {
     this.#host = host;
     this.key = key;
-  }
-
-  prose(text: string, { loadImages, t }: ProseOptions): TemplateResult {
-    const long = text.length > PREVIEW_CHARS * 1.5;
-    const whole = !long || this.#unfolded.has(text);
-    const shown = whole ? text : previewOf(text);
-    const cacheKey = `${loadImages}${shown}`;
-    if (!this.#drawn.has(cacheKey)) this.#drawn.set(cacheKey, markdown(shown, { loadImages }));
-    const toggle = (): void => {
-      if (!this.#unfolded.delete(text)) this.#unfolded.add(text);
-      this.#host.requestUpdate();
-    };
-    return html`<div>
-      ${this.#drawn.get(cacheKey)}
-      ${long ? html`<button class="link" aria-expanded=${whole} @click=${toggle}>${t(whole ? 'showLess' : 'showMore')}</button>` : nothing}
-    </div>`;
   }
 
   sources(sources: Source[], t: Translate): TemplateResult {
@@ -88,10 +61,4 @@ export class PageState {
       </button>
     </div>`;
   }
-}
-
-/** The start of a text, up to a line's end if one is near. */
-function previewOf(text: string): string {
-  const end = text.lastIndexOf('\n', PREVIEW_CHARS);
-  return end > PREVIEW_CHARS / 2 ? text.slice(0, end) : clip(text, PREVIEW_CHARS);
 }

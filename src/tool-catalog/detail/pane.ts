@@ -17,7 +17,11 @@ export class DetailPane {
 
   constructor(host: ReactiveControllerHost, onError: (error: McpUiError) => void) {
     this.#describe = new LazyPart(host, async () => new (await loadDescribe())(host), onError);
-    this.#overview = new LazyPart(host, async () => new (await loadOverview())(host), onError);
+    this.#overview = new LazyPart(
+      host,
+      async () => new (await loadOverview())(host, onError),
+      onError,
+    );
   }
 
   render(
