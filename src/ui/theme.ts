@@ -72,16 +72,28 @@ export class PageTheme implements ReactiveController {
       host.requestUpdate();
     };
     const observer = new MutationObserver(changed);
+    const stopped = new AbortController();
+    const { signal } = stopped;
+    // While a colour is in transition, the page still reports the old one.
+    const afterTransition = ({ target, currentTarget }: Event): void => {
+      if (target === currentTarget) changed();
+    };
     for (const node of ancestry(host)) {
       const attributeFilter = node === host ? ['class', 'style'] : undefined;
       observer.observe(node, { attributes: true, attributeFilter });
+      node.addEventListener('transitionend', afterTransition, { signal });
     }
-    observer.observe(host.ownerDocument.head, { childList: true });
-    const media = windowOf(host).matchMedia(PREFERS_DARK);
-    media.addEventListener('change', changed);
+    const page = host.ownerDocument;
+    observer.observe(page.head, { subtree: true, childList: true, attributes: true });
+    // A style sheet applies only once it has loaded.
+    const afterLoad = ({ target }: Event): void => {
+      if ((target as Element).localName === 'link') changed();
+    };
+    page.addEventListener('load', afterLoad, { capture: true, signal });
+    windowOf(host).matchMedia(PREFERS_DARK).addEventListener('change', changed, { signal });
     this.#stop = () => {
       observer.disconnect();
-      media.removeEventListener('change', changed);
+      stopped.abort();
     };
   }
 

@@ -230,6 +230,9 @@ describe('theme', () => {
     'color-scheme': (parent) => (parent.style.colorScheme = 'dark'),
     'data-theme': (parent) => (parent.dataset.theme = 'dark'),
     'its text colour': (parent) => (parent.style.color = '#eee'),
+    'a transition of its text colour': (parent) => {
+      Object.assign(parent.style, { transition: 'color 0.2s 0.1s', color: '#eee' });
+    },
   };
   for (const [way, darken] of Object.entries(darkPages)) {
     it(`follows a page that turns dark by ${way}`, async () => {
@@ -242,6 +245,31 @@ describe('theme', () => {
       expect(
         await inApp(frame, () => document.querySelector('meta[name=color-scheme]').content),
       ).to.equal('dark');
+    });
+  }
+
+  const sheet = (scheme) => `data:text/css,:root{color-scheme:${scheme}}`;
+  for (const [way, tag, before, after] of [
+    ['a meta tag', 'meta', { name: 'color-scheme', content: 'light' }, { content: 'dark' }],
+    [
+      "a link's address",
+      'link',
+      { rel: 'stylesheet', href: sheet('light') },
+      { href: sheet('dark') },
+    ],
+    [
+      "a link's media",
+      'link',
+      { rel: 'stylesheet', href: sheet('dark'), media: 'print' },
+      { media: 'all' },
+    ],
+  ]) {
+    it(`follows a page that turns dark by changing ${way}`, async () => {
+      const switcher = attach(Object.assign(document.createElement(tag), before), document.head);
+      const frame = await readyFrame({ tool: 'plain', toolResult: textResult('x') });
+      expect($(frame, '.root').dataset.scheme).to.equal('light');
+      Object.assign(switcher, after);
+      await until(() => $(frame, '.root').dataset.scheme === 'dark');
     });
   }
 
