@@ -42,11 +42,11 @@ export const decodeEntities = (text: string): string =>
 
 /**
  * Whether `mark`, on both sides of `text`, is meant as emphasis. `before` is the character in front
- * of it. Markdown alone would also take the marks out of globs, `~/paths`, `__init__` and `2*3*4`.
+ * of it. Markdown alone would also take the marks out of `*globs*`, `~/paths`, `__init__` and `2*3*4`.
  */
 export function isEmphasis(before: string, mark: string, text: string): boolean {
   if (mark === '~' || /^[./\\]/.test(text)) return false;
-  if (mark === '__' && /^\w+$/.test(text)) return false;
+  if (mark !== '**' && mark !== '~~' && !/\s/.test(text)) return false;
   const startsWord = /^[\s(]?$|[^\0-~]/.test(before);
   return startsWord || (mark.length > 1 && !/[\w/]/.test(before) && /^\p{L}/u.test(text));
 }

@@ -5,6 +5,8 @@ import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { decodeEntities, isEmphasis } from '../core/markdown-marks.js';
 import { fetchImage } from './icon.js';
 import { safeUrl } from './links.js';
+import { markdownStyles } from './markdown-styles.js';
+import { adoptStyles } from './styled-element.js';
 
 const MAX_CHARS = 100_000;
 /** The lexer slows down with the markers in a block, and pads every row of a table to full width. */
@@ -24,12 +26,23 @@ interface Budget {
 }
 
 /** With `loadImages`, each call fetches the images, so keep the result between renders. */
-export function markdown(source: string, { loadImages }: MarkdownOptions = {}): TemplateResult {
+export const markdown = (source: string, options?: MarkdownOptions): TemplateResult =>
+  richMarkdown(source, options) ??
+  html`${adoptStyles(markdownStyles)}
+    <div class="markdown verbatim" dir="auto">${source}</div>`;
+
+/** Gives nothing for a text that would take too long to parse. */
+export function richMarkdown(
+  source: string,
+  { loadImages }: MarkdownOptions = {},
+): TemplateResult | undefined {
   const tokens = lex(source);
   const budget = { images: loadImages ? MAX_IMAGES : 0 };
-  return tokens
-    ? html`<div class="markdown" dir="auto">${draw(tokens, budget)}</div>`
-    : html`<div class="markdown verbatim" dir="auto">${source}</div>`;
+  return (
+    tokens &&
+    html`${adoptStyles(markdownStyles)}
+      <div class="markdown" dir="auto">${draw(tokens, budget)}</div>`
+  );
 }
 
 function lex(source: string): Token[] | undefined {
@@ -43,7 +56,10 @@ function lex(source: string): Token[] | undefined {
   }
   if (work > MAX_MARKER_WORK || cells > source.length * MAX_CELLS_PER_CHAR) return undefined;
   try {
-    return new Lexer({ gfm: true }).lex(dedent(source));
+    const lexer = new Lexer({ gfm: true });
+    if (source.trim().includes('\n')) return lexer.lex(dedent(source));
+    // One line is no list, quotation or heading. It says "- for stdin", "> 0" or "# of rows".
+    return [{ type: 'paragraph', raw: source, text: source, tokens: lexer.inlineTokens(source) }];
   } catch {
     // Nesting deep enough to exhaust the stack.
     return undefined;
@@ -92,7 +108,31 @@ function image({ href, text }: Tokens.Image, budget: Budget): unknown {
   return until(loaded, fallback);
 }
 
+/** Whether drawing a block would drop characters that its author meant as text. */
+function isMisread(token: MarkedToken): boolean {
+  switch (token.type) {
+    case 'blockquote':
+      return /^\s*>(=| *-?\d)/.test(token.raw);
+    case 'heading':
+      return /^\s*# +of /.test(token.raw);
+    case 'list':
+      return token.items.length === 1 && /^\s*(\+|- +(\d|for |to |means ))/.test(token.raw);
+    // Cells beyond the header's are dropped.
+    case 'table':
+      return token.raw.split('\n').some((row) => cellCount(row) > token.header.length);
+    default:
+      return false;
+  }
+}
+
+const cellCount = (row: string): number =>
+  row
+    .trim()
+    .replace(/^\||\\\||\|$/g, '')
+    .split('|').length;
+
 function drawToken(token: MarkedToken, before: string, budget: Budget): unknown {
+  if (isMisread(token)) return html`<p>${token.raw.trimEnd()}</p>`;
   const inner = 'tokens' in token && token.tokens ? draw(token.tokens, budget) : undefined;
   switch (token.type) {
     case 'space':
@@ -112,9 +152,15 @@ function drawToken(token: MarkedToken, before: string, budget: Budget): unknown 
     case 'hr':
       return html`<hr />`;
     case 'list': {
-      const items = token.items.map((item) => html`<li>${draw(item.tokens, budget)}</li>`);
+      // Each item keeps its own number, which may be an id or a rank, unless all have the same.
+      const numbers = token.items.map(({ raw }) => /^\s*(\d+)/.exec(raw)?.[1]);
+      const isCounted = new Set(numbers).size === 1;
+      const items = token.items.map(
+        (item, i) =>
+          html`<li value=${isCounted ? nothing : numbers[i]}>${draw(item.tokens, budget)}</li>`,
+      );
       return token.ordered
-        ? html`<ol start=${token.start || 1}>
+        ? html`<ol start=${token.start}>
             ${items}
           </ol>`
         : html`<ul>
@@ -137,11 +183,9 @@ function drawToken(token: MarkedToken, before: string, budget: Budget): unknown 
       return image(token, budget);
     case 'text':
       return inner ?? decodeEntities(token.text);
-    // Before other characters, a backslash belongs to a pattern or a Windows path.
-    case 'escape':
-      return '*_`|~#<>'.includes(token.text) ? token.text : token.raw;
     case 'html':
       return token.block ? html`<p>${token.raw.trimEnd()}</p>` : token.raw;
+    // That includes an escape, whose backslash more often belongs to a pattern or a Windows path.
     default:
       return token.raw;
   }

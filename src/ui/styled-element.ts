@@ -1,4 +1,5 @@
-import { LitElement, type CSSResult, type CSSResultOrNative } from 'lit';
+import { LitElement, nothing, type CSSResult, type CSSResultOrNative } from 'lit';
+import { Directive, directive, type ChildPart } from 'lit/directive.js';
 import { shieldInput, tabStopsIn } from './input-shield.js';
 import { windowOf } from './window.js';
 
@@ -17,6 +18,24 @@ function sheetFor(owner: Document, style: CSSResultOrNative): CSSStyleSheet {
   }
   return sheet;
 }
+
+class AdoptStyles extends Directive {
+  render(_style: CSSResult): unknown {
+    return nothing;
+  }
+
+  override update({ options }: ChildPart, [style]: [CSSResult]): unknown {
+    const { ownerDocument, shadowRoot } = options!.host as Element;
+    const sheet = ownerDocument.defaultView && sheetFor(ownerDocument, style);
+    const sheets = shadowRoot!.adoptedStyleSheets;
+    // In front, so that a subclass's styles still win.
+    if (sheet && !sheets.includes(sheet)) sheets.unshift(sheet);
+    return nothing;
+  }
+}
+
+/** In a template, adds styles to the element that draws it. A part that loads on demand brings its own. */
+export const adoptStyles = directive(AdoptStyles);
 
 /** A Lit element that works in any page: in a pop-out window, and inside a dialog that traps focus. */
 export class StyledElement extends LitElement {

@@ -23,6 +23,9 @@ describe('a description', () => {
     'Use "*" for all or "*" for none',
     'Call items[0](x)',
     String.raw`Match \d+\.\d+ under \\host\share`,
+    String.raw`^\d+\.\d+\*$`,
+    String.raw`Skip C:\_build and \<word\>`,
+    'Match *test* or _id_',
     '[path]: required',
     'A lone ` stays, as do &unknown; and AT&T',
   ]) {
@@ -31,16 +34,30 @@ describe('a description', () => {
     });
   }
 
+  for (const text of ['> 0', '- for stdin', '# of rows', '>= 5\nor none', '# of rows\nto skip']) {
+    it(`keeps the first character of the parameter ${JSON.stringify(text)}`, async () => {
+      const [, described, help] = (await shown(text)).texts;
+      for (const each of [described, help]) expect(each).to.include(text.split('\n')[0]);
+    });
+  }
+
+  it('keeps the numbers of a list, and the cells beyond the header of a table', async () => {
+    const { catalog } = await shown('0. off\n5. loud\n\n| mode |\n| - |\n| a | b |');
+    const drawn = $(catalog, '.markdown');
+    expect([...drawn.querySelectorAll('li')].map(({ value }) => value)).to.eql([0, 5]);
+    expect(textOf(drawn)).to.include('a | b');
+  });
+
   it('decodes entities, and leaves code as it is', async () => {
     const { texts } = await shown('One &mdash; two &#8594; &#x1F600; `**/*.ts` and `&amp;`');
     expect(texts).to.eql(Array(3).fill('One — two → 😀 **/*.ts and &amp;'));
   });
 
   it('still draws emphasis', async () => {
-    const { catalog, texts } = await shown('**Note:** a *small* (**big**) 是**重要**的');
-    expect(texts).to.eql(Array(3).fill('Note: a small (big) 是重要的'));
+    const { catalog, texts } = await shown('**Note:** a *very small* (**big**) 是**重要**的');
+    expect(texts).to.eql(Array(3).fill('Note: a very small (big) 是重要的'));
     const marked = $(catalog, '.markdown').querySelectorAll('strong, em');
-    expect([...marked].map(textOf)).to.eql(['Note:', 'small', 'big', '重要']);
+    expect([...marked].map(textOf)).to.eql(['Note:', 'very small', 'big', '重要']);
   });
 
   it('is plain text when it has thousands of lines', async () => {
