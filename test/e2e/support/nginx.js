@@ -1,37 +1,15 @@
 // Runs nginx on loopback with the settings that the docs show.
 import assert from 'node:assert/strict';
-import { execFileSync, execSync, spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { until } from '../../node/support/until.js';
-import { isRoot } from '../../support/browsers.js';
+import { freePort, programPath, scratch } from '../../support/programs.js';
 import { ROOT } from '../../support/site.js';
 
 const DOCUMENTED = readFileSync(join(ROOT, 'demo/examples/nginx.conf'), 'utf8');
 const TEMP_PATHS = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
-
-const scratch = mkdtempSync(join(tmpdir(), 'mcp-nginx-'));
-process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
-
-/** Finds a program. As root on Debian, it runs `install` if there is none. */
-function programPath(name, install) {
-  const folders = [
-    ...(process.env.PATH ?? '').split(delimiter),
-    '/usr/sbin',
-    join(scratch, 'usr/sbin'),
-  ];
-  const find = () => folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
-  if (find()) return find();
-  if (!isRoot || !existsSync('/etc/debian_version'))
-    throw new Error(`No ${name} found. The proxy tests need it: install it, and put it on PATH.`);
-  console.log(`No ${name} found. Installing it: ${install}`);
-  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  execSync(`apt-get update -qq && ${install}`, { cwd: scratch, env, stdio: 'inherit' });
-  return find() ?? assert.fail(`Debian's package has no ${name}. Install it, and put it on PATH.`);
-}
 
 const openssl = programPath('openssl', 'apt-get install -y -qq openssl');
 // The package is only unpacked, because installing it would start a service on port 80.
@@ -40,15 +18,6 @@ const nginx = programPath('nginx', 'apt-get download -qq nginx && dpkg -x nginx_
 const CERTIFICATE_REQUEST =
   'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -subj /CN=127.0.0.1 -keyout site.key -out site.crt';
 execFileSync(openssl, CERTIFICATE_REQUEST.split(' '), { cwd: scratch, stdio: 'pipe' });
-
-/** nginx cannot pick a port by itself. */
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 function settingsWith(changes) {
   return Object.entries(changes).reduce((settings, [documented, replacement]) => {
