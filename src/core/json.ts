@@ -37,3 +37,6 @@ export function withoutNulls(record: JsonObject): JsonObject {
   for (const key in copy) if (copy[key] == null) delete copy[key];
   return copy;
 }
+
+export const without = (record: JsonObject, keys: string[]): JsonObject =>
+  Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key)));

@@ -1,6 +1,7 @@
 // Short words for a shape, shared by the parameter tree and the form.
 import { asString } from '../core/json.js';
-import { itemOf, propertiesOf, type Shape } from '../core/schema/shape.js';
+import { propertyLabel, readableName } from '../core/schema/label.js';
+import { itemOf, propertiesOf, type Property, type Shape } from '../core/schema/shape.js';
 import { clip, oneLine } from '../core/text.js';
 import type { StringKey, Translate } from './strings.js';
 
@@ -23,6 +24,10 @@ const RULES = [
 ];
 
 export const literal = (value: unknown): string => clip(JSON.stringify(value), 200);
+
+/** A value as someone would type it. */
+export const spellingOf = (value: unknown): string =>
+  typeof value === 'string' ? clip(value, 200) : literal(value);
 
 const TYPE_NAMES = /string|number|integer|boolean|object|array|null|any/g;
 
@@ -54,27 +59,54 @@ export const rulesOf = ({ schema }: Shape): string[] =>
       : `${rule}: ${clip(asString(schema[rule]) ?? literal(schema[rule]), 200)}`,
   );
 
-const branchLabels = new WeakMap<Shape, string[]>();
-
 /** What tells one branch of a union from the others: a title, a fixed field, or its own keys. */
-export function branchLabel(union: Shape, index: number, t: Translate): string {
-  const describe = (branch: Shape): string => {
-    const title = asString(branch.schema.title);
-    if (title) return title;
-    if (branch.kind === 'choice') return branch.choices.map(literal).join(' | ');
-    if (branch.kind !== 'object') return typeWords(typeLabel(branch), t);
-    const properties = propertiesOf(branch);
-    const fixed = properties.find(({ shape }) => shape.choices.length === 1);
-    if (fixed) return `${fixed.name}: ${literal(fixed.shape.choices[0])}`;
-    const keys = branch.required.length ? branch.required : properties.map(({ name }) => name);
-    return keys.length ? `{ ${keys.slice(0, 4).join(', ')} }` : t('type-object');
-  };
-  const labels =
-    branchLabels.get(union) ?? union.branches.map((branch) => oneLine(describe(branch), 60));
-  branchLabels.set(union, labels);
-  const label = labels[index]!;
-  return labels.indexOf(label) < index ? `${t('option', { number: index + 1 })}: ${label}` : label;
+function describeBranch(branch: Shape, t: Translate): string {
+  const title = asString(branch.schema.title);
+  if (title) return title;
+  if (branch.kind === 'choice') return branch.choices.map(literal).join(' | ');
+  if (branch.kind !== 'object') return typeWords(typeLabel(branch), t);
+  const fixed = fixedPropertyOf(branch);
+  if (fixed) return `${fixed.name}: ${literal(fixed.shape.choices[0])}`;
+  const keys = mainPropertiesOf(branch).map(({ name }) => name);
+  return keys.length ? `{ ${keys.join(', ')} }` : t('type-object');
 }
+
+function describeBranchPlainly(branch: Shape, t: Translate): string {
+  const title = asString(branch.schema.title);
+  if (title) return readableName(title);
+  if (branch.kind === 'choice') return branch.choices.map(spellingOf).join(', ');
+  const fixed = fixedPropertyOf(branch);
+  if (fixed) return readableName(spellingOf(fixed.shape.choices[0]));
+  return (
+    mainPropertiesOf(branch).map(propertyLabel).join(', ') || t(`kind-${branch.kind}` as StringKey)
+  );
+}
+
+const fixedPropertyOf = (branch: Shape): Property | undefined =>
+  propertiesOf(branch).find(({ shape }) => shape.choices.length === 1);
+
+const mainPropertiesOf = (branch: Shape): Property[] =>
+  propertiesOf(branch)
+    .filter(({ required }) => required || !branch.required.length)
+    .slice(0, 4);
+
+type BranchLabeller = (union: Shape, index: number, t: Translate) => string;
+
+/** Branches that are described alike get a number too. */
+function branchLabeller(describe: (branch: Shape, t: Translate) => string): BranchLabeller {
+  const known = new WeakMap<Shape, string[]>();
+  return (union, index, t) => {
+    const labels = known.get(union) ?? union.branches.map((each) => oneLine(describe(each, t), 60));
+    known.set(union, labels);
+    const label = labels[index]!;
+    return labels.indexOf(label) < index
+      ? `${t('option', { number: index + 1 })}: ${label}`
+      : label;
+  };
+}
+
+export const branchLabel = branchLabeller(describeBranch);
+export const plainBranchLabel = branchLabeller(describeBranchPlainly);
 
 /** A choice as its value, with the title that the schema gives it. */
 export function titledChoice({ titles }: Shape, value: unknown, spelling: string): string {

@@ -1,4 +1,5 @@
 import { expect } from '@open-wc/testing';
+import { executeServerCommand } from '@web/test-runner-commands';
 import fc from 'fast-check';
 import { tool } from './support/apps.js';
 import { mountForm, row, rowNames } from './support/catalogs.js';
@@ -41,6 +42,8 @@ async function refused(catalog, name) {
   expect(field.getAttribute('aria-invalid')).to.equal('true');
   return textOf($(catalog, `#${field.getAttribute('aria-describedby')}`));
 }
+
+const MAP = { type: 'object', additionalProperties: { type: 'string' } };
 
 const cases = [
   [
@@ -114,6 +117,33 @@ const cases = [
     P({ type: 'array', items: { type: 'string' }, default: ['a', 'b', 'c'] }),
     ['Remove: p[1]'],
     { p: ['a', 'c'] },
+  ],
+  [
+    'no optional list whose only item was removed',
+    P({ type: 'array', items: { type: 'string' } }),
+    ['Add item: p', 'Remove: p[0]'],
+    {},
+  ],
+  [
+    'an empty list in place of a default',
+    P({ type: 'array', items: { type: 'string' }, default: ['a'] }),
+    ['Remove: p[0]'],
+    { p: [] },
+  ],
+  ['no optional map whose only key was removed', P(MAP), ['Add key: p', 'Remove: p[0]'], {}],
+  ['no optional map whose only row is untouched', P(MAP), ['Add key: p'], {}],
+  ['an optional map, empty on purpose', P(MAP), ['Set empty: p'], { p: {} }],
+  ['an optional boolean', P({ type: 'boolean' }), [['p', 'No (false)']], { p: false }],
+  [
+    'what was typed in a branch before its union was unset',
+    P({ anyOf: [{ type: 'string' }, { type: 'number' }] }),
+    [
+      ['p: form', 'string'],
+      ['p', 'oak'],
+      ['p: form', '(not sent)'],
+      ['p: form', 'string'],
+    ],
+    { p: 'oak' },
   ],
   [
     'a map',
@@ -264,10 +294,14 @@ describe('the form refuses', () => {
     [{ type: 'integer' }, '9007199254740993', 'cannot be sent exactly'],
     [{ type: 'number' }, '1e999', 'cannot be sent exactly'],
     [{ type: 'number' }, '1,5', 'Enter a number'],
-    [{ type: 'integer' }, '1.5', 'type integer'],
+    [{ type: 'integer' }, '1.5', 'whole number'],
     [{ type: 'integer' }, '', 'required'],
     [{ type: 'integer', minimum: 2 }, '1', 'at least 2'],
     [{ type: 'string', pattern: '^[a-z]+$' }, 'A', 'pattern'],
+    [{ type: 'number', exclusiveMaximum: 1 }, '1', 'Enter a number below 1.'],
+    [{ type: 'string', format: 'email', pattern: '^.+@.+$' }, 'ada', 'Enter an email address'],
+    [{ type: 'string', format: 'uri' }, 'example.com', 'Enter a full address'],
+    [{ type: 'string', minLength: 3 }, 'ab', '3 or more characters'],
     [{}, '{"a":1,"a":2}', 'appears twice'],
   ];
   for (const [schema, text, reason] of refusals) {
@@ -292,6 +326,91 @@ describe('the form refuses', () => {
       '{"p":[1,',
       1,
     ]);
+  });
+});
+
+describe('line breaks', () => {
+  async function paste(catalog, name, text) {
+    // Firefox empties the `clipboardData` of an event that a script makes.
+    const event = Object.assign(new Event('paste', { cancelable: true }), {
+      clipboardData: { getData: () => text },
+    });
+    control(catalog, name).dispatchEvent(event);
+    await catalog.updateComplete;
+    return event;
+  }
+
+  async function pressShiftEnter() {
+    await executeServerCommand('key', { way: 'down', key: 'Shift' });
+    await press('Enter');
+    await executeServerCommand('key', { way: 'up', key: 'Shift' });
+  }
+
+  it('come from Shift+Enter at the caret, which never runs the tool', async () => {
+    const properties = { count: { type: 'integer' }, message: { type: 'string' } };
+    const catalog = await mountForm({ type: 'object', properties });
+    control(catalog, 'count').focus();
+    await pressShiftEnter();
+    control(catalog, 'message').focus();
+    await type('Hi!');
+    await press('ArrowLeft');
+    await pressShiftEnter();
+    await type('Ada');
+    expect(catalog.adapter.calls).to.eql([]);
+    expect(await sent(catalog)).to.eql({ message: 'Hi\nAda!' });
+  });
+
+  it('are kept in a paste, and typing goes on after it', async () => {
+    const catalog = await mountForm(P({ type: 'string' }));
+    control(catalog, 'p').focus();
+    await type('()');
+    await press('ArrowLeft');
+    expect((await paste(catalog, 'p', 'one cell\r\n')).defaultPrevented).to.be.false;
+    await paste(catalog, 'p', 'a\r\nb');
+    await type('c');
+    expect(await sent(catalog)).to.eql({ p: '(a\nbc)' });
+  });
+
+  it('make one item of each line that is pasted into a list', async () => {
+    const catalog = await mountForm(P({ type: 'array', items: { type: 'integer' } }));
+    await push(catalog, 'Add item: p');
+    await paste(catalog, 'p[0]', '1\n2\n3\n');
+    await type('0');
+    expect(await sent(catalog)).to.eql({ p: [1, 2, 30] });
+    await push(catalog, 'Add item: p');
+    const many = Array.from({ length: 500 }, (_, n) => n);
+    await paste(catalog, 'p[3]', many.join('\n'));
+    expect(control(catalog, 'p').localName).to.equal('textarea');
+    expect(await sent(catalog)).to.eql({ p: [1, 2, 30, ...many] });
+  });
+});
+
+describe('a date', () => {
+  it('has a picker, and is not dropped when it is only partly typed', async () => {
+    const catalog = await mountForm(P({ type: 'string', format: 'date' }));
+    expect(control(catalog, 'p').type).to.equal('date');
+    control(catalog, 'p').focus();
+    await type('03');
+    expect(await refused(catalog, 'p')).to.include('every part of this date');
+    await fill(catalog, 'p', '2030-03-04');
+    expect(await sent(catalog)).to.eql({ p: '2030-03-04' });
+  });
+
+  it("with a time is shown in the user's zone, and sent as it came until it is edited", async () => {
+    const given = '2030-03-04T10:30:15+05:45';
+    const catalog = await mountForm(P({ type: 'string', format: 'date-time', default: given }));
+    expect(control(catalog, 'p').type).to.equal('datetime-local');
+    expect(new Date(control(catalog, 'p').value)).to.eql(new Date(given));
+    expect(await sent(catalog)).to.eql({ p: given });
+    await fill(catalog, 'p', '2030-07-01T08:00');
+    const { p } = await sent(catalog);
+    expect([new Date(p), p.endsWith(':00Z')]).to.eql([new Date(2030, 6, 1, 8), true]);
+  });
+
+  it('that no picker can show is edited as text', async () => {
+    const catalog = await mountForm(P({ type: 'string', format: 'date', default: 'today' }));
+    expect(control(catalog, 'p')).to.include({ type: 'text', value: 'today' });
+    expect(await refused(catalog, 'p')).to.include('Enter a date');
   });
 });
 
@@ -360,6 +479,7 @@ describe('the form does not mislead', () => {
 
   for (const [rule, value] of [
     [{ format: 'uri' }, 'https://de.wikipedia.org/wiki/Köln'],
+    [{ format: 'uri' }, 'https://x.example/h?tags[]=a'],
     [{ pattern: String.raw`^\w+$` }, 'Köln'],
   ]) {
     it(`warns of ${value}, and sends it`, async () => {
@@ -371,7 +491,7 @@ describe('the form does not mislead', () => {
       expect(await sent(catalog)).to.eql({ p: value });
       await push(catalog, 'Form');
       await fill(catalog, 'p', 'Köln am Rhein');
-      expect(await refused(catalog, 'p')).to.include('breaks the rule');
+      expect(await refused(catalog, 'p')).to.match(/full address|pattern/);
     });
   }
 

@@ -100,8 +100,8 @@ describe("a server's question", () => {
     await type('Ada');
     for (const [name, label] of [
       ['Terms', 'Yes'],
-      ['size', 'Large'],
-      ['hero', 'Two'],
+      ['Size', 'Large'],
+      ['Hero', 'Two'],
     ])
       choose(field(frame, name), label);
     $$(frame, '.options label')
@@ -131,7 +131,7 @@ describe("a server's question", () => {
     clearInterval(shake);
     expect(part(frame, 'question')).to.exist;
 
-    field(frame, 'name').focus();
+    field(frame, 'Name').focus();
     await type('Ada');
     await armed(part(frame, 'accept'));
     await press('Enter');

@@ -34,7 +34,7 @@ for (const [way, start] of Object.entries(starters)) {
     await fillIn(frame, {
       Start: 'This weekend',
       'Length in minutes': '45',
-      'Notify the team': 'No',
+      'Notify the team': false,
     });
     await answerQuestion(frame, 'Send');
     await frame.getByText('this weekend, for 45 minutes, with no notice').waitFor();

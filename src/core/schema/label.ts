@@ -1,6 +1,7 @@
 // Words that people can read, for a field or a column that a program has named.
 import { asRecord, asString } from '../json.js';
 import { oneLine } from '../text.js';
+import type { Property } from './shape.js';
 
 const MAX_LABEL_CHARS = 200;
 /** At separators, in "minTotal", and in "HTMLBody" but not in "IDs". */
@@ -28,4 +29,11 @@ export function readableName(name: string): string {
 export function labelOf(name: string, schema?: unknown): string {
   const title = oneLine(asString(asRecord(schema).title) ?? '', MAX_LABEL_CHARS);
   return title && title !== name ? title : readableName(name);
+}
+
+/** Pydantic titles a shared type by its name, which would label two addresses both "Address". */
+export function propertyLabel({ name, shape: { schema, root } }: Property): string {
+  const { $defs, definitions } = asRecord(root);
+  const isTypeName = Object.hasOwn(asRecord($defs ?? definitions), asString(schema.title) ?? '');
+  return labelOf(name, isTypeName ? undefined : schema);
 }

@@ -1,6 +1,14 @@
 // JSON Schema, reduced to what a reference, a form and an example need. Children are read on
 // demand, so recursive schemas are no special case.
-import { asArray, asRecord, isRecord, sameJson, stringsIn, type JsonObject } from '../json.js';
+import {
+  asArray,
+  asRecord,
+  isRecord,
+  sameJson,
+  stringsIn,
+  without,
+  type JsonObject,
+} from '../json.js';
 import { flatten, merge, type Fault, type Traversal } from './flatten.js';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'] as const;
@@ -132,6 +140,25 @@ export function propertiesOf(shape: Shape): Property[] {
     propertyLists.set(shape, properties);
   }
   return properties;
+}
+
+/** What is left to ask for when some members of an object are given. They may rule out branches. */
+export function remainderOf(shape: Shape, given: JsonObject): Shape {
+  const names = Object.keys(given);
+  if (!names.length) return shape;
+  const fits = (branch: Shape): boolean =>
+    propertiesOf(branch).every(
+      (each) => !names.includes(each.name) || hasType(each.shape, given[each.name]),
+    );
+  const fitting = shape.branches.filter(fits);
+  if (fitting.length === 1) return remainderOf(fitting[0]!, given);
+  const properties = without(asRecord(shape.schema.properties), names);
+  return {
+    ...shape,
+    schema: { ...without(shape.schema, ['default']), properties },
+    required: shape.required.filter((name) => !names.includes(name)),
+    branches: (fitting.length ? fitting : shape.branches).map((each) => remainderOf(each, given)),
+  };
 }
 
 /** The leading items that have schemas of their own, in either draft's spelling. */

@@ -1,12 +1,21 @@
 // Makes fields from a schema, empty or holding a given value.
 import { isRecord, type JsonObject } from '../../core/json.js';
 import { MAX_SCHEMA_DEPTH } from '../../core/limits.js';
-import { extraOf, hasType, itemOf, propertiesOf, tupleOf } from '../../core/schema/shape.js';
-import type { Content, Field, Slot } from './field.js';
+import { isDecimal, isExact } from '../../core/schema/exact-json.js';
+import {
+  extraOf,
+  hasType,
+  itemOf,
+  propertiesOf,
+  tupleOf,
+  type Shape,
+} from '../../core/schema/shape.js';
+import { editorFor } from './editors.js';
+import { hasDefault, takesNull, type Content, type Field, type Slot } from './field.js';
 import { readField } from './read.js';
 
 /** A list or object with more members than this is edited as JSON. */
-const MAX_MEMBERS = 200;
+export const MAX_MEMBERS = 200;
 const MAX_CHOICES = 1_000;
 /** How many fields one step may create, since a recursive schema can require ever more. */
 const BUDGET = 2_000;
@@ -92,16 +101,28 @@ export function blankContent(
   }
 }
 
-/** A union's branch as the user last left it. */
-export function switchBranch(union: Field, index: number): Content {
-  const left = (union.leftBranches ??= new Map());
-  if (union.content?.kind === 'branch') left.set(union.content.index, union.content.field);
-  return {
-    kind: 'branch',
-    index,
-    field: left.get(index) ?? initialField(branchSlot(union, index)),
-  };
+/**
+ * What a field holds when the user has emptied it. It is left out only if it is optional and has no
+ * default, which the server would put back.
+ */
+export function emptiedContent(slot: Slot): Content | undefined {
+  const { shape, required } = slot;
+  if (!required && !hasDefault(shape)) return undefined;
+  if (shape.kind === 'array') return { kind: 'list', items: [] };
+  if (shape.kind === 'object') return blankContent(slot);
+  // An empty text is no date and no address.
+  if (shape.kind === 'string' && !(shape.nullable && shape.schema.format))
+    return { kind: 'text', text: '' };
+  if (shape.nullable) return { kind: 'null' };
+  return takesNull(shape) ? { kind: 'choice', value: null } : undefined;
 }
+
+/** A union's branch as the user last left it. */
+export const branchContent = (union: Field, index: number): Content => ({
+  kind: 'branch',
+  index,
+  field: union.leftBranches?.get(index) ?? initialField(branchSlot(union, index)),
+});
 
 /** A row for "Add key". */
 export function newExtra(owner: Slot): Field {
@@ -114,13 +135,42 @@ export function fieldFor(slot: Slot, value: unknown, budget: Budget = { left: BU
   budget.left--;
   if (value === undefined) return { ...slot, content: undefined };
   const json = (): Content => ({ kind: 'json', text: JSON.stringify(value, null, 2) });
-  return { ...slot, content: contentFor(slot, value, budget) ?? json() };
+  const content = contentFor(slot, value, budget) ?? json();
+  const editor = content.kind === 'text' ? editorFor(slot, content.text) : undefined;
+  return { ...slot, content, editor };
+}
+
+/** An object's field with the given members, and the others as they are in a fresh form. */
+export function filledField(slot: Slot, values: JsonObject): Field {
+  const typed = propertiesOf(slot.shape)
+    .filter(({ name }) => Object.hasOwn(values, name))
+    .map(({ name, shape }) => [name, fromText(shape, values[name])]);
+  const field = fieldFor(slot, { ...values, ...Object.fromEntries(typed) });
+  const { content } = field.content?.kind === 'branch' ? field.content.field : field;
+  if (content?.kind === 'object') {
+    const budget = { left: BUDGET };
+    content.fields = content.fields.map((each) =>
+      each.content ? each : initialField(each, budget),
+    );
+  }
+  return field;
+}
+
+/** A link's query and a paste hold only text. This is the number or choice that such a text spells. */
+export function fromText(shape: Shape, value: unknown): unknown {
+  if (typeof value !== 'string' || hasType(shape, value)) return value;
+  if (shape.kind === 'number' || shape.kind === 'integer')
+    return isDecimal(value.trim()) && isExact(value.trim()) ? Number(value) : value;
+  const choices = shape.kind === 'boolean' ? [true, false] : shape.choices;
+  return choices.find((choice) => JSON.stringify(choice) === value) ?? value;
 }
 
 function contentFor(slot: Slot, value: unknown, budget: Budget): Content | undefined {
   const { shape } = slot;
   if (value === null && shape.nullable) return { kind: 'null' };
-  if (needsJson(slot) || !hasType(shape, value) || budget.left <= 0) return undefined;
+  if (needsJson(slot) || budget.left <= 0) return undefined;
+  if (shape.kind === 'choice' || shape.kind === 'boolean') return { kind: 'choice', value };
+  if (!hasType(shape, value)) return undefined;
   switch (shape.kind) {
     case 'string':
       // Text controls change carriage returns, and hide control characters and lone surrogates.
@@ -140,10 +190,8 @@ function contentFor(slot: Slot, value: unknown, budget: Budget): Content | undef
     }
     case 'object':
       return objectContent(slot, value as JsonObject, budget);
-    case 'union':
-      return closestBranch(slot, value, budget);
     default:
-      return { kind: 'choice', value };
+      return closestBranch(slot, value, budget);
   }
 }
 

@@ -1,16 +1,9 @@
-import { isRecord, sameJson, type JsonObject } from '../../core/json.js';
-import { shapeOf } from '../../core/schema/shape.js';
-import { fieldFor, initialField } from './build.js';
+import { isRecord, sameJson, without, type JsonObject } from '../../core/json.js';
+import { remainderOf, shapeOf } from '../../core/schema/shape.js';
+import { quote } from '../../core/text.js';
+import { fieldFor, filledField, initialField } from './build.js';
 import type { Field, Slot } from './field.js';
 import { readField, readJson, type FormValue } from './read.js';
-
-function rootSlot(schema: JsonObject | undefined): Slot {
-  const declared = schema && shapeOf(schema);
-  // `{}` is how many servers say "no parameters".
-  const empty = declared?.kind === 'any' && !declared.fault;
-  const shape = empty ? shapeOf({ type: 'object' }) : (declared ?? shapeOf(true));
-  return { name: '', shape, required: true, depth: 0 };
-}
 
 /** An unsent value, as fields or as JSON. Whichever is shown is what is sent. */
 export class Draft {
@@ -20,16 +13,22 @@ export class Draft {
   /** The user has tried to go on, so every issue is shown. */
   submitted = false;
 
+  readonly #isPlain: boolean;
   #schema: JsonObject | undefined;
+  /** Members that are always sent, and have no field. */
+  #fixed: JsonObject;
 
-  constructor(schema: JsonObject | undefined) {
+  constructor(schema: JsonObject | undefined, { isPlain = false, fixed = {} } = {}) {
     this.#schema = schema;
-    this.reset();
+    this.#isPlain = isPlain;
+    this.#fixed = fixed;
+    this.fill(undefined);
   }
 
-  reset(): void {
-    const slot = rootSlot(this.#schema);
-    this.root = initialField(slot);
+  /** Starts again with these values, and the defaults for the rest. */
+  fill(values: JsonObject | undefined): void {
+    const slot = this.#rootSlot();
+    this.root = values ? filledField(slot, this.#unfixed(values)) : initialField(slot);
     if (!this.root.content) this.root = fieldFor(slot, {});
     this.submitted = false;
     if (this.json !== undefined)
@@ -37,20 +36,21 @@ export class Draft {
   }
 
   /** Carries the values over to a changed schema. Text that cannot be read keeps the old fields. */
-  follow(schema: JsonObject | undefined): void {
-    if (schema === this.#schema) return;
-    if (!sameJson(schema, this.#schema)) {
-      const { value, unreadable } = readField(this.root);
-      if (unreadable) return;
-      this.root = fieldFor(rootSlot(schema), value);
-    }
+  follow(schema: JsonObject | undefined, fixed: JsonObject = {}): void {
+    const hasSameFields = sameJson(schema, this.#schema) && sameJson(fixed, this.#fixed);
+    const kept = hasSameFields ? undefined : readField(this.root);
+    if (kept?.unreadable && sameJson(fixed, this.#fixed)) return;
     this.#schema = schema;
+    this.#fixed = fixed;
+    if (!kept) return;
+    const { value } = kept;
+    this.root = fieldFor(this.#rootSlot(), isRecord(value) ? this.#unfixed(value) : value);
   }
 
   editJson(text: string): void {
     this.json = text;
     const json = readJson(text);
-    if ('value' in json) this.root = fieldFor(rootSlot(this.#schema), json.value);
+    if ('value' in json) this.root = fieldFor(this.#rootSlot(), json.value);
   }
 
   read(): FormValue {
@@ -59,10 +59,12 @@ export class Draft {
       const issues = new Map([[this.root, json.issue]]);
       return { value: undefined, issues, doubts: new Set(), unreadable: true };
     }
-    const outcome = readField(this.root);
-    if (outcome.value !== undefined && !isRecord(outcome.value)) {
-      outcome.issues.set(this.root, ['wrongType', { expected: 'object' }]);
-    }
+    const outcome = readField(this.root, this.#isPlain);
+    const { value, issues } = outcome;
+    if (isRecord(value)) {
+      const taken = Object.keys(this.#fixed).find((name) => Object.hasOwn(value, name));
+      if (taken !== undefined) issues.set(this.root, ['fixedKey', { token: quote(taken) }]);
+    } else if (value !== undefined) issues.set(this.root, ['wrongType', { expected: 'object' }]);
     return outcome;
   }
 
@@ -75,11 +77,23 @@ export class Draft {
     return !unreadable;
   }
 
-  /** The value, if nothing is wrong with it. */
+  /** The value with the fixed members, if nothing is wrong with it. */
   submit(): JsonObject | undefined {
     const { value, issues } = this.read();
     this.submitted = issues.size > 0;
-    return issues.size ? undefined : (value as JsonObject);
+    return issues.size ? undefined : { ...(value as JsonObject), ...this.#fixed };
+  }
+
+  #unfixed(values: JsonObject): JsonObject {
+    return without(values, Object.keys(this.#fixed));
+  }
+
+  #rootSlot(): Slot {
+    const declared = this.#schema && shapeOf(this.#schema);
+    // `{}` is how many servers say "no parameters".
+    const empty = declared?.kind === 'any' && !declared.fault;
+    const shape = empty ? shapeOf({ type: 'object' }) : (declared ?? shapeOf(true));
+    return { name: '', shape: remainderOf(shape, this.#fixed), required: true, depth: 0 };
   }
 }
 

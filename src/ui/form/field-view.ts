@@ -1,31 +1,34 @@
-// Lays out the form's fields: label, actions, control or members, help, and issue.
+// Lays out the form's fields: a heading, a control or members, and notes.
 import { html, nothing, type TemplateResult } from 'lit';
+import { classMap } from 'lit/directives/class-map.js';
 import { live } from 'lit/directives/live.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { plain } from '../../core/catalog/summary.js';
-import { asString } from '../../core/json.js';
-import { isMap, itemOf, tupleOf } from '../../core/schema/shape.js';
-import { clip, oneLine } from '../../core/text.js';
+import { propertyLabel } from '../../core/schema/label.js';
+import { extraOf, isMap, propertiesOf } from '../../core/schema/shape.js';
 import type { StringKey, Translate } from '../strings.js';
-import { faultText, typeLabel, typeWords } from '../schema-labels.js';
+import { typeLabel, typeWords } from '../schema-labels.js';
+import { blankContent, initialField, itemSlot, newExtra } from './build.js';
 import {
   branchControl,
-  checkboxes,
+  checkbox,
+  checklist,
   choiceControl,
-  isJsonBox,
-  isMultiline,
-  textControl,
-  type Control,
-  type Suggester,
-} from './controls.js';
-import { blankContent, fieldFor, initialField, itemSlot, needsJson, newExtra } from './build.js';
-import type { Content, Field } from './field.js';
-import { readField } from './read.js';
-import { issueText, type Issue } from './rules.js';
+  fitsCheckbox,
+  fitsChecklist,
+} from './choice-controls.js';
+import type { Control, Suggester } from './controls.js';
+import { takesNull, type Content, type Field } from './field.js';
+import { notesView } from './notes.js';
+import { removeRow, spreadRow } from './rows.js';
+import type { Issue } from './rules.js';
+import { editorOf, isJsonBox, textControl } from './text-control.js';
 
-const HELP_CHARS = 160;
-/** Longer, since a plain form has no parameter tree beside it with the rest. */
-const PLAIN_HELP_CHARS = 2_000;
+/** The field that gets the focus after a redraw: if the focus has been lost, or `always`. */
+export interface Focus {
+  id: string;
+  always?: boolean;
+  caret?: number;
+}
 
 export interface FormContext {
   t: Translate;
@@ -34,18 +37,42 @@ export interface FormContext {
   showAll: boolean;
   isPlain: boolean;
   suggester: Suggester | undefined;
-  /** Redraws. The focus goes to the field of this id if it has been lost, or `always`. */
-  changed(focusId?: string, always?: boolean): void;
+  changed(focus?: Focus): void;
 }
 
 interface Placement {
   label: string;
-  /** The field is a union's branch, whose picker has the label. */
+  /** The field has no heading: it is the whole form, or a branch under its union's picker. */
   bare?: boolean;
   /** The field's key is typed by the user. */
   keyed?: boolean;
+  /** Present for a row of a list or a map. */
   remove?(): void;
+  spread?: Control['spread'];
 }
+
+/** How each kind of field is edited. The members of lists and objects are drawn apart. */
+const CONTROLS = {
+  text: textControl,
+  choice: choiceControl,
+  union: branchControl,
+  checkbox,
+  checklist,
+  array: () => nothing,
+  object: () => nothing,
+};
+type Layout = keyof typeof CONTROLS;
+
+function layoutOf(field: Field, isPlain: boolean): Layout {
+  const { kind } = field.shape;
+  if (isJsonBox(field)) return 'text';
+  if (isPlain && fitsCheckbox(field)) return 'checkbox';
+  if (isPlain && fitsChecklist(field)) return 'checklist';
+  if (kind === 'boolean' || kind === 'choice') return 'choice';
+  return kind === 'union' || kind === 'array' || kind === 'object' ? kind : 'text';
+}
+
+const isGroup = (layout: Layout): boolean => ['checklist', 'array', 'object'].includes(layout);
 
 const ids = new WeakMap<Field, string>();
 let lastId = 0;
@@ -60,19 +87,11 @@ export const rootView = (root: Field, context: FormContext): TemplateResult =>
 
 function fieldView(field: Field, placement: Placement, context: FormContext): TemplateResult {
   const { t, isPlain } = context;
-  const { shape, content, required } = field;
-  const { bare, remove } = placement;
-  const title = isPlain && !bare && !remove && oneLine(asString(shape.schema.title) ?? '', 200);
-  const label = title || placement.label;
+  const { content } = field;
+  const { label, bare, remove } = placement;
   const id = idOf(field);
+  const layout = layoutOf(field, isPlain);
   const issue = context.showAll || field.touched ? context.issues.get(field) : undefined;
-  const doubtful = context.doubts.has(field);
-  const described = !bare && !remove ? asString(shape.schema.description) : undefined;
-  const help =
-    faultText(shape, t) ??
-    (isPlain
-      ? clip(described ?? '', PLAIN_HELP_CHARS)
-      : clip(plain(described?.slice(0, HELP_CHARS * 4) ?? ''), HELP_CHARS));
   const control: Control = {
     field,
     id,
@@ -80,91 +99,119 @@ function fieldView(field: Field, placement: Placement, context: FormContext): Te
     t,
     describedBy: `${id}-notes`,
     invalid: !!issue,
-    isPlain: context.isPlain,
+    isPlain,
     suggester: field.depth === 1 ? context.suggester : undefined,
-    set(next) {
+    spread: placement.spread,
+    set(next, caret) {
       field.content = next;
-      context.changed(id);
+      context.changed({ id, caret });
     },
     touch() {
       field.touched = true;
       context.changed();
     },
   };
-  const action = (key: StringKey, run: () => void): TemplateResult =>
-    html`<button
-      type="button"
-      class="link"
-      aria-label=${t('actionOn', { action: t(key), name: label })}
-      @click=${run}
-    >
-      ${t(key)}
-    </button>`;
-
-  const kind = isJsonBox(field) ? 'json' : shape.kind;
-  const isGroup = kind === 'object' || kind === 'array';
-  const isPicker = kind === 'boolean' || kind === 'choice' || kind === 'union';
-  const notes = html`<div id="${id}-notes" ?hidden=${!help && !issue && !doubtful}>
-    ${issue ? html`<p class="issue">${issueText(issue, t)}</p>` : nothing}
-    ${doubtful ? html`<p class="warning">${t('doubtfulLetters')}</p>` : nothing}
-    ${help ? html`<p class="help" dir="auto">${help}</p>` : nothing}
-  </div>`;
-  const isChecklist =
-    kind === 'array' && itemOf(shape, 0).kind === 'choice' && !needsJson(itemSlot(field, 0));
-  if (isPlain && !bare && !remove && (isChecklist || !(isGroup || kind === 'union'))) {
-    return html`<div class="field" id="${id}-field">
-      <label class="field-label" for=${isChecklist ? nothing : id}>
-        <span dir="auto">${label}</span
-        >${required ? html`<span class="required">${t('required')}</span>` : nothing}
-      </label>
-      ${isChecklist ? checkboxes(control) : isPicker ? choiceControl(control) : textControl(control)}
-      ${notes}
-    </div>`;
-  }
-
-  const actions = [
-    kind === 'string' &&
-      !isMultiline(field) &&
-      action('multiline', () => ((field.multiline = true), context.changed(id))),
-    kind === 'string' &&
-      content?.kind !== 'text' &&
-      action('setEmpty', () => control.set(blankContent(field))),
-    kind === 'array' &&
-      content?.kind !== 'list' &&
-      action('setEmpty', () => control.set({ kind: 'list', items: [] })),
-    !isPicker &&
-      shape.nullable &&
-      content?.kind !== 'null' &&
-      action('setNull', () => control.set({ kind: 'null' })),
-    !isPicker && content && !required && action('unset', () => control.set(undefined)),
-    remove && action('remove', remove),
-  ].filter(Boolean);
-  const state = !isGroup ? '' : content?.kind === 'null' ? 'null' : content ? '' : t('notSent');
-
+  const name = placement.keyed ? keyControl(field, label, context) : undefined;
+  const heading = isPlain ? plainHeading : signature;
+  const isNamedGroup = isGroup(layout) && !bare;
+  const isLine = isPlain && !!remove && !name && (layout === 'text' || layout === 'choice');
   return html`<div
-    class=${bare ? 'field bare' : 'field'}
+    class=${classMap({ field: true, bare: !!bare, 'field-row': isLine, 'field-switch': layout === 'checkbox' })}
     id="${id}-field"
-    role=${isGroup && !bare ? 'group' : nothing}
-    aria-label=${isGroup && !bare ? label : nothing}
+    role=${isNamedGroup ? 'group' : nothing}
+    aria-label=${isNamedGroup ? label : nothing}
   >
-    ${
-      bare
-        ? nothing
-        : html`<div class="signature">
-            ${placement.keyed ? keyControl(field, label, context) : html`<label for=${isGroup ? nothing : id}><code class="name">${label}</code></label>`}
-            <code class="muted"
-              >${kind === 'json' ? t('jsonMode') : typeWords(typeLabel(shape), t)}</code
-            >
-            ${required && !remove ? html`<span class="required">${t('required')}</span>` : nothing}
-            ${state ? html`<span class="muted state">${state}</span>` : nothing}
-            <span class="field-actions">${actions}</span>
-          </div>`
-    }
-    ${isGroup ? nothing : kind === 'union' ? branchControl(control) : isPicker ? choiceControl(control) : textControl(control)}
-    ${notes} ${kind === 'object' ? objectMembers(field, placement, context) : nothing}
-    ${kind === 'array' ? listMembers(field, label, context) : nothing}
+    ${bare || isLine ? nothing : heading(control, layout, name, remove)}
+    ${CONTROLS[layout](control)} ${isLine ? action(control, 'remove', remove) : nothing}
+    ${notesView(control, { issue, isDoubtful: context.doubts.has(field), hasDescription: !bare && !remove })}
+    ${layout === 'object' ? objectMembers(field, label, context) : nothing}
+    ${layout === 'array' ? listMembers(field, label, context) : nothing}
     ${content?.kind === 'branch' ? fieldView(content.field, { label, bare: true }, context) : nothing}
   </div>`;
+}
+
+const action = ({ label, t }: Control, key: StringKey, run: () => void): TemplateResult =>
+  html`<button
+    type="button"
+    class="link field-action"
+    aria-label=${t('actionOn', { action: t(key), name: label })}
+    @click=${run}
+  >
+    ${t(key)}
+  </button>`;
+
+const requiredMark = (t: Translate): TemplateResult =>
+  html`<span class="required">${t('required')}</span>`;
+
+/** For people: a label. `name` is the control that replaces it, and `remove` takes a row away. */
+function plainHeading(
+  control: Control,
+  layout: Layout,
+  name: TemplateResult | undefined,
+  remove: (() => void) | undefined,
+): TemplateResult {
+  const { field, id, label, t, set } = control;
+  const { content, required, shape } = field;
+  const wasAdded = !required && content?.kind === 'object' && content.fields.length > 0;
+  const takeAway = remove ?? (wasAdded ? (): void => set(undefined) : undefined);
+  const needsValue = required && !remove && !takesNull(shape) && layout !== 'checkbox';
+  return html`<div class="field-label">
+    ${name ?? html`<label for=${isGroup(layout) ? nothing : id} dir="auto">${label}</label>`}
+    ${needsValue ? requiredMark(t) : nothing}
+    ${takeAway ? html`<span class="field-actions">${action(control, 'remove', takeAway)}</span>` : nothing}
+  </div>`;
+}
+
+/** For developers: the name and the type, with a way to every value that JSON tells apart. */
+function signature(
+  control: Control,
+  layout: Layout,
+  name: TemplateResult | undefined,
+  remove: (() => void) | undefined,
+): TemplateResult {
+  const { field, id, label, t } = control;
+  const { content, required, shape } = field;
+  const hasPlaceholder = layout === 'text' && !editorOf(field).startsWith('date');
+  const showsOwnState = hasPlaceholder || layout === 'choice' || layout === 'union';
+  const state = content?.kind === 'null' ? 'null' : content ? '' : t('notSent');
+  return html`<div class="signature">
+    ${name ?? html`<label for=${isGroup(layout) ? nothing : id}><code class="name">${label}</code></label>`}
+    <code class="muted">${isJsonBox(field) ? t('jsonMode') : typeWords(typeLabel(shape), t)}</code>
+    ${required && !remove ? requiredMark(t) : nothing}
+    ${state && !showsOwnState ? html`<span class="muted state">${state}</span>` : nothing}
+    <span class="field-actions"
+      >${valueActions(control, layout)}${remove ? action(control, 'remove', remove) : nothing}</span
+    >
+  </div>`;
+}
+
+function valueActions(control: Control, layout: Layout): unknown[] {
+  const { field, set } = control;
+  const { content, required, shape } = field;
+  // A picker has these among its options, and a date that is partly typed cannot be cleared from here.
+  if (layout === 'choice' || layout === 'union' || content?.kind === 'unfinished') return [];
+  const isText = shape.kind === 'string' && !isJsonBox(field);
+  const addLines = (): void => {
+    field.editor = 'textarea';
+    set(content);
+  };
+  return [
+    isText && editorOf(field) === 'text' && action(control, 'multiline', addLines),
+    isText &&
+      content?.kind !== 'text' &&
+      action(control, 'setEmpty', () => set({ kind: 'text', text: '' })),
+    layout === 'array' &&
+      content?.kind !== 'list' &&
+      action(control, 'setEmpty', () => set({ kind: 'list', items: [] })),
+    layout === 'object' &&
+      !shape.schema.properties &&
+      content?.kind !== 'object' &&
+      action(control, 'setEmpty', () => set(blankContent(field))),
+    shape.nullable &&
+      content?.kind !== 'null' &&
+      action(control, 'setNull', () => set({ kind: 'null' })),
+    content && !required && action(control, 'unset', () => set(undefined)),
+  ].filter(Boolean);
 }
 
 function keyControl(field: Field, label: string, context: FormContext): TemplateResult {
@@ -195,25 +242,18 @@ const addButton = (key: StringKey, name: string, t: Translate, add: () => void):
   </button>`;
 
 /** Rows that the user can add and remove: a list's items, or a map's keys. */
-function rows(
-  owner: Field,
-  members: Field[],
-  placement: (index: number) => Placement,
-  context: FormContext,
-): unknown {
+function rows(owner: Field, members: Field[], name: string, context: FormContext): unknown {
+  const { t, isPlain } = context;
+  const keyed = owner.shape.kind === 'object';
   return repeat(members, idOf, (member, index) => {
+    const label = isPlain ? t('rowOf', { name, number: index + 1 }) : `${name}[${index}]`;
     const remove = (): void => {
-      members.splice(index, 1);
-      // In a tuple, the items that move up take on the schemas of their new places.
-      if (tupleOf(owner.shape).length) {
-        for (const [i, item] of members.entries()) {
-          const { value, unreadable } = readField(item);
-          if (!unreadable) members[i] = fieldFor(itemSlot(owner, i), value);
-        }
-      }
-      context.changed(idOf(owner));
+      removeRow(owner, members, index);
+      context.changed({ id: idOf(members[index] ?? members.at(-1) ?? owner) });
     };
-    return fieldView(member, { ...placement(index), remove }, context);
+    const spread = (lines: string[]): void =>
+      context.changed({ id: idOf(spreadRow(owner, members, index, lines)) });
+    return fieldView(member, { label, keyed, remove, spread: keyed ? undefined : spread }, context);
   });
 }
 
@@ -223,37 +263,49 @@ function listMembers(field: Field, label: string, context: FormContext): Templat
   const add = (): void => {
     const item = initialField(next);
     field.content = { kind: 'list', items: [...items, item] };
-    context.changed(idOf(item), true);
+    context.changed({ id: idOf(item), always: true });
   };
-  return html`${items.length ? html`<div class="members">${rows(field, items, (i) => ({ label: `${label}[${i}]` }), context)}</div>` : nothing}
+  return html`${items.length ? html`<div class="members">${rows(field, items, label, context)}</div>` : nothing}
   ${next.shape.fault?.reason === 'forbidden' ? nothing : addButton('addItem', label, context.t, add)}`;
 }
 
-function objectMembers(field: Field, { label }: Placement, context: FormContext): TemplateResult {
-  const { t } = context;
+function offersKeys({ shape, depth }: Field, isPlain: boolean): boolean {
+  const { additionalProperties, patternProperties } = shape.schema;
+  if (!isMap(shape)) return false;
+  if (patternProperties || extraOf(shape).kind !== 'any') return true;
+  // Keys of any type are often allowed only because that is the default of the server's library.
+  if (isPlain && (!depth || propertiesOf(shape).length)) return false;
+  // At the root, a schema that merely omits `additionalProperties` means no parameters.
+  return depth > 0 || !!additionalProperties;
+}
+
+function objectMembers(field: Field, label: string, context: FormContext): TemplateResult {
+  const { t, isPlain } = context;
   const { shape, depth } = field;
   const content = field.content?.kind === 'object' ? field.content : undefined;
-  // At the root, a schema that merely omits `additionalProperties` means no parameters.
-  const takesKeys =
-    isMap(shape) &&
-    (depth > 0 || !!shape.schema.additionalProperties || !!shape.schema.patternProperties);
+  const takesKeys = offersKeys(field, isPlain);
   const open = (): Extract<Content, { kind: 'object' }> =>
     (field.content = content ?? (blankContent(field) as NonNullable<typeof content>));
+  const add = (): void => {
+    open();
+    context.changed({ id: idOf(field) });
+  };
   const addKey = (): void => {
     const extra = newExtra(field);
     open().extras.push(extra);
-    context.changed(idOf(extra), true);
+    context.changed({ id: idOf(extra), always: true });
   };
+  const memberView = (member: Field): TemplateResult =>
+    fieldView(member, { label: isPlain ? propertyLabel(member) : member.name }, context);
   const { fields = [], extras = [] } = content ?? {};
   const onlyKeys = takesKeys && !shape.schema.properties;
   return html`${
     fields.length || extras.length
       ? html`<div class=${depth ? 'members' : 'members top'}>
-          ${repeat(fields, idOf, (member) => fieldView(member, { label: member.name }, context))}
-          ${rows(field, extras, (i) => ({ label: `${label}[${i}]`, keyed: true }), context)}
+          ${repeat(fields, idOf, memberView)} ${rows(field, extras, label, context)}
         </div>`
       : nothing
   }
-  ${!content && !onlyKeys ? addButton('add', label, t, () => (open(), context.changed(idOf(field)))) : nothing}
+  ${!content && !onlyKeys ? addButton('add', label, t, add) : nothing}
   ${takesKeys && (content || onlyKeys) ? addButton('addKey', label, t, addKey) : nothing}`;
 }

@@ -4,10 +4,15 @@ import type { Shape } from '../../core/schema/shape.js';
 export type Content =
   | { kind: 'null' }
   | { kind: 'text' | 'number' | 'json'; text: string }
+  /** A date picker that is partly filled in. The browser does not tell what it holds. */
+  | { kind: 'unfinished' }
   | { kind: 'choice'; value: unknown }
   | { kind: 'list'; items: Field[] }
   | { kind: 'object'; fields: Field[]; extras: Field[] }
   | { kind: 'branch'; index: number; field: Field };
+
+/** What edits a text: a `<textarea>`, or an `<input>` of this type. */
+export type Editor = 'textarea' | 'text' | 'email' | 'url' | 'date' | 'datetime-local';
 
 /** A field's place in the schema. */
 export interface Slot {
@@ -21,9 +26,15 @@ export interface Slot {
 export interface Field extends Slot {
   content: Content | undefined;
   touched?: boolean;
-  multiline?: boolean;
+  /** Replaces the editor that the schema suggests, which could not show the field's text. */
+  editor?: Editor;
   /** A union's branches that the user has switched away from, by index. */
   leftBranches?: Map<number, Field>;
   /** What a row from "Add key" began with. While it holds only that, it is not sent. */
   addedWith?: { value: unknown };
 }
+
+export const takesNull = ({ nullable, choices }: Shape): boolean =>
+  nullable || choices.includes(null);
+
+export const hasDefault = ({ schema }: Shape): boolean => schema.default != null;

@@ -3,7 +3,7 @@ import { messageOf } from '../../core/errors.js';
 import { sameJson } from '../../core/json.js';
 import { InexactJson, isDecimal, isExact, parseExact } from '../../core/schema/exact-json.js';
 import { clip, quote } from '../../core/text.js';
-import type { Field } from './field.js';
+import { hasDefault, takesNull, type Field } from './field.js';
 import { checkRules, type Issue } from './rules.js';
 
 export interface FormValue {
@@ -34,7 +34,14 @@ function isUntouched(extra: Field): boolean {
   return !unreadable && sameJson(value, extra.addedWith.value);
 }
 
-export function readField(root: Field): FormValue {
+/** To people, required text that is left empty has not been given, unless the schema expects it. */
+function isBlank({ content, shape: { schema } }: Field): boolean {
+  if (content?.kind !== 'text') return !content;
+  return !content.text && schema.minLength !== 0 && schema.default !== '';
+}
+
+/** A plain form has no control for null, so there a blank field that is required stands for it. */
+export function readField(root: Field, isPlain = false): FormValue {
   const issues = new Map<Field, Issue>();
   const doubts = new Set<Field>();
   let unreadable = false;
@@ -53,6 +60,10 @@ export function readField(root: Field): FormValue {
 
   function valueOf(field: Field): unknown {
     const { content } = field;
+    if (isPlain && field.required && isBlank(field)) {
+      if (takesNull(field.shape)) return null;
+      issues.set(field, ['missing']);
+    }
     switch (content?.kind) {
       case undefined:
         if (field.required) issues.set(field, ['missing']);
@@ -61,10 +72,14 @@ export function readField(root: Field): FormValue {
         return null;
       case 'text':
         return content.text;
+      case 'unfinished':
+        return refuse(field, ['unfinishedDate']);
       case 'choice':
         return content.value;
       case 'number': {
         const text = content.text.trim();
+        if (!isDecimal(text) && field.shape.kind === 'integer')
+          return refuse(field, ['notInteger']);
         if (!isDecimal(text))
           return refuse(field, [/\d,\d/.test(text) ? 'commaInNumber' : 'notNumber']);
         return isExact(text)
@@ -89,6 +104,8 @@ export function readField(root: Field): FormValue {
           if (names.has(extra.name)) refuse(extra, ['duplicateKey', { token: quote(extra.name) }]);
           names.add(extra.name);
         }
+        const hasOnlyUntouchedRows = content.extras.length > 0 && !pairs.length;
+        if (hasOnlyUntouchedRows && !field.required && !hasDefault(field.shape)) return undefined;
         return Object.fromEntries(pairs.filter(([, value]) => value !== undefined));
       }
     }

@@ -1,7 +1,7 @@
 // Checks one value against its own keywords. What cannot be checked safely is left to the server.
 import { validate, type Schema } from '@cfworker/json-schema';
 import type { JsonObject } from '../../core/json.js';
-import { hasType, type Shape } from '../../core/schema/shape.js';
+import { hasType, itemOf, type Shape } from '../../core/schema/shape.js';
 import { clip } from '../../core/text.js';
 import type { StringKey, Translate } from '../strings.js';
 import { typeLabel, typeWords } from '../schema-labels.js';
@@ -11,24 +11,30 @@ export type Issue = [key: StringKey, values?: Record<string, string | number>];
 export const issueText = ([key, values]: Issue, t: Translate): string =>
   t(key, key === 'wrongType' ? { expected: typeWords(String(values?.expected), t) } : values);
 
-const BOUNDS: Record<string, StringKey> = {
-  minimum: 'tooSmall',
-  maximum: 'tooLarge',
-  exclusiveMinimum: 'breaksRule',
-  exclusiveMaximum: 'breaksRule',
-  multipleOf: 'breaksRule',
-  minLength: 'tooShort',
-  maxLength: 'tooLong',
-  minItems: 'tooShort',
-  maxItems: 'tooLong',
-  minProperties: 'tooShort',
-  maxProperties: 'tooLong',
-};
+const BOUNDS = [
+  'minimum',
+  'maximum',
+  'exclusiveMinimum',
+  'exclusiveMaximum',
+  'multipleOf',
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
+  'minProperties',
+  'maxProperties',
+] as const;
 /** Formats whose meaning servers agree on. */
-const FORMATS = ['date', 'uuid', 'email', 'uri', 'ipv4', 'ipv6'];
+const FORMATS = ['date', 'uuid', 'email', 'uri', 'ipv4', 'ipv6'] as const;
 const MAX_FORMAT_CHARS = 2_000;
 const MAX_PATTERN_STEPS = 2e7;
 const MAX_UNIQUE_ITEMS = 500;
+
+interface Rule {
+  keyword: string;
+  limit: unknown;
+  message: StringKey;
+}
 
 /** Whether a server's pattern is sure to end soon on this text. One that is not would hang the page. */
 function isTame(pattern: string, text: string): boolean {
@@ -40,21 +46,24 @@ function isTame(pattern: string, text: string): boolean {
   return (text.length + 1) ** loops * 2 ** forks <= MAX_PATTERN_STEPS;
 }
 
-function checkable(schema: JsonObject, value: unknown): JsonObject {
-  const rules: JsonObject = {};
-  for (const key in BOUNDS) if (typeof schema[key] === 'number') rules[key] = schema[key];
-  const { pattern, format, uniqueItems } = schema;
+/** A format comes before a pattern, which often only repeats it in a way that nobody can read. */
+function rulesFor(schema: JsonObject, value: unknown): Rule[] {
+  const rules: Rule[] = [];
+  const add = (keyword: string, message: StringKey): unknown =>
+    rules.push({ keyword, limit: schema[keyword], message });
+  for (const key of BOUNDS) if (typeof schema[key] === 'number') add(key, `rule-${key}`);
+  const { pattern, uniqueItems } = schema;
   if (typeof value === 'string') {
-    if (typeof pattern === 'string' && isTame(pattern, value)) rules.pattern = pattern;
-    if (FORMATS.includes(format as string) && value.length <= MAX_FORMAT_CHARS)
-      rules.format = format;
+    const format = FORMATS.find((name) => name === schema.format);
+    if (format && value.length <= MAX_FORMAT_CHARS) add('format', `format-${format}`);
+    if (typeof pattern === 'string' && isTame(pattern, value)) add('pattern', 'rule-pattern');
   }
   if (uniqueItems === true && Array.isArray(value) && value.length <= MAX_UNIQUE_ITEMS)
-    rules.uniqueItems = true;
+    add('uniqueItems', 'rule-uniqueItems');
   return rules;
 }
 
-function passes(value: unknown, keyword: string, limit: unknown): boolean {
+export function passes(value: unknown, keyword: string, limit: unknown): boolean {
   try {
     return validate(value, { [keyword]: limit } as Schema, '2020-12').valid;
   } catch {
@@ -64,27 +73,38 @@ function passes(value: unknown, keyword: string, limit: unknown): boolean {
 }
 
 /**
- * A text is only doubtful if nothing but its non-ASCII letters breaks a rule: Python's `\w` takes
- * "ö", and most servers accept it in an address.
+ * Whether many servers take a text although it breaks the rule. Python's `\w` takes "ö", and an
+ * address that works in a browser may hold `[]` or a space.
  */
+function isTolerated(text: string, { keyword, limit }: Rule): boolean {
+  if (keyword === 'format' && limit === 'uri') return URL.canParse(text);
+  return passes(text.replace(/(?![\0-~])[\p{L}\p{M}]/gu, 'a'), keyword, limit);
+}
+
+function typeIssue(shape: Shape): Issue {
+  if (shape.kind === 'choice' || shape.kind === 'boolean') return ['notAChoice'];
+  if (shape.kind === 'integer') return ['notInteger'];
+  return shape.kind === 'number' ? ['notNumber'] : ['wrongType', { expected: typeLabel(shape) }];
+}
+
+function issueFor(shape: Shape, value: unknown, { keyword, limit, message }: Rule): Issue {
+  if (value === '' && keyword === 'minLength' && limit === 1) return ['missing'];
+  const values = { limit: clip(String(limit), 100) };
+  const isChecklist = shape.kind === 'array' && itemOf(shape, 0).kind === 'choice';
+  if (isChecklist && keyword === 'minItems') return ['chooseMore', values];
+  if (isChecklist && keyword === 'maxItems') return ['chooseFewer', values];
+  return [message, values];
+}
+
+/** A doubtful value can be sent, though the server may refuse it. */
 export function checkRules(shape: Shape, value: unknown): Issue | 'doubtful' | undefined {
   if (shape.fault?.reason === 'forbidden') return ['notAllowed'];
   if (value === null && shape.nullable) return undefined;
-  if (!hasType(shape, value)) {
-    return shape.kind === 'choice' ? ['notAllowed'] : ['wrongType', { expected: typeLabel(shape) }];
-  }
-  const asAscii =
-    typeof value === 'string' ? value.replace(/(?![\0-~])[\p{L}\p{M}]/gu, 'a') : value;
-  let verdict: 'doubtful' | undefined;
-  for (const [keyword, limit] of Object.entries(checkable(shape.schema, value))) {
-    if (passes(value, keyword, limit)) continue;
-    if (passes(asAscii, keyword, limit)) {
-      verdict = 'doubtful';
-      continue;
-    }
-    if (value === '' && keyword === 'minLength' && limit === 1) return ['missing'];
-    const rule = limit === true ? keyword : `${keyword}: ${clip(String(limit), 100)}`;
-    return [BOUNDS[keyword] ?? 'breaksRule', { limit: String(limit), rule }];
-  }
-  return verdict;
+  if (!hasType(shape, value)) return typeIssue(shape);
+  const broken = rulesFor(shape.schema, value).filter(
+    ({ keyword, limit }) => !passes(value, keyword, limit),
+  );
+  const firm = broken.find((rule) => typeof value !== 'string' || !isTolerated(value, rule));
+  if (firm) return issueFor(shape, value, firm);
+  return broken.length ? 'doubtful' : undefined;
 }

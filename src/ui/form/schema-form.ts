@@ -1,15 +1,26 @@
 import { html, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { createRef, ref } from 'lit/directives/ref.js';
-import { isRecord, type JsonObject } from '../../core/json.js';
+import { isRecord, sameJson, type JsonObject } from '../../core/json.js';
 import type { Translate } from '../strings.js';
 import type { Suggester } from './controls.js';
 import { Draft, pathsOf } from './draft.js';
-import { rootView } from './field-view.js';
+import { rootView, type Focus } from './field-view.js';
 import type { FormValue } from './read.js';
 import { issueText } from './rules.js';
 
-const FIRST_INVALID = '[aria-invalid="true"]';
+/** A list or an object has no control of its own, so its issue takes the focus. */
+const FIRST_INVALID = '[aria-invalid="true"], p.issue';
+
+export interface FormOptions {
+  /** For people who are not developers: labels and no types. */
+  isPlain?: boolean;
+  /** Members that are always sent, and have no field. */
+  fixed?: JsonObject;
+  suggester?: Suggester;
+  /** The user has changed the value. */
+  onInput?(): void;
+}
 
 /**
  * Edits a value for a JSON Schema, as fields or as JSON. The caller draws the `<form>` and its
@@ -18,20 +29,20 @@ const FIRST_INVALID = '[aria-invalid="true"]';
 export class SchemaForm {
   readonly #host: ReactiveControllerHost;
   readonly #draft: Draft;
-  readonly #isPlain: boolean;
-  readonly #suggester: Suggester | undefined;
+  readonly #options: FormOptions;
   readonly #container = createRef<HTMLElement>();
+  /** As it was drawn or reported, to tell an edit from a mere redraw. */
+  #lastValue: unknown;
 
-  /** Without a schema, the value is edited as JSON. A plain form shows titles, and no types. */
+  /** Without a schema, the value is edited as JSON. */
   constructor(
     host: ReactiveControllerHost,
     schema: JsonObject | undefined,
-    { isPlain = false, suggester }: { isPlain?: boolean; suggester?: Suggester } = {},
+    options: FormOptions = {},
   ) {
-    this.#isPlain = isPlain;
-    this.#suggester = suggester;
     this.#host = host;
-    this.#draft = new Draft(schema);
+    this.#options = options;
+    this.#draft = new Draft(schema, options);
   }
 
   /** What has been typed so far, as far as it can be read. It may break the schema. */
@@ -41,8 +52,14 @@ export class SchemaForm {
   }
 
   /** Takes a changed schema, and keeps what the user has typed. */
-  follow(schema: JsonObject | undefined): void {
-    this.#draft.follow(schema);
+  follow(schema: JsonObject | undefined, fixed?: JsonObject): void {
+    this.#draft.follow(schema, fixed);
+  }
+
+  /** Shows these values, and the defaults for the rest. */
+  fill(values: JsonObject | undefined): void {
+    this.#draft.fill(values);
+    this.#host.requestUpdate();
   }
 
   /** The value, or nothing if the user must first correct a field, which then gets the focus. */
@@ -52,14 +69,16 @@ export class SchemaForm {
     return value;
   }
 
+  /** The user goes back to the defaults. */
   reset(): void {
-    this.#draft.reset();
-    void this.#redraw();
+    this.#draft.fill(undefined);
+    this.#edited();
   }
 
   render(t: Translate): { modeSwitch: unknown; fields: TemplateResult; status: TemplateResult } {
     const draft = this.#draft;
     const value = draft.read();
+    this.#lastValue = value.value;
     const count = draft.submitted ? value.issues.size : 0;
     const body =
       draft.json === undefined
@@ -68,10 +87,9 @@ export class SchemaForm {
             issues: value.issues,
             doubts: value.doubts,
             showAll: draft.submitted,
-            isPlain: this.#isPlain,
-            suggester: this.#suggester,
-            changed: (id, always) =>
-              this.#redraw(id && `#${id}-field :is(input, textarea, select, .add)`, always),
+            isPlain: !!this.#options.isPlain,
+            suggester: this.#options.suggester,
+            changed: (focus) => this.#edited(focus),
           })
         : this.#jsonView(value, t);
     return {
@@ -100,7 +118,7 @@ export class SchemaForm {
     const paths = pathsOf(draft.root);
     const onInput = ({ target }: Event): void => {
       draft.editJson((target as HTMLTextAreaElement).value);
-      void this.#redraw();
+      this.#edited();
     };
     return html`<div class="field">
       <textarea
@@ -116,19 +134,29 @@ export class SchemaForm {
       ></textarea>
       <div id="json-notes">
         ${[...issues].map(([field, issue]) => html`<p class="issue"><code>${paths.get(field)}</code> ${issueText(issue, t)}</p>`)}
-        ${[...doubts].map((field) => html`<p class="warning"><code>${paths.get(field)}</code> ${t('doubtfulLetters')}</p>`)}
+        ${[...doubts].map((field) => html`<p class="warning"><code>${paths.get(field)}</code> ${t('doubtfulCharacters')}</p>`)}
       </div>
     </div>`;
   }
 
+  #edited(focus?: Focus): void {
+    const selector = focus && `#${focus.id}-field :is(input, textarea, select, .add)`;
+    void this.#redraw(selector, focus?.always, focus?.caret);
+    const { value } = this.#draft.read();
+    if (sameJson(value, this.#lastValue)) return;
+    this.#lastValue = value;
+    this.#options.onInput?.();
+  }
+
   /** Then focuses `selector`: `always`, or else only if the redraw removed the focused control. */
-  async #redraw(selector?: string, always = false): Promise<void> {
+  async #redraw(selector?: string, always = false, caret?: number): Promise<void> {
     const root = this.#container.value?.getRootNode() as ShadowRoot | undefined;
     const hadFocus = root?.activeElement;
     this.#host.requestUpdate();
     await this.#host.updateComplete;
-    if (selector && (always || (hadFocus && !root.activeElement))) {
-      this.#container.value?.querySelector<HTMLElement>(selector)?.focus();
-    }
+    if (!selector || !(always || (hadFocus && !root.activeElement))) return;
+    const control = this.#container.value?.querySelector<HTMLTextAreaElement>(selector);
+    control?.focus();
+    if (caret !== undefined) control?.setSelectionRange(caret, caret);
   }
 }

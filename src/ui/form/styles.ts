@@ -44,6 +44,28 @@ export const formStyles = css`
     gap: 0.2em 0.6em;
     font-weight: 600;
   }
+  /* A row of a list, with its Remove button beside it. */
+  .field-row {
+    grid-template-columns: minmax(0, 1fr) auto;
+    align-items: center;
+  }
+  .members > .field-row + .field-row {
+    margin-block-start: -0.5em;
+  }
+  .field-switch {
+    grid-template-columns: auto minmax(0, 1fr);
+    align-items: center;
+    gap: 0 0.6em;
+  }
+  .field-switch > input {
+    order: -1;
+  }
+  .field-row > .field-notes {
+    grid-column: 1 / -1;
+  }
+  .field-switch > .field-notes {
+    grid-column: 2;
+  }
   .field-label .required {
     color: var(--_muted);
     font-weight: 400;
@@ -59,8 +81,10 @@ export const formStyles = css`
     gap: 0.4em;
     min-block-size: 24px;
   }
-  .options input {
-    inline-size: auto;
+  .field [type='checkbox'] {
+    flex: none;
+    inline-size: 1.15em;
+    block-size: 1.15em;
     margin: 0;
     accent-color: var(--_accent);
   }
@@ -70,17 +94,21 @@ export const formStyles = css`
     gap: 0 0.5em;
     margin-inline-start: auto;
   }
-  .field-actions .link {
+  .field-action {
     color: var(--_muted);
     font-size: 0.85em;
+    font-weight: 400;
   }
-  .field-actions .link:hover {
+  .field-action:hover {
     color: var(--_link);
   }
   .help,
   .state {
     color: var(--_muted);
     font-size: 0.88em;
+  }
+  .help {
+    white-space: pre-line;
   }
   .state {
     font-style: italic;
@@ -91,6 +119,7 @@ export const formStyles = css`
   }
   .key {
     flex: 0 1 14em;
+    font-weight: 400;
   }
   .key,
   .json {

@@ -129,11 +129,13 @@ export async function runTool(catalog, name, fields = {}) {
   await catalog.locator('mcp-app-frame').scrollIntoViewIfNeeded();
 }
 
-/** Types a value into each text field, and picks it by its label in each menu. */
+/** Types a value into each text field, picks it by its label in each menu, and sets each checkbox. */
 export async function fillIn(form, fields) {
   for (const [name, value] of Object.entries(fields)) {
     const field = form.getByLabel(name, { exact: true });
-    const isMenu = await field.evaluate(({ localName }) => localName === 'select');
-    await (isMenu ? field.selectOption({ label: value }) : field.fill(value));
+    const type = await field.evaluate((control) => control.type);
+    if (type === 'select-one') await field.selectOption({ label: value });
+    else if (type === 'checkbox') await field.setChecked(value);
+    else await field.fill(value);
   }
 }
