@@ -1,3 +1,5 @@
+import { abortable } from './async.js';
+
 /** A set of listeners over a source that runs only while somebody listens. */
 export class Emitter<T> {
   readonly #listeners = new Set<(value: T) => void>();
@@ -22,13 +24,11 @@ export class Emitter<T> {
     };
   }
 
-  next(): Promise<T> {
-    return new Promise((resolve) => {
-      const unsubscribe = this.subscribe((value) => {
-        unsubscribe();
-        resolve(value);
-      });
-    });
+  /** The next value. If the signal aborts first, it rejects and leaves no listener behind. */
+  next(signal?: AbortSignal): Promise<T> {
+    let unsubscribe: (() => void) | undefined;
+    const value = new Promise<T>((resolve) => (unsubscribe = this.subscribe(resolve)));
+    return abortable(value, signal).finally(unsubscribe);
   }
 
   emit(value: T): void {

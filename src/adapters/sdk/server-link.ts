@@ -117,8 +117,12 @@ export class ServerLink {
   watch(listener: (kind: ChangeNotice['kind']) => void, signal: AbortSignal): void {
     let detach: (() => void) | undefined;
     const attach = ({ notices, owned }: Live): void => {
-      detach = notices.changes.subscribe(listener);
-      owned?.ended.subscribe(detach);
+      const stopListening = notices.changes.subscribe(listener);
+      const stopWaiting = owned?.ended.subscribe(stopListening);
+      detach = () => {
+        stopListening();
+        stopWaiting?.();
+      };
     };
     if (this.#live) attach(this.#live);
     const stop = this.#opened.subscribe((live) => {
@@ -158,11 +162,11 @@ export class ServerLink {
         const { owned } = await this.#open(wanted.signal).catch((error: unknown) => {
           throw failureOf(this.id, error, false);
         });
-        await abortable(owned?.ended.next(), wanted.signal);
+        await owned?.ended.next(wanted.signal);
       }).catch(() => {});
       stop();
       wanted.release();
-      if (!this.#live) await abortable(this.#opened.next(), signal);
+      if (!this.#live) await this.#opened.next(signal);
     }
   }
 
