@@ -1,27 +1,35 @@
 // The `@tools` commands, as a model writes them.
 import { asRecord, asString, stringsIn } from '../json.js';
 import { quote } from '../text.js';
-import { USAGE, count, toolLine } from './model-text.js';
-import type { CatalogQueries, CatalogTool } from './types.js';
+import { USAGE, count, toolLine, unlistedText } from './model-text.js';
+import type { CatalogQueries, CatalogStatus, CatalogTool } from './types.js';
 
 export type Command = string | { cmd: string; args?: string | string[] | Record<string, unknown> };
 
 export async function runCommand(
-  catalog: Pick<CatalogQueries, 'list' | 'describe' | 'search'>,
+  catalog: CatalogQueries,
   command: Command,
   instruction: string,
 ): Promise<string> {
   const { verb, rest } = parseCommand(command);
   if (verb === 'list') return catalog.list(rest ? { server: rest } : {});
   if (verb === 'describe' && rest) return catalog.describe(rest);
-  if (verb === 'search' && rest) return searchText(rest, await catalog.search(rest), instruction);
+  if (verb === 'search' && rest)
+    return searchText(catalog, rest, await catalog.search(rest), instruction);
   return `Unknown or incomplete command. Use one of:\n${USAGE}`;
 }
 
-export function searchText(query: string, tools: CatalogTool[], instruction: string): string {
+export function searchText(
+  status: CatalogStatus,
+  query: string,
+  tools: CatalogTool[],
+  instruction: string,
+): string {
+  const unlisted = unlistedText(status);
+  if (!tools.length && unlisted) return `No listed tool matches ${quote(query)}.${unlisted}`;
   if (!tools.length) return `No tool matches ${quote(query)}. Try other words.`;
   const headline = `Best ${count(tools.length)} for ${quote(query)}. ${instruction}`;
-  return [headline, ...tools.map(toolLine)].join('\n');
+  return [headline, ...tools.map(toolLine)].join('\n') + unlisted;
 }
 
 function parseCommand(command: Command): { verb: string; rest: string } {

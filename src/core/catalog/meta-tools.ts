@@ -50,7 +50,9 @@ export async function callMetaTool(
     const limit = asked >= 1 ? Math.min(asked, MAX_SEARCH_LIMIT) : undefined;
     const found = await catalog.search(subject, { limit });
     return {
-      result: textResult(searchText(subject, found, 'Use describe_tool before call_tool.')),
+      result: textResult(
+        searchText(catalog, subject, found, 'Use describe_tool before call_tool.'),
+      ),
     };
   } catch (error) {
     options.signal?.throwIfAborted();

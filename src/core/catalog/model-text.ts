@@ -3,7 +3,7 @@ import { asArray, asRecord } from '../json.js';
 import { MAX_INSTRUCTION_CHARS } from '../limits.js';
 import { clip, fenced, jsonLine, oneLine, quote } from '../text.js';
 import { hintsOf, resourceUriOf, schemaProblemOf, titleOf, type Hint } from '../tool-meta.js';
-import type { CatalogServer, CatalogTool } from './types.js';
+import type { CatalogServer, CatalogStatus, CatalogTool } from './types.js';
 
 export const DEFAULT_INSTRUCTION = 'Run `@tools describe NAME` before calling one.';
 
@@ -30,9 +30,10 @@ const STATUS_NOTES: Record<CatalogServer['status'], string> = {
   error: ' (unavailable)',
 };
 
-export interface Index {
+const MAX_UNLISTED_CHARS = 250;
+
+export interface Index extends CatalogStatus {
   builtins: readonly CatalogTool[];
-  servers: readonly CatalogServer[];
   instruction: string;
 }
 
@@ -46,7 +47,23 @@ export function toolLine({ alias, server, summary }: CatalogTool): string {
   return summary ? `- ${label}: ${summary}` : `- ${label}`;
 }
 
-export function indexText({ builtins, servers, instruction }: Index, maxChars = Infinity): string {
+/** Without these lines, a model would take a server that is down for one that does not exist. */
+function unlistedLines({ servers, error }: CatalogStatus): string[] {
+  if (error && !servers.length) return [`\nNot listed: all servers${STATUS_NOTES.error}.`];
+  return servers
+    .filter(({ status }) => status === 'error' || status === 'loading')
+    .map(({ id, status }) => `\nNot listed: ${quote(id)}${STATUS_NOTES[status]}.`);
+}
+
+/** What to add to a lookup that could not see every server. It is empty if it could. */
+export function unlistedText(status: CatalogStatus): string {
+  const lines = unlistedLines(status);
+  const lead = "\nSome servers' tools cannot be seen now, so a tool may be back later.";
+  return lines.length ? fit(lead, lines, MAX_UNLISTED_CHARS) : '';
+}
+
+export function indexText(index: Index, maxChars = Infinity): string {
+  const { builtins, servers, instruction } = index;
   const mcp = servers.reduce((sum, { tools }) => sum + tools.length, 0);
   const total = builtins.length + mcp;
   const split = mcp
@@ -62,22 +79,18 @@ export function indexText({ builtins, servers, instruction }: Index, maxChars = 
       tools,
     })),
   ].filter(({ tools }) => tools.length);
-  // Without this a model would take a server that is down for one that does not exist.
-  const missing = mcp
-    ? servers.filter(({ status }) => status === 'error' || status === 'loading')
-    : [];
-  const notes = missing.map(({ id, status }) => `Not listed: ${quote(id)}${STATUS_NOTES[status]}.`);
+  const notes = unlistedLines(index);
 
   const full = [
     total ? `${headline} ${instruction}` : headline,
     ...sections.map(({ header, tools }) => `${header}:\n${tools.map(toolLine).join('\n')}`),
-    ...(notes.length ? [notes.join('\n')] : []),
+    ...(notes.length ? [notes.join('').trimStart()] : []),
   ].join('\n\n');
   if (full.length <= maxChars) return full;
 
   const lead = `${headline} Too many to list: run \`@tools search WORDS\`.`;
   const counts = sections.map(({ header, tools }) => `\n${header}: ${count(tools.length)}`);
-  return fit(lead, counts, maxChars);
+  return fit(lead, [...counts, ...notes], maxChars);
 }
 
 /** As many lines as fit, then how many did not. */

@@ -113,7 +113,8 @@ export class ToolCatalog {
   list({ server, maxChars }: { server?: string; maxChars?: number } = {}): string {
     const { builtins, servers } = this.#user.registry.listing;
     const instruction = this.#instruction;
-    if (server === undefined) return indexText({ builtins, servers, instruction }, maxChars);
+    if (server === undefined)
+      return indexText({ builtins, servers, error: this.error, instruction }, maxChars);
     const chosen = servers.find(({ id }) => id === server);
     if (!chosen) return `There is no server ${quote(server)}. List all tools to see the servers.`;
     if (chosen.status === 'error') return `Server ${quote(server)} is unavailable.`;
@@ -208,7 +209,7 @@ export class ToolCatalog {
       registry.invalidate();
       this.#changes.emit();
     });
-    const registry = new ToolRegistry(lists.servers, builtins ?? []);
+    const registry = new ToolRegistry(lists, builtins ?? []);
     return { lists, registry };
   }
 

@@ -3,13 +3,16 @@ import type { ToolMap } from '../cache/list-loader.js';
 import { McpUiError } from '../errors.js';
 import { byCodeUnit, quote } from '../text.js';
 import { isVisibleTo } from '../tool-meta.js';
+import { unlistedText } from './model-text.js';
 import { Names, type Named } from './names.js';
 import { nearestTools } from './nearest.js';
-import type { ServerList } from '../cache/live-list.js';
+import type { LiveList } from '../cache/live-list.js';
 import { summaryOf } from './summary.js';
 import type { BuiltinTool, CatalogServer, CatalogTool } from './types.js';
 
 const MAX_CHOICES = 8;
+
+type Lists = Pick<LiveList<'tools'>, 'servers' | 'error'>;
 
 interface Listing {
   builtins: readonly CatalogTool[];
@@ -24,13 +27,13 @@ interface Registered {
 
 /** The tools that a model may see, sorted and named. A list that has not changed is not redone. */
 export class ToolRegistry {
-  readonly #lists: ReadonlyMap<string, ServerList<'tools'>>;
+  readonly #lists: Lists;
   readonly #builtins: ToolMap;
   readonly #names = new Names();
   readonly #entries = new WeakMap<ToolMap, Registered[]>();
   #listing: Listing | undefined;
 
-  constructor(lists: ReadonlyMap<string, ServerList<'tools'>>, builtins: readonly BuiltinTool[]) {
+  constructor(lists: Lists, builtins: readonly BuiltinTool[]) {
     this.#lists = lists;
     const definitions = builtins.flatMap((tool) => cleanTool({ ...tool, execute: null }) ?? []);
     this.#builtins = new Map(definitions.map((tool) => [tool.name, tool]));
@@ -66,11 +69,18 @@ export class ToolRegistry {
     const advice = nearest.length
       ? `Did you mean ${aliasesOf(nearest)}?`
       : 'Search the tools for it.';
-    throw new McpUiError('unknown-tool', `There is no tool ${quote(name)}. ${advice}`);
+    const unlisted = unlistedText({ servers, error: this.#lists.error });
+    // The cause comes first, since a long message is shortened on its way to the model.
+    const message = unlisted
+      ? `${quote(name)} is not among the listed tools.${unlisted}\n${advice}`
+      : `There is no tool ${quote(name)}. ${advice}`;
+    throw new McpUiError('unknown-tool', message);
   }
 
   #build(): Listing {
-    const lists = [...this.#lists.values()].sort((a, b) => byCodeUnit(a.info.id, b.info.id));
+    const lists = [...this.#lists.servers.values()].sort((a, b) =>
+      byCodeUnit(a.info.id, b.info.id),
+    );
     const builtinEntries = this.#entriesOf(undefined, this.#builtins);
     const entries = lists.map(({ info, items }) => (items ? this.#entriesOf(info.id, items) : []));
     this.#names.settle();

@@ -69,8 +69,14 @@ export interface CallOutcome {
 /** The outcome of a meta tool. Only a call that reached a tool has `tool`. */
 export type MetaOutcome = Partial<CallOutcome> & Pick<CallOutcome, 'result'>;
 
+export interface CatalogStatus {
+  readonly servers: readonly CatalogServer[];
+  /** Why the servers could not be listed. */
+  readonly error?: McpUiError;
+}
+
 /** What the `@tools` commands and the meta tools need of a catalog. */
-export interface CatalogQueries {
+export interface CatalogQueries extends CatalogStatus {
   list(options: { server?: string }): string;
   resolve(name: string): CatalogTool;
   describe(name: string): string;

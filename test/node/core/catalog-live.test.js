@@ -26,6 +26,34 @@ test('servers load independently, each with a status and a deadline', async (t) 
   assert.ok(hung.aborted);
 });
 
+for (const [what, adapter, expected] of [
+  ['its only server', () => fakeAdapter({ b: down }), /"b" \(unavailable\)/],
+  ['one server', () => fakeAdapter({ a: [tool('pay_day')], b: down }), /"b" \(unavailable\)/],
+  ['the backend', () => fakeAdapter({}, { listServers: down }), /all servers \(unavailable\)/],
+])
+  test(`every lookup tells the model when ${what} is down`, async () => {
+    const catalog = new ToolCatalog(adapter());
+    await catalog.refresh();
+    const meta = async (...call) => (await catalog.callMetaTool(...call)).result.content[0].text;
+    for (const text of [
+      catalog.list(),
+      await catalog.run('@tools search pay'),
+      await catalog.run('@tools describe mcp_refund'),
+      await meta('search_tools', { query: 'refund' }),
+      await meta('describe_tool', { name: 'mcp_refund' }),
+      await meta('call_tool', { name: 'mcp_refund' }),
+    ]) {
+      assert.match(text, expected);
+      assert.doesNotMatch(text, /There is no tool|No tool matches/);
+    }
+  });
+
+test('a lookup names a few of many servers that are down, and counts the rest', async () => {
+  const ids = Array.from({ length: 300 }, (_, i) => `s${100 + i}`);
+  const catalog = await catalogOf(Object.fromEntries(ids.map((id) => [id, down])));
+  assert.match(catalog.describe('x'), /"s100" \(unavailable\)[^]{0,150}… and 296 more/);
+});
+
 test('a burst of notices reloads one server once', async () => {
   const catalog = await catalogOf({ a: [], b: [] });
   const { adapter } = catalog;
