@@ -1,5 +1,5 @@
-// Programs written against 0.1.0 must keep working. If one of these fails, mend the kit and leave
-// test/release as it is. test/node/release.test.js has the names, aliases and routes.
+// Programs written against a release must keep working. If one of these fails, mend the kit and leave
+// test/release as it is. test/node/release has the names, routes and chat parts.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { Server, createMcpHandler } from '@modelcontextprotocol/server';
 import { createHandler } from 'mcp-web-components/server';
-import { BUNDLE_EXPORTS, ELEMENTS } from '../release/surface.js';
-import { backend } from '../release/wire.js';
+import { backend } from '../release/c5c8c74/backend.js';
+import { RELEASES } from '../release/releases.js';
 import { launchChromium } from '../support/browsers.js';
 import { ROOT, bundleFile, listen, respond } from '../support/site.js';
 
@@ -44,7 +44,7 @@ async function pageWith(t, load) {
   return page;
 }
 
-test('a program written against 0.1.0 type-checks', () => {
+test('a program written against each release type-checks', () => {
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
   for (const module of ['preserve', 'nodenext']) {
     const args = [tsc, '-p', join(ROOT, 'test/release'), '--module', module];
@@ -55,27 +55,31 @@ test('a program written against 0.1.0 type-checks', () => {
 });
 
 for (const [name, load] of Object.entries(BUNDLES)) {
-  test(`the ${name} bundle has the exports and elements of 0.1.0`, async (t) => {
+  test(`the ${name} bundle has the exports and elements of each release`, async (t) => {
     const page = await pageWith(t, load);
-    const missing = await page.evaluate(
-      ([names, elements]) => {
-        const kit = window.McpWebComponents;
-        const lacking = names.filter((name) => !kit[name]);
-        for (const [tag, { className, attributes, fields, methods }] of Object.entries(elements)) {
-          const element = document.createElement(tag);
-          if (!(element instanceof kit[className])) lacking.push(tag);
-          const settable = Object.keys(attributes).filter((name) => attributes[name]);
-          lacking.push(
-            ...settable.filter((name) => !kit[className].observedAttributes.includes(name)),
-            ...fields.filter((name) => !(name in element)),
-            ...methods.filter((name) => typeof element[name] !== 'function'),
-          );
-        }
-        return lacking;
-      },
-      [BUNDLE_EXPORTS, ELEMENTS],
-    );
-    assert.deepEqual(missing, []);
+    for (const { BUNDLE_EXPORTS, ELEMENTS } of Object.values(RELEASES)) {
+      const missing = await page.evaluate(
+        ([names, elements]) => {
+          const kit = window.McpWebComponents;
+          const lacking = names.filter((name) => !kit[name]);
+          for (const [tag, { className, attributes, fields, methods }] of Object.entries(
+            elements,
+          )) {
+            const element = document.createElement(tag);
+            if (!(element instanceof kit[className])) lacking.push(tag);
+            const settable = Object.keys(attributes).filter((name) => attributes[name]);
+            lacking.push(
+              ...settable.filter((name) => !kit[className].observedAttributes.includes(name)),
+              ...fields.filter((name) => !(name in element)),
+              ...methods.filter((name) => typeof element[name] !== 'function'),
+            );
+          }
+          return lacking;
+        },
+        [BUNDLE_EXPORTS, ELEMENTS],
+      );
+      assert.deepEqual(missing, []);
+    }
   });
 }
 
@@ -93,7 +97,7 @@ const SANDBOX_IDS = {
 };
 
 for (const [name, [attributes, parts]] of Object.entries(SANDBOX_IDS)) {
-  test(`{id} is that of 0.1.0 for ${name}`, async (t) => {
+  test(`a sandbox's {id} is as released for ${name}`, async (t) => {
     const page = await pageWith(t, BUNDLES.module);
     await page.evaluate((given) => {
       const frame = document.createElement('mcp-app-frame');

@@ -1,13 +1,11 @@
-// Plays either end of exchanges.js as 0.1.0 did. It shares no code with the kit's own two ends.
+// Plays either end of a release's exchanges.js. It shares no code with the kit's own two ends.
+import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
-import { McpUiError } from 'mcp-web-components';
-import { EXCHANGES } from './exchanges.js';
 
-const ROUTES = ['servers', 'tools', 'resources', 'resource', 'tool-call', 'events'];
 const STREAM = 'text/event-stream';
 
 /** `actual` without the fields that `released` lacks, so that only additions go unnoticed. */
-export function releasedPart(actual, released) {
+function releasedPart(actual, released) {
   const isObject = (value) => typeof value === 'object' && value !== null;
   if (!isObject(actual) || !isObject(released)) return actual;
   if (Array.isArray(actual)) return actual.map((item, i) => releasedPart(item, released[i]));
@@ -16,6 +14,9 @@ export function releasedPart(actual, released) {
     key === 'arguments' ? actual[key] : releasedPart(actual[key], released[key]);
   return Object.fromEntries(Object.keys(released).map((key) => [key, part(key)]));
 }
+
+export const assertReleased = (actual, released) =>
+  assert.deepEqual(releasedPart(actual, released), released);
 
 function parse(text) {
   const [head, ...rest] = text.trim().replace(/^ +/gm, '').split('\n\n');
@@ -50,11 +51,14 @@ async function* eventsOf({ body }) {
 
 /** What the released client makes of a response. It leaves `events` after `noticeCount` notices. */
 export async function readAsReleased(response, isCall, noticeCount = Infinity) {
-  const outcome = { status: response.status, progress: [], value: undefined, error: undefined };
-  const failed = ({ error: { code, message, rpcCode } }) => ({
-    ...outcome,
-    error: { code, message, rpcCode },
-  });
+  const outcome = {
+    status: response.status,
+    progress: [],
+    lists: {},
+    value: undefined,
+    error: undefined,
+  };
+  const failed = ({ error }) => ({ ...outcome, error: { rpcCode: undefined, ...error } });
   if (response.status === 204) return outcome;
   if (!response.ok) return failed(await response.json());
   if (!response.headers.get('content-type')?.startsWith(STREAM))
@@ -62,6 +66,10 @@ export async function readAsReleased(response, isCall, noticeCount = Infinity) {
   const notices = [];
   for await (const { event, data } of eventsOf(response)) {
     if (!isCall) {
+      if (event === 'list') {
+        const { kind, server, ...list } = JSON.parse(data);
+        outcome.lists[`${kind} of ${server}`] = list;
+      }
       if (event === 'change' && notices.push(JSON.parse(data)) === noticeCount) break;
       continue;
     }
@@ -74,23 +82,11 @@ export async function readAsReleased(response, isCall, noticeCount = Infinity) {
   return { ...outcome, value: notices };
 }
 
-/** All that the released handler reads of a request. */
-async function readAsReleasedHandler(request) {
-  const { pathname, searchParams } = new URL(request.url);
-  const line = `${request.method} ${pathname}`;
-  if (request.method !== 'POST')
-    return [line, ...['server', 'cursor', 'uri'].map((key) => searchParams.get(key))];
-  const { server, name, arguments: args, caller } = await request.json();
-  const isJson = /^application\/json\s*(;|$)/i.test(request.headers.get('content-type'));
-  const streams = request.headers.get('accept')?.includes(STREAM);
-  return [line, isJson, streams, server, name, args ?? {}, caller ?? undefined];
-}
-
 /**
- * A backend with the six routes and no other. `served` names the rows that it has played, and
+ * A backend with a release's routes and no other. `served` names the rows that it has played, and
  * `strays` has the requests to those routes that fit no row.
  */
-export function releasedBackend(rows = EXCHANGES) {
+export function releasedBackend({ ROUTES, EXCHANGES, readRequest }, rows = EXCHANGES) {
   const [served, strays, streams] = [[], [], []];
   const encoder = new TextEncoder();
 
@@ -98,10 +94,9 @@ export function releasedBackend(rows = EXCHANGES) {
     const { origin, pathname } = new URL(request.url);
     if (!ROUTES.some((route) => pathname === `/api/mcp/${route}`))
       return responseOf(EXCHANGES['any other route'].response);
-    const got = await readAsReleasedHandler(request);
+    const got = await readRequest(request);
     for (const [name, row] of Object.entries(rows)) {
-      if (!isDeepStrictEqual(got, await readAsReleasedHandler(requestOf(row.request, origin))))
-        continue;
+      if (!isDeepStrictEqual(got, await readRequest(requestOf(row.request, origin)))) continue;
       served.push(name);
       const response = responseOf(row.response);
       if (!response.body || !(row.staysOpen || pathname.endsWith('/events'))) return response;
@@ -123,39 +118,3 @@ export function releasedBackend(rows = EXCHANGES) {
 
   return { fetch, served, strays, streams };
 }
-
-const fail = (code, message, rpcCode) => Promise.reject(new McpUiError(code, message, { rpcCode }));
-const inputSchema = { type: 'object' };
-
-/** The adapter behind the handler. */
-export const backend = {
-  listServers: async () => [{ id: 'shop', title: 'The shop' }, { id: 'private' }],
-  async listTools({ server, cursor }) {
-    if (server !== 'shop') return fail('unknown-tool', 'No such server.');
-    if (cursor) return { tools: [{ name: 'pay', inputSchema }] };
-    const _meta = { ui: { resourceUri: 'ui://cart' } };
-    return { tools: [{ name: 'cart', inputSchema, _meta }], nextCursor: 'a b&c' };
-  },
-  listResources: async ({ cursor }) =>
-    cursor
-      ? { resources: [] }
-      : { resources: [{ uri: 'ui://cart', name: 'cart' }], nextCursor: '2' },
-  async readResource({ uri }) {
-    if (uri !== 'ui://cart') return fail('adapter-failed', 'No such resource.', -32002);
-    return { contents: [{ uri, mimeType: 'text/html;profile=mcp-app', text: '<p>Cart' }] };
-  },
-  async callTool({ name, arguments: { item } }, { onProgress }) {
-    if (name === 'pay') return { content: [], isError: true };
-    if (name !== 'cart') return fail('adapter-failed', 'No such tool.', -32602);
-    onProgress({ progress: 1, total: 2 });
-    return { content: [{ type: 'text', text: `Added\n${item}` }], structuredContent: { items: 1 } };
-  },
-  subscribe(listener) {
-    queueMicrotask(() => {
-      listener({ server: 'private', kind: 'tools' });
-      listener({ server: 'shop', kind: 'tools' });
-      listener({ server: 'shop', kind: 'resources' });
-    });
-    return () => {};
-  },
-};

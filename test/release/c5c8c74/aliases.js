@@ -1,4 +1,4 @@
-// The aliases that 0.1.0 gives. Frozen: hosts keep them in transcripts and allow-lists.
+// The aliases that c5c8c74 gives. Frozen: hosts keep them in transcripts and allow-lists.
 
 /** Each case is one catalog, as rows of server, name and alias. A built-in has no server. */
 export const ALIASES = {

@@ -1,4 +1,4 @@
-// A program written against 0.1.0, with every exported type and option. Frozen, and never run.
+// A program written against c5c8c74, with every exported type and option. Frozen, and never run.
 // It builds what the kit takes and reads what the kit gives. Unions of names may grow.
 import type {
   AuthProvider,

@@ -1,4 +1,4 @@
-// The six routes of 0.1.0, as they pass over the wire. Frozen: either end may be the older one.
+// The six routes of c5c8c74, as they pass over the wire. Frozen: either end may be the older one.
 //
 //   client     what a page calls. Without it, the row binds only the handler
 //   request    what the released client sends
@@ -6,7 +6,7 @@
 //   upstream   the method that the handler calls on its adapter, with its params and caller
 //   response   what the released handler answers
 //
-// The adapter behind the handler is `backend` in wire.js. `authorize` refuses the server "private".
+// The adapter behind the handler is in backend.js. `authorize` refuses the server "private".
 
 const CALL = `
   POST /api/mcp/tool-call

@@ -1,4 +1,4 @@
-// The names that 0.1.0 released. Frozen: a later release may have more, but none fewer.
+// The names that c5c8c74 released. Frozen: a later release may have more, but none fewer.
 
 export const EXPORT_PATHS = [
   '.',
