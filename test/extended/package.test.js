@@ -1,20 +1,8 @@
 // The package as a user gets it: packed, installed outside the checkout, and built into a page.
 import assert from 'node:assert/strict';
-import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import {
-  cpSync,
-  existsSync,
-  mkdtempSync,
-  readFileSync,
-  readdirSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { promisify } from 'node:util';
 import { clientAdapter } from 'mcp-web-components/client';
 import { createHandler } from 'mcp-web-components/server';
 import { publint } from 'publint';
@@ -22,31 +10,13 @@ import { launchChromium } from '../support/browsers.js';
 import { publishedServer } from '../support/published.js';
 import { ROOT, file, listen, respond } from '../support/site.js';
 import { appIn } from '../e2e/support/kit-page.js';
+import { newFolder, newProject, pack, pinned, run } from './support/projects.js';
 
 const FRAME_EXPORTS =
   'McpAppFrame,McpAppToolsChangeEvent,McpBlockedEvent,McpCloseEvent,McpDisplayModeEvent,McpErrorEvent,McpLogEvent,McpReadyEvent,McpResizeEvent,McpToolCallEvent,McpToolResultEvent,McpTrafficEvent,englishStrings,preloadApp';
 
-const scratch = mkdtempSync(join(tmpdir(), 'consumer-'));
-const { exports: entries, devDependencies } = JSON.parse(
-  readFileSync(join(ROOT, 'package.json'), 'utf8'),
-);
-
-const run = (cwd, command, args, env) =>
-  promisify(execFile)(command, args, { cwd, env: { ...process.env, ...env } }).catch((error) => {
-    throw new Error(`${error.message}\n${error.stdout}`);
-  });
-const install = (cwd, ...packages) =>
-  run(cwd, 'npm', ['install', '--prefer-offline', '--no-audit', ...packages]);
+const { exports: entries } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const bin = (path) => join(ROOT, 'node_modules', path);
-const pinned = (...names) => names.map((name) => `${name}@${devDependencies[name]}`);
-
-/** A project with these packages. No test installs into one later, so any order works. */
-async function newProject(...packages) {
-  const folder = mkdtempSync(join(scratch, 'project-'));
-  writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }');
-  await install(folder, ...packages);
-  return folder;
-}
 
 /** Makes something when the first test asks for it, and shares it with the rest. */
 function shared(make) {
@@ -57,13 +27,9 @@ function shared(make) {
 const adapter = clientAdapter({ clock: publishedServer('basic-vanillajs') });
 const api = createHandler({ adapter, authorize: () => true });
 const browser = await launchChromium();
-after(async () => {
-  await Promise.all([browser.close(), adapter.close()]);
-  rmSync(scratch, { recursive: true });
-});
+after(() => Promise.all([browser.close(), adapter.close()]));
 
-await run(ROOT, 'npm', ['pack', '--ignore-scripts', '--pack-destination', scratch]);
-const tarball = join(scratch, readdirSync(scratch)[0]);
+const tarball = await pack();
 
 async function newConsumer(...react) {
   const project = await newProject(tarball, ...react, ...pinned('vue'));
@@ -80,7 +46,7 @@ const importing = (cwd, paths) =>
     `for (const path of ${JSON.stringify(paths)}) console.log(Object.keys(await import('mcp-web-components' + path)).join())`,
   ]);
 
-test('publint finds nothing', async () => {
+test('publint finds nothing wrong with the packed package', async () => {
   const { messages } = await publint({
     pack: { tarball: new Uint8Array(readFileSync(tarball)).buffer },
     strict: true,
@@ -130,7 +96,7 @@ test('the AI SDK entry imports once `ai` is installed', async () => {
   );
 });
 
-test('a consumer type-checks', async () => {
+test('a project that has installed the package type-checks', async () => {
   const project = await consumer();
   for (const resolution of ['--module preserve', '--module nodenext']) {
     const options = `--noEmit --strict --skipLibCheck --jsx react-jsx --target es2022 ${resolution} types.tsx`;
@@ -206,43 +172,17 @@ test('React 19 renders on the server, hydrates, and re-renders without a reload 
   await exercise(t, await builtConsumer(), 'react', /^19\./);
 });
 
-test('so does Vue 3, with reactive proxies', async (t) => {
+test('Vue 3 renders on the server, hydrates, and re-renders with reactive proxies without a reload', async (t) => {
   await exercise(t, await builtConsumer(), 'vue', /^3\./);
 });
 
-test('so does React 18', async (t) => {
+test('React 18 renders on the server, hydrates, and re-renders without a reload or a second call', async (t) => {
   const project = await build(await newConsumer('react@18', 'react-dom@18'));
   await exercise(t, project, 'react', /^18\./);
 });
 
-test("the README's server and page run an app", async (t) => {
-  const example = '@modelcontextprotocol/server-budget-allocator';
-  const project = await newProject(
-    tarball,
-    ...pinned('hono', '@hono/node-server', example),
-    '@modelcontextprotocol/client',
-  );
-  cpSync(join(ROOT, 'demo/examples/quick-start'), project, { recursive: true });
-  const server = spawn(process.execPath, ['server.mjs'], {
-    cwd: project,
-    env: { ...process.env, PORT: '0' },
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  t.after(() => server.kill());
-  const [url] = await once(server.stdout, 'data');
-  // Tabs of one context share the browser's six connections to the server.
-  const context = await browser.newContext();
-  t.after(() => context.close());
-  for (let tab = 0; tab < 10; tab++) {
-    const page = await context.newPage();
-    await page.goto(String(url).trim());
-    await appIn(page.locator('mcp-app-frame')).getByText('Marketing').first().waitFor();
-    assert.match(await page.locator('[part=tool]').innerText(), /get-budget-data/);
-  }
-});
-
-test('it installs from a git URL', async () => {
-  const source = join(scratch, 'source');
+test('the package installs from a git URL', async () => {
+  const source = newFolder();
   cpSync(ROOT, source, {
     recursive: true,
     filter: (path) => !/[/\\](node_modules|dist|\.git)$/.test(path),
