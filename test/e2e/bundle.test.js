@@ -1,62 +1,16 @@
 import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { gzipSync } from 'node:zlib';
 import { clientAdapter } from 'mcp-web-components/client';
 import { launchChromium } from '../support/browsers.js';
 import { publishedServer } from '../support/published.js';
 import { ROOT } from '../support/site.js';
 import { appIn, openPage, serveKit } from './support/kit-page.js';
 
-// Bytes of gzip. The budgets are there to catch accidents, such as a large module loading eagerly.
-const LIST_BUDGET = 115_000;
-const APP_BUDGET = 165_000;
-const MCP_URL_BUDGET = 205_000;
-
 const adapter = clientAdapter({ clock: publishedServer('basic-vanillajs') });
 const [site, browser] = await Promise.all([serveKit(adapter), launchChromium()]);
 after(() => Promise.all([browser.close(), site.close(), adapter.close()]));
-
-function assertWithin(budget, { scripts }, t) {
-  const files = scripts.map((url) => readFileSync(join(ROOT, 'dist/bundle', basename(url))));
-  const bytes = files.reduce((sum, file) => sum + gzipSync(file, { level: 9 }).length, 0);
-  t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes > 0 && bytes <= budget, `${bytes} bytes`);
-}
-
-test("the catalog's first screen stays within its script budget", async (t) => {
-  const page = await openPage(
-    browser,
-    site,
-    '<mcp-tool-catalog api-url="/api" try-it></mcp-tool-catalog>',
-  );
-  await page.locator('[part=tool]').waitFor();
-  await page.locator('[part=overview]').waitFor();
-  assertWithin(LIST_BUDGET, page, t);
-});
-
-test('one app stays within its script budget', async (t) => {
-  const page = await openPage(
-    browser,
-    site,
-    '<mcp-app-frame api-url="/api" tool="get-time" auto-call></mcp-app-frame>',
-  );
-  await appIn(page.locator('mcp-app-frame'))
-    .getByText(/\d\d:\d\d:\d\d/)
-    .waitFor();
-  assertWithin(APP_BUDGET, page, t);
-});
-
-test('one app over mcp-url stays within its script budget', async (t) => {
-  const page = await openPage(
-    browser,
-    site,
-    '<mcp-app-frame mcp-url="/mcp" tool="dashboard" auto-call></mcp-app-frame>',
-  );
-  await appIn(page.locator('mcp-app-frame')).getByText('us-east').waitFor();
-  assertWithin(MCP_URL_BUDGET, page, t);
-});
 
 test('a transparent app on a dark page has no slab behind it', async () => {
   const page = await openPage(

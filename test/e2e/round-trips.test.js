@@ -13,9 +13,11 @@ after(() => browser.close());
 const FRAME = '<mcp-app-frame api-url="/api" tool="view"></mcp-app-frame>';
 const userOf = (request) => request.headers.get('cookie')?.replace('user=', '') ?? 'one';
 
-const adapterFor = (request) => ({
-  listServers: async () => [{ id: 'a' }],
-  listTools: async () => ({ tools: [{ name: 'view', _meta: { ui: { resourceUri: 'ui://a' } } }] }),
+const VIEW = { name: 'view', _meta: { ui: { resourceUri: 'ui://a' } } };
+
+const adapterFor = (request, lists) => ({
+  listServers: async () => (lists.push('servers'), [{ id: 'a' }]),
+  listTools: async () => (lists.push('tools'), { tools: [VIEW] }),
   listPrompts: async () => ({ prompts: [{ name: 'ask' }] }),
   readResource: async ({ uri }) => ({
     contents: [
@@ -28,8 +30,8 @@ const adapterFor = (request) => ({
 /** `before` may hold a request back, or answer it. */
 async function setUp(t, body, before = () => {}) {
   const authorize = (request) => userOf(request) !== 'nobody' || 'signed-out';
-  const api = createHandler({ adapter: adapterFor, authorize });
-  const [asked, answered] = [[], []];
+  const [asked, answered, lists] = [[], [], []];
+  const api = createHandler({ adapter: (request) => adapterFor(request, lists), authorize });
   const site = await listen(async (request) => {
     const { pathname } = new URL(request.url);
     const name = pathname.split('/').at(-1);
@@ -49,7 +51,7 @@ async function setUp(t, body, before = () => {}) {
   const page = await context.newPage();
   await page.goto(site.origin);
   const shows = (text) => appIn(page.locator('mcp-app-frame')).getByText(text).waitFor();
-  return { page, context, site, asked, answered, shows };
+  return { page, context, site, asked, answered, lists, shows };
 }
 
 test('a frame asks for its server, app and code before any of them has answered', async (t) => {
@@ -62,6 +64,16 @@ test('a frame asks for its server, app and code before any of them has answered'
   assert.deepEqual(
     asked.filter((name) => ['lists', 'tools', 'resource'].includes(name)),
     ['tools'],
+  );
+});
+
+test('ten cold frames ask the server for each list twice, and for their app once', async (t) => {
+  const { page, asked, lists } = await setUp(t, FRAME.repeat(10));
+  await appIn(page.locator('mcp-app-frame').last()).getByText('App of one').waitFor();
+  assert.deepEqual(lists.sort(), ['servers', 'servers', 'tools', 'tools']);
+  assert.deepEqual(
+    asked.filter((name) => ['app', 'resource'].includes(name)),
+    ['app'],
   );
 });
 

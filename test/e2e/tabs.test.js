@@ -38,10 +38,10 @@ for (const [way, [source, start]] of Object.entries(WAYS)) {
   }
 
   describe(way, () => {
-    test('eight tabs list, and all hear of a change, also after the first ones close', async (t) => {
+    test('ten tabs list, and all hear of a change, also after the first ones close', async (t) => {
       const { site, add, catalog, user } = await setUp(t);
       const tabs = [];
-      while (tabs.length < 8) {
+      while (tabs.length < 10) {
         tabs.push(await user.open(site.pageUrl(catalog)));
         await rowOf(tabs.at(-1), 'echo').waitFor();
       }
@@ -135,9 +135,11 @@ test('a page without Web Locks still rations its own calls', async (t) => {
 
 for (const hasListsRoute of [true, false]) {
   test(`servers that hang fail alone, with${hasListsRoute ? '' : 'out'} the combined route`, async (t) => {
+    // Asked for alone, each list that hangs takes a connection, and so do the notices.
+    const hung = hasListsRoute ? 10 : 4;
     const servers = Array.from({ length: 30 }, (_, i) => [
       `s${i}`,
-      i < 5 ? () => new Promise(() => {}) : [tool('x')],
+      i < hung ? () => new Promise(() => {}) : [tool('x')],
     ]);
     const before = (_, path) =>
       !hasListsRoute && path === '/api/lists' && new Response(null, { status: 404 });
@@ -153,6 +155,6 @@ for (const hasListsRoute of [true, false]) {
       await catalog.refresh();
       return catalog.servers.map(({ status, error }) => error?.reason ?? status).sort();
     });
-    assert.deepEqual(statuses, [...Array(25).fill('ready'), ...Array(5).fill('timeout')]);
+    assert.deepEqual(statuses, [...Array(30 - hung).fill('ready'), ...Array(hung).fill('timeout')]);
   });
 }

@@ -15,20 +15,24 @@ export function serveKit(adapter) {
     if (pathname.startsWith('/api/')) return api(request);
     if (pathname === '/mcp') return mcp.fetch(request);
     if (pathname !== '/') return bundleFile(pathname);
-    const script = '<script type="module" src="/mcp-web-components.js"></script>';
-    return respond(`<!doctype html>${script}<body>${searchParams.get('body') ?? ''}`, '.html');
+    const names = searchParams.get('scripts')?.split(',') ?? ['mcp-web-components'];
+    const scripts = names.map((name) => `<script type="module" src="/${name}.js"></script>`);
+    return respond(
+      `<!doctype html>${scripts.join('')}<body>${searchParams.get('body') ?? ''}`,
+      '.html',
+    );
   });
 }
 
 /** Opens a page that records its uncaught errors, and the URLs of its scripts. */
-export async function openPage(browser, { origin }, body) {
+export async function openPage(browser, { origin }, body, scripts = ['mcp-web-components']) {
   const page = Object.assign(await browser.newPage(), { errors: [], scripts: [] });
   page.on('pageerror', (error) => page.errors.push(error.message));
   page.on(
     'request',
     (request) => request.url().endsWith('.js') && page.scripts.push(request.url()),
   );
-  await page.goto(`${origin}/?${new URLSearchParams({ body })}`);
+  await page.goto(`${origin}/?${new URLSearchParams({ body, scripts })}`);
   return page;
 }
 

@@ -3,14 +3,18 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { fetchAdapter } from '../../../src/adapters/http/fetch-adapter.ts';
 import { createHandler } from '../../../src/adapters/http/handler.ts';
-import { ToolCatalog } from '../../../src/index.ts';
+import { ToolCatalog, withPolicy } from '../../../src/index.ts';
 import { fakeAdapter, textOf, tool } from '../support/fake-adapter.js';
 import { listen, listenFetch } from '../support/http.js';
 import { deferred, until } from '../support/until.js';
 
 const never = () => new Promise(() => {});
 
-async function setUp(t, upstream, { before, ...options } = {}) {
+/** Holds the servers back until the notices are open, after which no list needs checking. */
+const noticesFirst = (upstream) => async (route) =>
+  void (route === 'servers' && (await until(() => upstream.listeners.size)));
+
+async function setUp(t, upstream, { before, wrap = (adapter) => adapter, ...options } = {}) {
   const handler = createHandler({
     adapter: upstream,
     authorize: () => true,
@@ -23,7 +27,7 @@ async function setUp(t, upstream, { before, ...options } = {}) {
     routes.push(route);
     return (await before?.(route)) ?? handler(request);
   });
-  const catalog = new ToolCatalog(fetchAdapter(http.url));
+  const catalog = new ToolCatalog(wrap(fetchAdapter(http.url)));
   t.after(() => catalog.close());
   const names = () => catalog.tools.map(({ name }) => name);
   return { http, catalog, names, count: (route) => routes.filter((each) => each === route).length };
@@ -38,7 +42,7 @@ for (const [idLength, query] of [
     const upstream = fakeAdapter(
       Object.fromEntries(ids.map((id, i) => [id, i < 5 ? never : [tool('x')]])),
     );
-    const { catalog, count } = await setUp(t, upstream);
+    const { catalog, count } = await setUp(t, upstream, { before: noticesFirst(upstream) });
     void catalog.refresh();
     await until(() => catalog.tools.length === 295);
     assert.deepEqual([count('lists'), count('tools'), upstream.lists.length], [1, 0, 300]);
@@ -51,8 +55,10 @@ test('the combined request asks authorize for each list, and follows pages', asy
   const asked = [];
   const authorize = (_, { type, server }) =>
     type !== 'tools' || (asked.push(server), server === 'a');
-  const { catalog, names, count } = await setUp(t, fakeAdapter({ a: [], b: [] }, { listTools }), {
+  const upstream = fakeAdapter({ a: [], b: [] }, { listTools });
+  const { catalog, names, count } = await setUp(t, upstream, {
     authorize,
+    before: noticesFirst(upstream),
   });
   await catalog.refresh();
   assert.deepEqual([names(), asked, count('tools')], [['one', 'two'], ['a', 'b'], 0]);
@@ -70,36 +76,65 @@ test('a backend without that route is asked server by server', async (t) => {
   assert.deepEqual([names(), count('tools')], [['x', 'y'], 2]);
 });
 
-for (const [when, isLate] of [
-  ['at once', false],
-  ['late', true],
-]) {
-  test(`a change between the first list and a stream that opens ${when} is not lost`, async (t) => {
-    const gate = deferred();
-    const upstream = fakeAdapter({ a: [tool('old')] });
-    const before = (route) => (route === 'events' ? gate.promise : undefined);
-    const { catalog, names } = await setUp(t, upstream, { before });
-    await catalog.refresh();
-    if (isLate) await until(() => !upstream.listeners.size);
-    upstream.servers.a = [tool('new')];
-    upstream.notify('a');
-    gate.resolve();
-    await until(() => names()[0] === 'new');
-  });
-}
+test('a policy in the page holds for the lists of a combined request', async (t) => {
+  const upstream = fakeAdapter({ a: [tool('x'), tool('hidden')], b: [tool('y')] });
+  const wrap = (adapter) => withPolicy(adapter, { servers: { a: { disabledTools: ['hidden'] } } });
+  const { catalog, names, count } = await setUp(t, upstream, { wrap });
+  await catalog.refresh();
+  assert.deepEqual([names(), count('tools')], [['x', 'y'], 0]);
+});
 
-test('nor is a server that joins then, and a stream that opens in time costs no second list', async (t) => {
+test("a page's own listTools is not bypassed by a combined request", async (t) => {
+  const wrap = (adapter) => ({ ...adapter, listTools: async () => ({ tools: [tool('own')] }) });
+  const { catalog, names } = await setUp(t, fakeAdapter({ a: [tool('x')], b: [] }), { wrap });
+  await catalog.refresh();
+  assert.deepEqual(names(), ['own', 'own']);
+});
+
+test('a tool that changes before the notices have opened is found by one more list', async (t) => {
   const gate = deferred();
-  const upstream = fakeAdapter({ a: [tool('x')] });
+  const upstream = fakeAdapter({ a: [tool('old')] });
   const before = (route) => (route === 'events' ? gate.promise : undefined);
   const { catalog, names } = await setUp(t, upstream, { before });
-  void catalog.refresh();
-  await until(() => catalog.loaded);
+  await catalog.refresh();
+  upstream.servers.a = [tool('new')];
+  gate.resolve();
+  await until(() => names()[0] === 'new');
+  assert.deepEqual(upstream.lists, ['a', 'a']);
+});
+
+test('a server that joins before the notices have opened is found, also if it is the first', async (t) => {
+  const gate = deferred();
+  const upstream = fakeAdapter({});
+  const before = (route) => (route === 'events' ? gate.promise : undefined);
+  const { catalog, names } = await setUp(t, upstream, { before });
+  await catalog.refresh();
   upstream.servers.b = [tool('y')];
   gate.resolve();
-  await until(() => names().length === 2);
-  assert.deepEqual(upstream.lists.sort(), ['a', 'b']);
+  await until(() => names()[0] === 'y');
+  assert.deepEqual(upstream.lists, ['b']);
 });
+
+for (const [when, listsEach] of [
+  ['before the servers are listed', 1],
+  ['while the tools are listed', 2],
+]) {
+  test(`a cold catalog lists the servers twice if the notices open ${when}`, async (t) => {
+    let serverLists = 0;
+    const tools = async () => (await until(() => upstream.listeners.size), [tool('x')]);
+    const upstream = fakeAdapter(
+      { a: tools, b: tools },
+      { listServers: async () => (serverLists++, [{ id: 'a' }, { id: 'b' }]) },
+    );
+    const listsFirst = async (route) =>
+      void (route === 'events' && (await until(() => upstream.lists.length)));
+    const before = listsEach === 1 ? noticesFirst(upstream) : listsFirst;
+    const { catalog } = await setUp(t, upstream, { before });
+    await catalog.refresh();
+    await until(() => upstream.lists.length === 2 * listsEach);
+    assert.deepEqual([serverLists, catalog.tools.length], [2, 2]);
+  });
+}
 
 test('a sign-out ends the stream, clears the list, and is not retried until the user asks', async (t) => {
   const warn = t.mock.method(console, 'warn', () => {});

@@ -1,11 +1,13 @@
 // What the cache keeps, for whom, and for how long.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { AdapterCache } from '../../../src/core/cache/adapter-cache.ts';
 import { toolsOf } from '../../../src/core/call/target.ts';
 import { McpUiError, ToolCatalog, resetCaches, withPolicy } from '../../../src/index.ts';
 import { appResource, fakeAdapter, tool } from '../support/fake-adapter.js';
-import { settle } from '../support/until.js';
+import { settle, until } from '../support/until.js';
 
 const VIEW = { server: 'a', uri: 'ui://view' };
 
@@ -91,6 +93,40 @@ test('resetCaches takes an adapter, its URL or nothing, and reaches through a po
   assert.deepEqual(versions, [1, 2, 3, 4, 5, 6, 6, 6]);
 });
 
+test('an app stays cached when only the list of resources is refused', async () => {
+  const { adapter, read } = numbered({});
+  adapter.listResources = () => Promise.reject(new McpUiError('denied', 'No.'));
+  assert.deepEqual([await read(element()), await read(element())], [1, 1]);
+});
+
+test('resetting an adapter resets a policy around it', async () => {
+  const adapter = fakeAdapter({ a: [tool('of_a')] });
+  const catalog = new ToolCatalog(withPolicy(adapter, {}));
+  await catalog.refresh();
+  adapter.servers.a = [tool('of_b')];
+  resetCaches(adapter);
+  await settle();
+  assert.throws(() => catalog.resolve('of_a'), { code: 'unknown-tool' });
+  assert.equal(catalog.resolve('of_b').server, 'a');
+});
+
+test('a policy that is built for one request is collected, with its catalog', async () => {
+  const collectGarbage = (setFlagsFromString('--expose-gc'), runInNewContext('gc'));
+  const adapter = fakeAdapter({ a: [tool('x')] });
+  async function serveRequest() {
+    const catalog = new ToolCatalog(withPolicy(adapter, {}));
+    await catalog.refresh();
+    catalog.close();
+    return [catalog, catalog.adapter, AdapterCache.of(catalog.adapter)].map((o) => new WeakRef(o));
+  }
+  const refs = await serveRequest();
+  await until(async () => {
+    await settle();
+    collectGarbage();
+    return refs.every((ref) => !ref.deref());
+  });
+});
+
 test("a catalog drops the last user's tools at once, and a late answer for them", async () => {
   const adapter = fakeAdapter({ a: [tool('of_a')] });
   const [live, closed] = [new ToolCatalog(adapter), new ToolCatalog(adapter)];
@@ -109,7 +145,6 @@ test("a catalog drops the last user's tools at once, and a late answer for them"
     live.tools.map(({ name }) => name),
     ['of_b'],
   );
-  void closed.refresh();
   assert.deepEqual(closed.tools, []);
 });
 
