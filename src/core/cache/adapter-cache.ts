@@ -9,7 +9,6 @@ import { loadAppResource, type AppResource } from './app-resource.js';
 import { BoundedCache } from './bounded-cache.js';
 import { CachedValue, type Loader, type ReadOptions } from './cached-value.js';
 import { LIST_KINDS, loadList, type ItemMap, type ListKind } from './list-loader.js';
-import { Pacer } from './pacer.js';
 
 /** All that has been loaded with one set of credentials. */
 interface Entries {
@@ -45,7 +44,6 @@ export class AdapterCache {
   });
 
   readonly #byCredentials = new WeakMap<object, Entries>();
-  readonly #pacer = new Pacer();
 
   private constructor(adapter: McpAdapter) {
     this.adapter = adapter;
@@ -59,7 +57,7 @@ export class AdapterCache {
     const { lists } = this.#entries();
     const key = keyOf(server, kind);
     const load: Loader<ItemMap<Kind>> = (options) => {
-      const loading = loadList(this.adapter, kind, server, options, this.#pacer);
+      const loading = loadList(this.adapter, kind, server, options);
       // A host may refuse the other lists to a user who can have the tools and their apps.
       return kind === 'tools' ? this.clearIfRefused(loading, server) : loading;
     };

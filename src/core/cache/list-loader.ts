@@ -2,11 +2,9 @@
 import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/client';
 import type { ChangeNotice, McpAdapter } from '../adapter.js';
 import { cleanPrompt, cleanResource, cleanTemplate, cleanTool } from '../clean.js';
-import { asArray, asRecord } from '../json.js';
 import { OPERATIONS, perform } from '../operations.js';
 import { collectPages } from '../paging.js';
 import type { LoadOptions } from './cached-value.js';
-import type { Pacer } from './pacer.js';
 import { reuseOf, type Loaded, type Reuse } from './reuse.js';
 
 export interface ListItems {
@@ -47,7 +45,6 @@ export async function loadList<Kind extends ListKind>(
   kind: Kind,
   server: string,
   { signal, prefetch }: LoadOptions,
-  pacer?: Pacer,
 ): Promise<Loaded<ItemMap<Kind>>> {
   const { operation, clean, key } = LISTS[kind];
   const { listField } = OPERATIONS[operation];
@@ -61,7 +58,6 @@ export async function loadList<Kind extends ListKind>(
         (!pages.length && whole) ||
         (await perform(adapter, operation, { server, ...cursor }, { signal }));
       pages.push(reuseOf(page));
-      await pacer?.admit(asArray(asRecord(page)[listField]).length);
       return page;
     },
     (raw) => {
