@@ -15,9 +15,9 @@ import type { UserHost } from '../ui/user-state.js';
 import { AppLifecycle, type AppStatus } from './app/lifecycle.js';
 import { McpCloseEvent, McpReadyEvent, McpToolResultEvent, callEvents } from './events.js';
 import { frameState } from './frame-state.js';
-import { Notice } from './notice.js';
+import { AppFailure } from './app-failure.js';
 import { PendingApproval } from './pending-approval.js';
-import { Prompts } from './prompts.js';
+import { Dialogs } from './dialogs.js';
 import {
   NO_PROPS,
   assign,
@@ -38,8 +38,8 @@ import type { DisplayMode, FrameState } from './types.js';
  * gets a controller of their own.
  */
 export class FrameController implements ReactiveController, ReadonlyFrame {
-  readonly prompts: Prompts;
-  readonly notice: Notice;
+  readonly dialogs: Dialogs;
+  readonly appFailure: AppFailure;
 
   readonly #host: UserHost;
   readonly #emit = (event: Event): void => this.#host.dispatchEvent(event);
@@ -69,16 +69,16 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     this.#host = host;
     this.#props = last ? last.#props : NO_PROPS;
     const onChange = (): void => host.requestUpdate();
-    this.prompts = new Prompts(
+    this.dialogs = new Dialogs(
       () => this.#settings,
       onChange,
       (error) => this.#emit(errorEvent(error)),
     );
-    this.notice = new Notice(onChange);
+    this.appFailure = new AppFailure(onChange);
     this.#runner = new CallRunner(
       (call, before) => {
         if (call.id !== before.id || call.input !== before.input || call.status !== before.status)
-          this.prompts.withdrawApprovals();
+          this.dialogs.withdrawApprovals();
         // The app hears of the change after the next render, in `afterRender`.
         this.#app.followCall(before);
         onChange();
@@ -88,14 +88,14 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     this.#app = new AppLifecycle(this, {
       onDisplayMode,
       emit: (event) => {
-        if (event instanceof McpToolResultEvent) this.notice.noteSuccess();
+        if (event instanceof McpToolResultEvent) this.appFailure.noteSuccess();
         this.#emit(event);
       },
       onChange,
       onCallEvent: (event) => this.#runner.dispatch(event),
       onFailure: (error) => this.#report(error),
       onRequestFailure: (error) => {
-        this.notice.show(error);
+        this.appFailure.show(error);
         this.#emit(errorEvent(error));
       },
       onCloseRequest: () => void this.close(),
@@ -118,14 +118,14 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   }
 
   get stage(): CallStage | undefined {
-    const { isApproving, question } = this.prompts;
+    const { isApproving, question } = this.dialogs;
     return stageOf(this.call, isApproving ? 'approving' : question && 'asking');
   }
 
   /** Whether the app would lose something if it were unloaded now. */
   get isInUse(): boolean {
     const awaitsPage = this.stage === 'running' || this.stage === 'streaming';
-    return this.prompts.isOpen || awaitsPage || !!this.app.connection?.isBusy;
+    return this.dialogs.isOpen || awaitsPage || !!this.app.connection?.isBusy;
   }
 
   get error(): McpUiError | undefined {
@@ -160,7 +160,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   apply(settings: FrameSettings): void {
     const before: FrameSettings | undefined = this.#settings;
     const { adapter, name } = (this.#settings = settings);
-    if (adapter !== this.#props.source.adapter) this.prompts.forgetGrants();
+    if (adapter !== this.#props.source.adapter) this.dialogs.forgetGrants();
     const { props, events } = takeBatch(this.#props, { adapter, ...name });
     this.#props = props;
     for (const event of events) this.#runner.dispatch(event);
@@ -192,8 +192,8 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
         holder,
         name: { ...name, tool: name.tool },
         confirm: () => this.#settings.confirm,
-        inputsFor: this.prompts.inputsFor,
-        approve: this.prompts.approve,
+        inputsFor: this.dialogs.inputsFor,
+        approve: this.dialogs.approve,
         ...callEvents(this.#emit),
       });
     } catch (error) {
@@ -208,12 +208,12 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   }
 
   elicit(params: ElicitParams, signal: AbortSignal | undefined): Promise<ElicitResult> {
-    return this.prompts.askForPageCall(this.#asker(), params, signal);
+    return this.dialogs.askForPageCall(this.#asker(), params, signal);
   }
 
-  /** Resolves with nothing if the prompt is withdrawn. */
+  /** Resolves with nothing if the dialog is withdrawn. */
   async requestApproval(signal: AbortSignal | undefined): Promise<boolean | undefined> {
-    const isGiven = await this.prompts.approvePageCall(
+    const isGiven = await this.dialogs.approvePageCall(
       this.#asker(),
       this.call.input ?? {},
       signal,
@@ -248,7 +248,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
 
   /** The user has signed in. What was refused loads again, but only the user runs a call again. */
   resume(): void {
-    this.notice.clear();
+    this.appFailure.clear();
     if (this.#app.wasRefused) this.reload();
   }
 
@@ -271,7 +271,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     this.#pendingApproval.follow(undefined);
     this.#app.stop();
     // A move is a removal and an insertion in one task, and must not lose a call under way.
-    if (isUnderWay(this.call) || this.prompts.isOpen) {
+    if (isUnderWay(this.call) || this.dialogs.isOpen) {
       this.#removalTimer = setTimeout(() => this.#abandon('The frame was removed.'));
     }
   }
@@ -282,7 +282,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     this.#pendingApproval.follow(this.#settings.approvalId);
     if (!this.error) this.#reported = undefined;
     const { phase, connection, surface, isRetiring } = this.app;
-    if (!connection) this.notice.clear();
+    if (!connection) this.appFailure.clear();
     if (this.state !== 'ready' || phase === 'closing' || isRetiring) return;
     const shown = connection ?? surface?.iframe ?? this.call.id;
     if (shown === this.#announced) return;
@@ -314,7 +314,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
 
   #abandon(reason: string): void {
     if (isUnderWay(this.call)) this.cancel(reason);
-    this.prompts.withdrawAll();
+    this.dialogs.withdrawAll();
   }
 
   /** A tool lookup that fails both the app and the call is one event. */

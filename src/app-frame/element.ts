@@ -423,7 +423,7 @@ export class McpAppFrame extends StyledElement {
 
   get #isNear(): boolean {
     // What needs the user's answer must be there when they scroll to it.
-    return this.#nearness.isNear(this.loading) || this.#frame.prompts.isOpen;
+    return this.#nearness.isNear(this.loading) || this.#frame.dialogs.isOpen;
   }
 
   get #scheme(): Scheme | undefined {

@@ -1,4 +1,4 @@
-// Turns the `approvalId` property into a prompt, for pages that describe state and call no methods.
+// Turns the `approvalId` property into a dialog, for pages that describe state and call no methods.
 export interface ApprovalAnswer {
   id: string;
   approved: boolean;
@@ -10,7 +10,7 @@ export class PendingApproval {
   #asking: { id: string; abort: AbortController } | undefined;
   #answered: string | undefined;
 
-  /** `ask` resolves with nothing if its prompt is withdrawn. */
+  /** `ask` resolves with nothing if its dialog is withdrawn. */
   constructor(
     ask: (signal: AbortSignal) => Promise<boolean | undefined>,
     onAnswer: (answer: ApprovalAnswer) => void,
@@ -31,7 +31,7 @@ export class PendingApproval {
 
   async #run(id: string, signal: AbortSignal): Promise<void> {
     let approved: boolean | undefined;
-    // A prompt is withdrawn when the input changes, and the user must then see the new one.
+    // A dialog is withdrawn when the input changes, and the user must then see the new one.
     while (approved === undefined && !signal.aborted) approved = await this.#ask(signal);
     if (approved === undefined || signal.aborted) return;
     this.#answered = id;

@@ -99,7 +99,7 @@ export class Sizer {
     this.#probing = false;
   }
 
-  /** Moves, and takes the last report at its word unless an echo follows. */
+  /** Applies the last reported height. If the app then reports only our own resize back, ignores that report. */
   #probe(height: number): void {
     this.#probing = true;
     this.#move(height, () => {

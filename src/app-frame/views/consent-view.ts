@@ -1,7 +1,7 @@
 // The strip that asks for permission. It is drawn beside the app, where the app cannot reach it.
 import { html, nothing, render, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
-import type { ApprovalRequest, ConsentPrompt } from '../../core/call/consent.js';
+import type { ApprovalRequest, ConsentDialog } from '../../core/call/consent.js';
 import { clip } from '../../core/text.js';
 import { saveFile } from '../../ui/files.js';
 import type { Translate } from '../../ui/strings.js';
@@ -58,7 +58,7 @@ function detailView(request: ApprovalRequest, t: Translate): unknown {
 }
 
 export function consentView(
-  { request, canRemember, answer }: ConsentPrompt,
+  { request, canRemember, answer }: ConsentDialog,
   t: Translate,
 ): TemplateResult {
   return html`<div

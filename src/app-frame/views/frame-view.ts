@@ -91,7 +91,7 @@ export class FrameView {
   #body(model: FrameModel): TemplateResult {
     const { frame, settings, mode, hasHeader, onExit } = model;
     const { t, handlers } = settings;
-    const { state, error, call, app, stage, prompts } = frame;
+    const { state, error, call, app, stage, dialogs } = frame;
     const toolName = toolLabel(settings, app.target);
     const retry = frame.canRetry ? model.onRetry : undefined;
     const cancel = isUnderWay(call)
@@ -106,8 +106,8 @@ export class FrameView {
         call,
         stage,
         app,
-        prompt: prompts.consent,
-        extras: [this.#questionView(model), this.#notice(model)],
+        dialog: dialogs.consent,
+        extras: [this.#questionView(model), this.#appFailureView(model)],
         mode,
         title: appTitle(settings, app.target),
         toolName,
@@ -126,16 +126,16 @@ export class FrameView {
     `;
   }
 
-  #questionView({ frame: { prompts, call }, settings: { t } }: FrameModel): unknown {
-    const { question } = prompts;
+  #questionView({ frame: { dialogs, call }, settings: { t } }: FrameModel): unknown {
+    const { question } = dialogs;
     return (
       question &&
       this.#question.render(t, (view) => view.render(question, t, call.status === 'asking'))
     );
   }
 
-  #notice({ frame, settings }: FrameModel): unknown {
-    const { error } = frame.notice;
+  #appFailureView({ frame, settings }: FrameModel): unknown {
+    const { error } = frame.appFailure;
     const { t } = settings;
     if (!error) return undefined;
     return html`<div class="notice" part="notice">
@@ -147,13 +147,13 @@ export class FrameView {
               <p dir="auto">${t('appRequestFailed')} ${errorDetail(error, t)}</p>
             </div>`
       }
-      <button class="link" @click=${() => frame.notice.dismiss()}>${t('dismiss')}</button>
+      <button class="link" @click=${() => frame.appFailure.dismiss()}>${t('dismiss')}</button>
     </div>`;
   }
 
   /** What keeps the frame from showing the tool that it was asked for. */
   #missing({ frame, settings: { adapter, name, autoCall } }: FrameModel): string | undefined {
-    if (frame.state !== 'idle' || frame.prompts.isOpen) return undefined;
+    if (frame.state !== 'idle' || frame.dialogs.isOpen) return undefined;
     if (autoCall && !name.tool) return `<${this.#host.localName} auto-call> needs a tool.`;
     return !adapter && frame.app.phase === 'sourceless' && (name.tool || name.resourceUri)
       ? this.#hint.noSource

@@ -3,7 +3,7 @@ import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 
 import { keyed } from 'lit/directives/keyed.js';
 import { ref } from 'lit/directives/ref.js';
 import type { ElicitRequestURLParams, ElicitResult } from '@modelcontextprotocol/client';
-import type { QuestionPrompt } from '../../core/call/questions.js';
+import type { QuestionDialog } from '../../core/call/questions.js';
 import { asRecord, stringsIn, withoutNulls, type JsonObject } from '../../core/json.js';
 import { SchemaForm } from '../../ui/form/schema-form.js';
 import type { Translate } from '../../ui/strings.js';
@@ -25,20 +25,20 @@ interface Body {
 
 export class QuestionView {
   readonly #host: ReactiveControllerHost & Element;
-  readonly #forms = new WeakMap<QuestionPrompt, SchemaForm>();
+  readonly #forms = new WeakMap<QuestionDialog, SchemaForm>();
 
   constructor(host: ReactiveControllerHost & Element) {
     this.#host = host;
   }
 
   /** With `reveal`, a frame that the user is looking at scrolls to show all of its question. */
-  render(prompt: QuestionPrompt, t: Translate, reveal: boolean): unknown {
-    const { params, answer } = prompt;
-    const server = unmasked(shortened(prompt.server)) || t('server');
+  render(dialog: QuestionDialog, t: Translate, reveal: boolean): unknown {
+    const { params, answer } = dialog;
+    const server = unmasked(shortened(dialog.server)) || t('server');
     const body =
       params.mode === 'url'
-        ? visitBody(prompt, params, server, t)
-        : this.#formBody(prompt, params.requestedSchema, server, t);
+        ? visitBody(dialog, params, server, t)
+        : this.#formBody(dialog, params.requestedSchema, server, t);
     const message = params.message.replace(BIDI_CONTROLS, '').trim();
     const onSubmit = (event: Event): void => {
       event.preventDefault();
@@ -46,14 +46,14 @@ export class QuestionView {
       if (result) answer(result);
     };
     return keyed(
-      prompt,
+      dialog,
       html`<form
         class="question"
         part="question"
         novalidate
         aria-labelledby="asker"
         @submit=${onSubmit}
-        ${answerGuard(prompt)}
+        ${answerGuard(dialog)}
         ${ref(reveal ? this.#reveal : undefined)}
       >
         <div class="question-body" tabindex="0">
@@ -95,10 +95,10 @@ export class QuestionView {
     });
   };
 
-  #formBody(prompt: QuestionPrompt, schema: JsonObject, server: string, t: Translate): Body {
+  #formBody(dialog: QuestionDialog, schema: JsonObject, server: string, t: Translate): Body {
     const form =
-      this.#forms.get(prompt) ?? new SchemaForm(this.#host, forUsers(schema), { isPlain: true });
-    this.#forms.set(prompt, form);
+      this.#forms.get(dialog) ?? new SchemaForm(this.#host, forUsers(schema), { isPlain: true });
+    this.#forms.set(dialog, form);
     const { fields, status } = form.render(t);
     return {
       title: t('asks', { server }),
@@ -126,7 +126,7 @@ function forUsers(schema: JsonObject): JsonObject {
 }
 
 function visitBody(
-  { previous }: QuestionPrompt,
+  { previous }: QuestionDialog,
   params: ElicitRequestURLParams,
   server: string,
   t: Translate,

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { classMap } from 'lit/directives/class-map.js';
 import { keyed } from 'lit/directives/keyed.js';
-import type { ConsentPrompt } from '../../core/call/consent.js';
+import type { ConsentDialog } from '../../core/call/consent.js';
 import type { CallStage } from '../../core/call/stage-of.js';
 import { isUnderWay, type Call } from '../../core/call/state.js';
 import type { Translate } from '../../ui/strings.js';
@@ -19,7 +19,7 @@ export interface StageModel {
   call: Call;
   stage: CallStage | undefined;
   app: AppStatus;
-  prompt: ConsentPrompt | undefined;
+  dialog: ConsentDialog | undefined;
   /** What else needs the user beside the app: a server's question, or a sign-in. */
   extras: unknown[];
   mode: DisplayMode;
@@ -36,11 +36,11 @@ export interface StageModel {
 }
 
 export function stageView(model: StageModel): TemplateResult {
-  const { state, call, app, prompt, extras, mode, title, waitingHeight, t } = model;
+  const { state, call, app, dialog, extras, mode, title, waitingHeight, t } = model;
   const { iframe, prefersBorder, height: appHeight } = app.surface ?? {};
   const floating = mode !== 'inline';
   const hasProgress = showsProgress(model);
-  const hasExtras = !!prompt || extras.some(Boolean);
+  const hasExtras = !!dialog || extras.some(Boolean);
   const isToldElsewhere =
     isUnderWay(call) ||
     hasProgress ||
@@ -87,7 +87,7 @@ export function stageView(model: StageModel): TemplateResult {
             : nothing
         }
       </div>
-      ${prompt ? keyed(prompt, consentView(prompt, t)) : nothing} ${extras}
+      ${dialog ? keyed(dialog, consentView(dialog, t)) : nothing} ${extras}
       ${toolbar(model, hasProgress)} ${mode === 'fullscreen' ? focusGuard('iframe') : nothing}
     </div>
   </div>`;
@@ -100,8 +100,8 @@ function focusGuard(selector: string): TemplateResult {
   return html`<span tabindex="0" @focus=${onFocus}></span>`;
 }
 
-function showsProgress({ call, stage, prompt, onCancel }: StageModel): boolean {
-  if (prompt?.request.kind === 'tool') return false;
+function showsProgress({ call, stage, dialog, onCancel }: StageModel): boolean {
+  if (dialog?.request.kind === 'tool') return false;
   const isActive = stage === 'streaming' || stage === 'running' || stage === 'asking';
   return isUnderWay(call) || (isActive && !!(onCancel ?? call.pageProgress));
 }

@@ -29,7 +29,7 @@ export interface ApprovalHandler {
 
 export type Choice = 'once' | 'always' | 'deny';
 
-export interface ConsentPrompt {
+export interface ConsentDialog {
   request: ApprovalRequest;
   /** Whether "always" could apply to a later request. */
   canRemember: boolean;
@@ -47,7 +47,7 @@ const scopeOf = (request: ApprovalRequest): string =>
       : [request.server, request.kind],
   );
 
-/** The user must not be able to allow what the prompt cannot show. */
+/** The user must not be able to allow what the dialog cannot show. */
 function assertShowable(args: Record<string, unknown>): void {
   if (Object.keys(args).length <= MAX_CONSENT_ROWS && !isTooDeep(args)) return;
   const message = `The call has over ${MAX_CONSENT_ROWS} arguments or ${MAX_JSON_DEPTH} levels of nesting, which is too much to show for consent. It did not run.`;
@@ -56,7 +56,7 @@ function assertShowable(args: Record<string, unknown>): void {
 
 /** Asks the user for permission, one request at a time, and remembers what is always allowed. */
 export class Consent {
-  readonly #queue: ConsentPrompt[] = [];
+  readonly #queue: ConsentDialog[] = [];
   readonly #granted = new Set<string>();
   readonly #onChange: () => void;
   readonly #onError: (error: McpUiError) => void;
@@ -67,7 +67,7 @@ export class Consent {
   }
 
   /** The request to show now. */
-  get prompt(): ConsentPrompt | undefined {
+  get dialog(): ConsentDialog | undefined {
     return this.#queue[0];
   }
 
@@ -104,14 +104,14 @@ export class Consent {
   }
 
   async #askUser(
-    { request, canRemember }: Omit<ConsentPrompt, 'answer'>,
+    { request, canRemember }: Omit<ConsentDialog, 'answer'>,
     granted: Set<string>,
     signal: AbortSignal,
   ): Promise<boolean> {
     if (request.kind === 'tool') assertShowable(request.arguments);
-    const prompt = { request, canRemember } as ConsentPrompt;
-    const answered = new Promise<Choice>((resolve) => (prompt.answer = resolve));
-    this.#queue.push(prompt);
+    const dialog = { request, canRemember } as ConsentDialog;
+    const answered = new Promise<Choice>((resolve) => (dialog.answer = resolve));
+    this.#queue.push(dialog);
     this.#onChange();
     try {
       const choice = await abortable(answered, signal);
@@ -122,7 +122,7 @@ export class Consent {
       }
       return choice !== 'deny';
     } finally {
-      this.#queue.splice(this.#queue.indexOf(prompt), 1);
+      this.#queue.splice(this.#queue.indexOf(dialog), 1);
       this.#onChange();
     }
   }

@@ -18,7 +18,7 @@ export interface QuestionHandlers {
   ): Answer<SampleResult>;
 }
 
-export interface QuestionPrompt extends Asker {
+export interface QuestionDialog extends Asker {
   params: ElicitParams;
   /** The question that the user accepted just before this one, in the same call. */
   previous: ElicitParams | undefined;
@@ -27,14 +27,14 @@ export interface QuestionPrompt extends Asker {
 
 /** The questions that wait for the user, who is shown one at a time. */
 export class Questions {
-  readonly #queue: QuestionPrompt[] = [];
+  readonly #queue: QuestionDialog[] = [];
   readonly #onChange: () => void;
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
   }
 
-  get prompt(): QuestionPrompt | undefined {
+  get dialog(): QuestionDialog | undefined {
     return this.#queue[0];
   }
 
@@ -56,24 +56,24 @@ export class Questions {
   }
 
   async ask(
-    question: Omit<QuestionPrompt, 'answer'>,
+    question: Omit<QuestionDialog, 'answer'>,
     signal: AbortSignal | undefined,
   ): Promise<ElicitResult> {
     signal?.throwIfAborted();
-    const prompt = { ...question } as QuestionPrompt;
-    const answered = new Promise<ElicitResult>((resolve) => (prompt.answer = resolve));
-    this.#queue.push(prompt);
+    const dialog = { ...question } as QuestionDialog;
+    const answered = new Promise<ElicitResult>((resolve) => (dialog.answer = resolve));
+    this.#queue.push(dialog);
     this.#onChange();
     try {
       return await abortable(answered, signal);
     } finally {
-      this.#queue.splice(this.#queue.indexOf(prompt), 1);
+      this.#queue.splice(this.#queue.indexOf(dialog), 1);
       this.#onChange();
     }
   }
 
   /** Nobody is left to answer. */
   cancelAll(): void {
-    for (const prompt of this.#queue) prompt.answer({ action: 'cancel' });
+    for (const dialog of this.#queue) dialog.answer({ action: 'cancel' });
   }
 }

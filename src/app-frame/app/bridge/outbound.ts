@@ -34,7 +34,7 @@ const allowed = (
 ): Promise<boolean> | true =>
   handled && !host.frame.settings.handlers.approve
     ? true
-    : host.frame.prompts.approve(request, signal);
+    : host.frame.dialogs.approve(request, signal);
 
 /** Without a user name, which could make one site's address read as another's. */
 function webUrl(text: string): string | undefined {

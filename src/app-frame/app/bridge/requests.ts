@@ -201,8 +201,8 @@ export class AppRequests {
       const timer = setInterval(() => onProgress({ progress: reached + 1e-9 }), KEEP_ALIVE_MS);
       return abortable(answer, signal).finally(() => clearInterval(timer));
     }
-    const { settings, prompts } = host.frame;
-    const { onElicit, onSample } = prompts.inputsFor({ server, name });
+    const { settings, dialogs } = host.frame;
+    const { onElicit, onSample } = dialogs.inputsFor({ server, name });
     const _meta = cleanMeta(mcpReq._meta);
     return sendCall(
       { server, name, arguments: args, ...(_meta && { _meta }), caller: 'app' },
@@ -213,7 +213,7 @@ export class AppRequests {
         onProgress,
         confirm: settings.confirm,
         ...callEvents(host.emit),
-        approve: (request) => keepingAlive(prompts.approve(request, signal)),
+        approve: (request) => keepingAlive(dialogs.approve(request, signal)),
         onElicit: onElicit && ((...question) => keepingAlive(onElicit(...question))),
         onSample: onSample && ((...request) => keepingAlive(onSample(...request))),
       },

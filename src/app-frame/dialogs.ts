@@ -1,9 +1,9 @@
 // All that a frame asks of its user: consent, approval for the page's call, and a server's questions.
 import type { ElicitResult } from '@modelcontextprotocol/client';
 import { abortable, childOf } from '../core/async.js';
-import { Consent, type ApprovalRequest, type ConsentPrompt } from '../core/call/consent.js';
+import { Consent, type ApprovalRequest, type ConsentDialog } from '../core/call/consent.js';
 import type { ElicitParams, InputHandlers } from '../core/call/input.js';
-import { Questions, type Asker, type QuestionPrompt } from '../core/call/questions.js';
+import { Questions, type Asker, type QuestionDialog } from '../core/call/questions.js';
 import type { McpUiError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { onDemand } from '../core/on-demand.js';
@@ -11,7 +11,7 @@ import type { FrameSettings } from './settings.js';
 
 const loadCheck = onDemand('checkQuestion', () => import('../core/call/check-question.js'));
 
-export class Prompts {
+export class Dialogs {
   readonly #consent: Consent;
   readonly #questions: Questions;
   readonly #settings: () => FrameSettings;
@@ -31,12 +31,12 @@ export class Prompts {
     this.#questions = new Questions(onChange);
   }
 
-  get consent(): ConsentPrompt | undefined {
-    return this.#consent.prompt;
+  get consent(): ConsentDialog | undefined {
+    return this.#consent.dialog;
   }
 
-  get question(): QuestionPrompt | undefined {
-    return this.#questions.prompt;
+  get question(): QuestionDialog | undefined {
+    return this.#questions.dialog;
   }
 
   get isApproving(): boolean {

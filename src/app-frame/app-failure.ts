@@ -1,7 +1,7 @@
 import type { McpUiError } from '../core/errors.js';
 
 /** The failure of a running app's request. The app stays, and may not tell its user by itself. */
-export class Notice {
+export class AppFailure {
   readonly #onChange: () => void;
   #last: { error: McpUiError; isDismissed: boolean } | undefined;
 
@@ -13,9 +13,9 @@ export class Notice {
     return this.#last?.isDismissed ? undefined : this.#last?.error;
   }
 
-  /** An app that polls fails again and again, which must not bring a dismissed notice back. */
+  /** An app that polls fails again and again, which must not bring a dismissed message back. */
   show(error: McpUiError): void {
-    // The notice may be the user's only way to sign in.
+    // The message's button may be the user's only way to sign in.
     const returns = error.reason === 'signed-out' && this.#last?.isDismissed;
     const isRepeat = error.message === this.#last?.error.message && !returns;
     if (error.reason === 'declined' || isRepeat) return;
