@@ -134,7 +134,9 @@ export class CallLedger {
   ): Promise<Outcome> {
     const { key, digest } = call;
     const shared = this.#shared;
-    if (shared && !(await shared.add(key, claimOf(call, Date.now()), CLAIM_TTL_MS)))
+    // This waits without a store too, so that the caller listens before the first progress comes.
+    const isClaimed = await shared?.add(key, claimOf(call, Date.now()), CLAIM_TTL_MS);
+    if (shared && !isClaimed)
       return this.#awaitOther(shared, call, listening.signal).catch((error: unknown) => {
         onStoreError(error);
         return LOST;
