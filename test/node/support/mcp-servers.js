@@ -32,7 +32,8 @@ export async function sessionServer(t, scenario, { lostStatus = 404 } = {}) {
   const http = await listen(t, async (request, response) => {
     headers.push(request.headers);
     const id = request.headers['mcp-session-id'];
-    if (id && !sessions.has(id)) return response.writeHead(lostStatus).end();
+    // A session that its client has deleted has no transport.
+    if (id && !sessions.get(id)?.transport) return response.writeHead(lostStatus).end();
     let server = sessions.get(id);
     if (!server) {
       server = scenario.v1();
