@@ -73,7 +73,7 @@ async function allScripts(): Promise<Map<string, Buffer>> {
 }
 
 const script = (name: string): string => `<script type="module" src="/${name}.js"></script>`;
-const KIT = script('mcp-web-components');
+const FRAME = script('mcp-app-frame');
 const VIA_API = 'api-url="/api" server="main"';
 const frame = (source: string): string => `<script>
   add = (tool) => {
@@ -85,9 +85,9 @@ const frame = (source: string): string => `<script>
 </script>`;
 
 const PAGES = {
-  kit: KIT,
-  ours: KIT + frame(VIA_API),
-  direct: KIT + frame('mcp-url="/mcp"'),
+  kit: script('mcp-web-components'),
+  ours: FRAME + frame(VIA_API),
+  direct: FRAME + frame('mcp-url="/mcp"'),
   vite: script('consumer') + frame(VIA_API),
   peer: `${script('peer')}<main></main>`,
   // The least that any host could do: one frame, one read, three messages.
