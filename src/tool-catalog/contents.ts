@@ -4,9 +4,17 @@ import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import type { CatalogServer, CatalogTool } from '../core/catalog/types.js';
 import type { McpUiError } from '../core/errors.js';
 import { LIST_TIMEOUT_MS } from '../core/limits.js';
-import { quote } from '../core/text.js';
-import { warnOnce } from '../core/warn.js';
-import { nameOf, offeringOf, type Entry, type Offered, type Offering, type Page } from './entry.js';
+import { resourceUriOf } from '../core/tool-meta.js';
+import { wordsIn } from './word-list.js';
+import {
+  nameOf,
+  namesOtherKind,
+  offeringOf,
+  type Entry,
+  type Offered,
+  type Offering,
+  type Page,
+} from './entry.js';
 
 const KINDS = ['tools', 'resources', 'prompts'] as const;
 
@@ -34,18 +42,28 @@ export interface Listing {
   builtins: readonly CatalogTool[];
   servers: readonly { server: CatalogServer; shelves: Shelf[] }[];
   tools: readonly CatalogTool[];
+  /** Those on the shelves, and the apps' own resources, which only a search or a link finds. */
   offerings: readonly Offering[];
   isLoading: boolean;
+  /** Some list has failed, and there is no earlier one to show. */
+  lacksList: boolean;
   errors: McpUiError[];
 }
 
 /** The kinds that the `show` attribute names. */
 export function kindsIn(show: string | undefined): Kind[] {
-  const words: string[] = show?.toLowerCase().match(/[^\s,]+/g) ?? [];
-  const stray = words.find((word) => !KINDS.includes(word as Kind));
-  if (stray) warnOnce(`show takes ${KINDS.join(', ')}. It does not know ${quote(stray)}.`);
-  const kinds = KINDS.filter((kind) => words.includes(kind));
+  const kinds = wordsIn('show', show ?? '', KINDS);
   return kinds.length ? kinds : ['tools'];
+}
+
+/** An app's HTML is a resource, but its tool's row already stands for it. */
+function withoutApps({ server, shelves }: Listing['servers'][number]): Listing['servers'][number] {
+  const apps = new Set(server.tools.map(({ definition }) => resourceUriOf(definition)));
+  const withoutApp = (shelf: Shelf): Shelf =>
+    shelf.kind === 'resources'
+      ? { ...shelf, entries: shelf.entries.filter(({ alias }) => !apps.has(alias)) }
+      : shelf;
+  return { server, shelves: shelves.map(withoutApp) };
 }
 
 export class Contents {
@@ -77,9 +95,9 @@ export class Contents {
     return (this.#listing ??= this.#build());
   }
 
-  refresh(server?: string): void {
-    for (const list of [this.catalog, ...this.#sources.map(({ live }) => live)])
-      void list.refresh(server);
+  async refresh(server?: string): Promise<void> {
+    const lists = [this.catalog, ...this.#sources.map(({ live }) => live)];
+    await Promise.all(lists.map((list) => list.refresh(server)));
   }
 
   close(): void {
@@ -95,6 +113,12 @@ export class Contents {
     return tools.find(isNamed) ?? offerings.find(isNamed) ?? serverPages.find(isNamed);
   }
 
+  /** Whether a name is one of the catalog's, though what it stands for may be missing. */
+  claims(name: string): boolean {
+    const isOnServer = this.listing.servers.some(({ server }) => name.startsWith(`${server.id}/`));
+    return isOnServer || namesOtherKind(name) || !!this.find(name);
+  }
+
   #build(): Listing {
     const { catalog, kinds } = this;
     const tools = kinds.includes('tools') ? catalog.tools : [];
@@ -106,12 +130,13 @@ export class Contents {
     const firstMcp = tools.findIndex(({ server }) => server !== undefined);
     return {
       builtins: firstMcp < 0 ? tools : tools.slice(0, firstMcp),
-      servers,
+      servers: kinds.includes('tools') ? servers.map(withoutApps) : servers,
       tools,
       offerings: shelves.flatMap(({ kind, entries }) =>
         kind === 'tools' ? [] : (entries as Offering[]),
       ),
       isLoading: !catalog.loaded || shelves.some(({ status }) => status === 'loading'),
+      lacksList: !!catalog.error || shelves.some(({ status }) => status === 'error'),
       errors: [
         catalog.error,
         // A server that is down fails every list, which is one error to the page.

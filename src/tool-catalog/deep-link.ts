@@ -3,6 +3,8 @@ import type { Contents } from './contents.js';
 import { nameOf, type Page } from './entry.js';
 
 const PARAMETER = 'mcp-tool';
+/** Chromium fires no `hashchange` when Back changes the query too. */
+const NAVIGATIONS = ['hashchange', 'popstate'];
 
 function readHash({ location }: Window): string {
   try {
@@ -24,16 +26,38 @@ function withParameter(search: string, name: string | undefined): string {
   return (name ? [...others, `${PARAMETER}=${encode(name)}`] : others).join('&');
 }
 
+/** After a reload, or Back from another site, the browser puts the reader where they were. */
+function restoresScroll({ performance, location }: Window): boolean {
+  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return !!load && load.type !== 'navigate' && new URL(load.name).pathname === location.pathname;
+}
+
+/** What the address asks for. The hash may also be an anchor or a route of the page's own. */
+interface Link {
+  hash: string;
+  parameter: string;
+  cause: 'visit' | 'reload' | 'navigation';
+}
+
+const linkIn = (view: Window, cause: Link['cause']): Link => ({
+  hash: readHash(view),
+  parameter: new URLSearchParams(view.location.search).get(PARAMETER) ?? '',
+  cause,
+});
+
 /** Keeps the open page in the URL's hash, or in its query while the page uses the hash itself. */
 export class DeepLink implements ReactiveController {
   readonly #host: ReactiveControllerHost;
   #window: Window | undefined;
-  /** Names from the address, which may be of pages whose server is still loading. */
-  #pending: string[] = [];
-  #written: string | undefined;
+  /** Kept until it has opened, because its server may be loading, or down. */
+  #link: Link | undefined;
+  #written: { name: string | undefined; pathname: string } | undefined;
 
-  readonly #onHashChange = (): void => {
-    if (this.#window) this.#pending = [readHash(this.#window)].filter(Boolean);
+  readonly #onNavigation = (): void => {
+    const view = this.#window!;
+    this.#link = linkIn(view, 'navigation');
+    // The new address must name what is open too, unless a router has left this page.
+    if (view.location.pathname === this.#written?.pathname) this.#written = undefined;
     this.#host.requestUpdate();
   };
 
@@ -45,37 +69,49 @@ export class DeepLink implements ReactiveController {
   /** Uses the address of this window, or of none. */
   attach(view: Window | undefined): void {
     if (view === this.#window) return;
-    this.#window?.removeEventListener('hashchange', this.#onHashChange);
+    for (const type of NAVIGATIONS) {
+      this.#window?.removeEventListener(type, this.#onNavigation);
+      view?.addEventListener(type, this.#onNavigation);
+    }
     this.#window = view;
-    this.dropPending();
-    if (!view) return;
-    const queried = new URLSearchParams(view.location.search).get(PARAMETER) ?? '';
-    this.#pending = [readHash(view), queried].filter(Boolean);
-    view.addEventListener('hashchange', this.#onHashChange);
+    this.#link = view && linkIn(view, restoresScroll(view) ? 'reload' : 'visit');
   }
 
-  /** The page that the address has come to name. */
-  takeLinked(contents: Contents | undefined): Page | undefined {
-    const linked = this.#pending.map((name) => contents?.find(name)).find(Boolean);
-    if (linked || contents?.listing.isLoading === false) this.dropPending();
-    return linked;
+  /** The page that the address names, as soon as it is listed. */
+  takeLinked(contents: Contents | undefined): { page: Page; scrolls: boolean } | undefined {
+    if (!this.#link || !contents) return undefined;
+    const { hash, parameter, cause } = this.#link;
+    const inHash = contents.find(hash);
+    const page = inHash ?? (contents.claims(hash) ? undefined : contents.find(parameter));
+    const isUndecided =
+      (hash || parameter) && (contents.listing.isLoading || contents.catalog.error);
+    if (page || !(isUndecided || this.unopened(contents))) this.dropLink();
+    // One of the page's anchors keeps the query, and the reader wants to be at that anchor.
+    return page && { page, scrolls: cause === 'visit' || (cause === 'navigation' && !!inHash) };
   }
 
-  dropPending(): void {
-    this.#pending = [];
+  /** The name in the address, if it is meant for the catalog and the lists have come without it. */
+  unopened(contents: Contents): string | undefined {
+    if (!this.#link || contents.listing.isLoading) return undefined;
+    const { hash, parameter } = this.#link;
+    return contents.claims(hash) ? hash : parameter || undefined;
+  }
+
+  dropLink(): void {
+    this.#link = undefined;
   }
 
   write(page: Page | undefined, contents: Contents | undefined): void {
     const view = this.#window;
     const name = page && nameOf(page);
-    if (!view || this.#pending.length || name === this.#written) return;
+    if (!view || this.#link || name === this.#written?.name) return;
     const hash = readHash(view);
-    const isOurs = !hash || hash === this.#written || !!contents?.find(hash);
+    const isOurs = !hash || hash === this.#written?.name || contents?.claims(hash);
     const url = new URL(view.location.href);
     if (isOurs) url.hash = encode(name ?? '');
     url.search = withParameter(url.search, isOurs ? undefined : name);
     view.history.replaceState(view.history.state, '', url);
-    this.#written = name;
+    this.#written = { name, pathname: url.pathname };
   }
 
   hostDisconnected(): void {

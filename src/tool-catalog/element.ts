@@ -12,10 +12,12 @@ import type { McpAdapter, ProgramInfo } from '../core/adapter.js';
 import type { Confirm } from '../core/call/consent.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import type { AuthMethod } from '../core/control.js';
+import { oneLine } from '../core/text.js';
 import { connectionSettingsOf, resolvedUrl } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
 import { errorView } from '../ui/error-view.js';
 import { flag } from '../ui/flag.js';
+import { FocusKeeper } from '../ui/focus-keeper.js';
 import { formStyles } from '../ui/form/styles.js';
 import { safeUrl } from '../ui/links.js';
 import { resultStyles } from '../ui/result-styles.js';
@@ -91,6 +93,8 @@ export class McpToolCatalog extends StyledElement {
   @property({ attribute: 'snapshot-url' }) snapshotUrl?: string;
   /** Which of `tools`, `resources` and `prompts` are listed, separated by spaces. */
   @property() show?: string = 'tools';
+  /** Which of the samples `invocation`, `json-rpc`, `typescript` and `model` the describe block shows, separated by spaces. The default is all. */
+  @property() samples?: string;
   /** With `mcp-url`: how the user signs in, through an OAuth popup or by pasting a token. */
   @property() auth?: AuthMethod;
   /** A client id that you have registered with the authorization server. Without it, the kit registers one. */
@@ -165,6 +169,7 @@ export class McpToolCatalog extends StyledElement {
 
   constructor() {
     super();
+    new FocusKeeper(this, '.side');
     // A controller, so that a subclass can override `willUpdate` or `updated` without calling ours.
     this.addController({
       hostUpdate: () => this.#beforeRender(),
@@ -178,7 +183,7 @@ export class McpToolCatalog extends StyledElement {
     const scheme = asScheme(this.theme) ?? this.#pageTheme.scheme;
     const content = html`<div class="root" data-scheme=${scheme ?? nothing}>
       <slot name="header"></slot>
-      <div class=${page || error ? 'panes has-detail' : 'panes'}>
+      <div class=${page || error || this.#unopenedLink ? 'panes has-detail' : 'panes'}>
         ${this.#user.list.render({
           contents: this.#user.contents,
           query: this.query ?? '',
@@ -190,7 +195,7 @@ export class McpToolCatalog extends StyledElement {
           onQuery: (query) => this.#enter('query', query),
           onChoose: (chosen) => this.#open(chosen),
         })}
-        <div class="detail">${this.#detail(t, scheme)}</div>
+        <div class="detail">${this.#unopenedView(t)}${this.#detail(t, scheme)}</div>
       </div>
     </div>`;
     return html`${keyed(this.#user, content)}`;
@@ -203,6 +208,8 @@ export class McpToolCatalog extends StyledElement {
   /** A page that only hands the user's own value back has not made it the page's. */
   #assign(key: 'selected' | 'query', value: string | undefined): void {
     if (value === this[key]) return;
+    // A link wins over the page's first selection, but not over a later one.
+    if (key === 'selected' && this.#unopenedLink) this.#deepLink.dropLink();
     this.#given[key] = value;
     this.#user[key] = undefined;
   }
@@ -211,6 +218,18 @@ export class McpToolCatalog extends StyledElement {
     const before = this[key];
     this.#user[key] = value;
     this.requestUpdate(key, before);
+  }
+
+  get #unopenedLink(): string | undefined {
+    const { contents } = this.#user;
+    return contents && this.#deepLink.unopened(contents);
+  }
+
+  #unopenedView(t: Translate): unknown {
+    const name = this.#unopenedLink;
+    if (!name) return nothing;
+    const words = this.#user.contents?.listing.lacksList ? 'linkUnavailable' : 'linkGone';
+    return html`<p class="warning" role="status">${t(words, { name: oneLine(name, 200) })}</p>`;
   }
 
   #detail(t: Translate, scheme: Scheme | undefined): unknown {
@@ -228,6 +247,8 @@ export class McpToolCatalog extends StyledElement {
         adapter: catalog.adapter,
         endpoint: catalog.servers.length === 1 ? this.#endpoint : undefined,
         tryIt: !!this.tryIt,
+        samples: this.samples,
+        hasLink: !!this.deepLink,
         loadImages: !!this.loadImages,
         scheme,
         frameOptions: {
@@ -267,7 +288,7 @@ export class McpToolCatalog extends StyledElement {
     this.#pageTheme.watch();
     this.#deepLink.attach(this.deepLink && isConnected ? windowOf(this) : undefined);
     const linked = this.#deepLink.takeLinked(contents);
-    if (linked) this.#open(linked);
+    if (linked) this.#open(linked.page, linked.scrolls);
     this.#user.selection.resolve(this.selected || undefined, contents);
     this.#user.list.update(contents, this.query ?? '');
   }
@@ -283,10 +304,11 @@ export class McpToolCatalog extends StyledElement {
     for (const error of errors) this.#user.report(error);
   }
 
-  #open(page: Page): void {
+  #open(page: Page, scrolls = true): void {
     const current = this.#user.selection.page;
+    this.#deepLink.dropLink();
+    this.requestUpdate();
     if (!current || nameOf(page) !== nameOf(current)) {
-      this.#deepLink.dropPending();
       const selected = this.#user.selection.choose(page, this.#user.contents);
       this.#enter('selected', selected);
       this.dispatchEvent(
@@ -295,7 +317,7 @@ export class McpToolCatalog extends StyledElement {
           : new McpSelectEvent(page, selected),
       );
     }
-    void this.#revealDetail();
+    if (scrolls) void this.#revealDetail();
   }
 
   /** The block may begin above the viewport, after a long one, or below it, when the panes stack. */

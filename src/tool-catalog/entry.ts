@@ -38,6 +38,9 @@ export function offeringOf(server: string, key: string, offered: Offered): Offer
 
 export const serverTitle = ({ id, title }: ServerInfo): string => oneLine(title ?? id, 100);
 
+/** Whether a name stands for a server, a resource or a prompt, and so not for a tool. */
+export const namesOtherKind = (name: string): boolean => /^(server|resource|prompt):/.test(name);
+
 export function nameOf(page: Page): string {
   if (isOffering(page))
     return `${page.kind === 'prompt' ? 'prompt' : 'resource'}:${page.server}/${page.alias}`;

@@ -1,7 +1,7 @@
 import { McpUiError, toUiError } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import type { Contents, Listing } from './contents.js';
-import { nameOf, type Page } from './entry.js';
+import { nameOf, namesOtherKind, type Page } from './entry.js';
 
 /** Which page is open: what the `selected` property resolves to. */
 export class Selection {
@@ -29,13 +29,10 @@ export class Selection {
     try {
       this.page = contents.catalog.resolve(name);
     } catch (cause) {
-      const isOtherKind = /^(server|resource|prompt):/.test(name);
+      const isOtherKind = namesOtherKind(name);
       if (isOtherKind) this.page = contents.find(name);
       // While a list is missing, what is not found may well be in it.
-      const isMissing = listing.servers.some(({ shelves }) =>
-        shelves.some(({ status }) => status === 'error'),
-      );
-      if (this.page || listing.isLoading || contents.catalog.error || isMissing) return;
+      if (this.page || listing.isLoading || listing.lacksList) return;
       const error = isOtherKind
         ? new McpUiError('unknown-tool', `The catalog lists nothing named ${quote(name)}.`)
         : toUiError(cause);

@@ -1,5 +1,5 @@
 import { css } from 'lit';
-import { HEADER_EM, NOTICE_EM, ROW_EM } from './list/layout.js';
+import { HEADER_EM, FAILURE_EM, ROW_EM } from './list/layout.js';
 
 export const catalogStyles = css`
   .root {
@@ -26,6 +26,9 @@ export const catalogStyles = css`
     display: flex;
     flex-direction: column;
     max-block-size: var(--mcp-list-height, min(46em, 90vh));
+  }
+  .side:focus {
+    outline-offset: -2px;
   }
   .has-detail .side {
     max-block-size: var(--mcp-list-height, min(26em, 60vh));
@@ -72,6 +75,9 @@ export const catalogStyles = css`
     gap: 0.6em;
     padding: 0.75em;
     border-block-end: var(--_line);
+  }
+  .controls .actions:not(:has(*)) {
+    display: none;
   }
   .chip {
     padding: 0.2em 0.75em;
@@ -243,7 +249,7 @@ export const catalogStyles = css`
     align-items: start;
     justify-content: center;
     gap: 0.4em;
-    block-size: ${NOTICE_EM}em;
+    block-size: ${FAILURE_EM}em;
     padding: 0.4em 0.85em;
   }
   .notice p {

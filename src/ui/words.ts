@@ -101,6 +101,7 @@ export const ENGLISH = {
   tools: 'Tools',
   resources: 'Resources',
   prompts: 'Prompts',
+  tool: 'Tool',
   resource: 'Resource',
   template: 'Template',
   prompt: 'Prompt',
@@ -126,6 +127,8 @@ export const ENGLISH = {
   noTools: 'There are no tools.',
   noMatch: 'No tool matches.',
   clearSearch: 'Clear search and filters',
+  linkGone: 'This link is to “{name}”, which is not listed.',
+  linkUnavailable: 'This link is to “{name}”. It will open when its server can be reached.',
   pickTool: 'Select a tool to see what it takes and returns.',
 
   // Overview
@@ -169,6 +172,7 @@ export const ENGLISH = {
   outputSchema: 'Output schema',
   modelText: 'What a model reads',
   copy: 'Copy',
+  copyLink: 'Copy link',
   copyNamed: 'Copy: {name}',
   copied: 'Copied',
   copyFailed: 'Could not copy',

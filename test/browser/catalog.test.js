@@ -105,6 +105,30 @@ describe('browsing', () => {
     expect(catalog.query).to.equal('');
   });
 
+  it('offers only the filters that some tools pass and others do not', async () => {
+    const readOnly = { annotations: { readOnlyHint: true } };
+    const chips = async (main) => $$(await mountCatalog({ main }), '.chip').map(textOf);
+    expect(await chips([tool('a', readOnly), tool('b', readOnly)])).to.eql([]);
+    expect(await chips([tool('a', readOnly), tool('b', { annotations: {} })])).to.eql([
+      'Read-only',
+    ]);
+  });
+
+  it('shows that Retry is at work, and keeps the focus', async () => {
+    let answer = Promise.reject(new Error('no route'));
+    const adapter = { ...adapterOf({ main: [tool('a')] }), listServers: () => answer };
+    const catalog = await mountCatalog(undefined, { adapter });
+    const retry = await until(() => button(catalog, 'Retry'));
+    const second = deferred();
+    answer = second.promise;
+    retry.focus();
+    await press('Enter');
+    await until(() => $(catalog, '.side .spinner') && !part(catalog, 'error'));
+    second.reject(new Error('no route'));
+    await until(() => part(catalog, 'error'));
+    expect(catalog.shadowRoot.activeElement === $(catalog, '.side')).to.equal(true);
+  });
+
   it('draws from a shared ToolCatalog, built-ins included, and leaves it live', async () => {
     const adapter = adapterOf(SERVERS());
     const shared = new kit.ToolCatalog(adapter, { builtins: [{ name: 'clock' }] });
@@ -294,6 +318,20 @@ describe('the describe block', () => {
       catalog.catalog.describe('t'),
     ]);
     expect([part(catalog, 'form'), catalog.adapter.calls]).to.eql([null, []]);
+  });
+
+  it('shows only the samples that the page names', async () => {
+    const titles = (catalog) => $$(catalog, '.source summary').map(textOf);
+    const catalog = await open({}, { samples: 'typescript, model' });
+    expect(titles(catalog)).to.eql([
+      'TypeScript',
+      'Input schema',
+      'Output schema',
+      'What a model reads',
+    ]);
+    catalog.setAttribute('samples', '');
+    await catalog.updateComplete;
+    expect(titles(catalog)).to.eql(['Input schema', 'Output schema']);
   });
 
   it('copies what it shows', async () => {

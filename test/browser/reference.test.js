@@ -1,5 +1,5 @@
 import { expect } from '@open-wc/testing';
-import { tool } from './support/apps.js';
+import { tool, uiTool } from './support/apps.js';
 import { mountCatalog } from './support/catalogs.js';
 import { $, $$, button, deferred, expectAccessible, part, textOf, until } from './support/page.js';
 
@@ -58,6 +58,39 @@ describe('resources and prompts', () => {
     await expectAccessible(catalog);
     $(catalog, '.header').click();
     await shows(catalog, []);
+  });
+
+  it("leave an app's own resource to search and links", async () => {
+    const app = uiTool({}, 'plot');
+    const uri = app._meta.ui.resourceUri;
+    const catalog = await mount(
+      serverWith({
+        listTools: async () => ({ tools: [app] }),
+        listResources: async () => ({ resources: [{ uri, name: 'canvas' }] }),
+        listPrompts: undefined,
+      }),
+      { selected: `resource:s/${uri}` },
+    );
+    await until(() => textOf(part(catalog, 'describe'))?.includes('canvas'));
+    expect([headers(catalog), names(catalog)]).to.eql([['<b>S</b>'], ['plot']]);
+    catalog.query = 'canvas';
+    await shows(catalog, ['canvas']);
+  });
+
+  it('are counted in the singular when there is one', async () => {
+    const catalog = await mount(serverWith());
+    await until(() => $$(catalog, '.counts dt').map(textOf).join() === 'Tool,Resources,Prompts');
+  });
+
+  it("give a broken server's page its cause, and Retry", async () => {
+    let tools;
+    const listTools = async () => (tools ? { tools } : Promise.reject(new Error('no route')));
+    const catalog = await mount(serverWith({ listTools }), { show: 'tools', selected: 'server:s' });
+    const error = await until(() => $(catalog, '[part=overview] [part=error]'));
+    expect(textOf(error)).to.include('no route');
+    tools = [tool('back')];
+    error.querySelector('button').click();
+    await shows(catalog, ['back']);
   });
 
   it('are searched with the tools, by name and by URI', async () => {

@@ -36,7 +36,13 @@ async function open(t, name) {
       },
     },
   });
-  const tools = [tool('search_logs'), ...Array.from({ length: 40 }, (_, i) => tool(`t${i}`))];
+  const tools = [
+    tool('search_logs'),
+    tool('t_app', '', { _meta: { ui: { resourceUri: 'ui://view' } } }),
+    tool('t_read', '', { annotations: { readOnlyHint: true } }),
+    tool('t_erase', '', { annotations: { destructiveHint: true } }),
+    ...Array.from({ length: 37 }, (_, i) => tool(`t${i}`)),
+  ];
   const adapter = fakeAdapter(
     { main: tools },
     { readResource: async () => appResource({ text: APP }) },
@@ -51,11 +57,12 @@ async function open(t, name) {
   return { page, adapter };
 }
 
-const focused = (page) =>
-  page.evaluate(() => {
+/** Focus reaches an iframe a moment after the key, because the app is in another process. */
+const untilFocused = (page, name) =>
+  page.waitForFunction((expected) => {
     const element = document.activeElement.shadowRoot?.activeElement ?? document.activeElement;
-    return element.getAttribute('part') ?? element.textContent.trim();
-  });
+    return (element.getAttribute('part') ?? element.textContent.trim()) === expected;
+  }, name);
 
 async function openDialog(t) {
   const { page } = await open(t, 'radix.js');
@@ -66,14 +73,13 @@ async function openDialog(t) {
 
 test('in a Radix dialog, Tab goes through both elements', async (t) => {
   const page = await openDialog(t);
-  const stops = [await focused(page)];
-  while (stops.at(-1) !== 'frame' && stops.length < 12) {
+  await untilFocused(page, 'Done');
+  for (const stop of ['search', 'App', 'Read-only', 'Destructive', 'tool', 'frame']) {
     await page.keyboard.press('Tab');
-    stops.push(await focused(page));
+    await untilFocused(page, stop);
   }
-  assert.deepEqual(stops, ['Done', 'search', 'App', 'Read-only', 'Destructive', 'tool', 'frame']);
   await page.locator('[part=search]').press('Shift+Tab');
-  assert.equal(await focused(page), 'Done');
+  await untilFocused(page, 'Done');
 });
 
 test('in a Radix dialog, the wheel scrolls the list', async (t) => {

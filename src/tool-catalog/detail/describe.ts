@@ -9,15 +9,16 @@ import { schemaProblemOf } from '../../core/tool-meta.js';
 import { faultText } from '../../ui/schema-labels.js';
 import type { StringKey, Translate } from '../../ui/strings.js';
 import { isOffering, keyOf, type Entry } from '../entry.js';
+import { wordsIn } from '../word-list.js';
 import { headingView } from './heading.js';
 import type { DetailModel } from './model.js';
 import { requestFor, schemaOf } from './offering-request.js';
-import { PageState, type Source } from './page-state.js';
+import { PageState, SAMPLES, type Source } from './page-state.js';
 import { Prose } from './prose.js';
 import { sampleArguments, samplesOf } from './samples.js';
 import { schemaTree, type TreeContext } from './schema-tree.js';
 import { TryIt, type FrameOptions } from './try-it.js';
-import { TryOffering, type Failures } from './try-offering.js';
+import { TryOffering } from './try-offering.js';
 
 /** What is derived from one definition, kept so that typing in the form does not redo it. */
 interface Derived {
@@ -25,7 +26,7 @@ interface Derived {
   schema: JsonObject;
   input: Shape;
   output?: Shape;
-  invocation?: string;
+  forModel?: { invocation: string; text: string };
   sources: [title: StringKey, text: string][];
 }
 
@@ -33,7 +34,6 @@ export interface DescribeModel extends DetailModel {
   entry: Entry;
   catalog: ToolCatalog;
   frameOptions: FrameOptions;
-  failures: Failures;
 }
 
 export class Describe {
@@ -80,7 +80,7 @@ export class Describe {
     return html`${keyed(
       key,
       html`<section part="describe" class="describe" aria-labelledby="tool-name">
-        ${this.follow(key, model)} ${headingView(entry, model)}
+        ${this.follow(key, model)} ${headingView(entry, state, model)}
         ${description?.trim() ? prose.render(description, model) : html`<p class="muted">${t('noDescription')}</p>`}
         ${fault ? html`<p class="failure" part="error">${fault}</p>` : nothing}
         ${this.#tryIt(derived, model)} ${titled('parameters', inputTree, t)}
@@ -100,13 +100,21 @@ export class Describe {
   }
 
   #sources(derived: Derived, model: DescribeModel): Source[] {
-    const { invocation, sources } = derived;
-    const { t } = model;
-    return [
-      ...(invocation ? [{ title: t('invocation'), text: invocation, isOpen: true }] : []),
+    const { forModel, sources } = derived;
+    const { samples, t } = model;
+    const wanted = wordsIn('samples', samples ?? SAMPLES.join(), SAMPLES);
+    const all: (Source | undefined)[] = [
+      forModel && {
+        sample: 'invocation',
+        title: t('invocation'),
+        text: forModel.invocation,
+        isOpen: true,
+      },
       ...this.#samples(derived, model),
       ...sources.map(([title, text]) => ({ title: t(title), text })),
+      forModel && { sample: 'model', title: t('modelText'), text: forModel.text },
     ];
+    return all.filter((each) => !!each).filter(({ sample }) => !sample || wanted.includes(sample));
   }
 
   #samples({ entry, schema }: Derived, { adapter, endpoint, t }: DescribeModel): Source[] {
@@ -139,8 +147,10 @@ function derive(entry: Entry, catalog: ToolCatalog): Derived {
   const { inputSchema: schema, outputSchema } = entry.definition;
   const sources: Derived['sources'] = [['inputSchema', json(schema)]];
   if (outputSchema) sources.push(['outputSchema', json(outputSchema)]);
-  sources.push(['modelText', catalog.describe(entry.alias)]);
   const output = outputSchema && shapeOf(outputSchema);
-  const invocation = catalog.invocation(entry.alias);
-  return { entry, schema, input: shapeOf(schema), output, invocation, sources };
+  const forModel = {
+    invocation: catalog.invocation(entry.alias),
+    text: catalog.describe(entry.alias),
+  };
+  return { entry, schema, input: shapeOf(schema), output, forModel, sources };
 }

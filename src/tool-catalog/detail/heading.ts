@@ -5,10 +5,15 @@ import { iconView } from '../../ui/icon.js';
 import { isOffering, type Entry, type Offering } from '../entry.js';
 import { badge } from '../list/row.js';
 import type { DetailModel } from './model.js';
+import type { PageState } from './page-state.js';
 
 const MAX_URI_CHARS = 2_000;
 
-export function headingView(entry: Entry, { loadImages, scheme, t }: DetailModel): TemplateResult {
+export function headingView(
+  entry: Entry,
+  state: PageState,
+  { hasLink, loadImages, scheme, t }: DetailModel,
+): TemplateResult {
   const { name, server, definition } = entry;
   const offering = isOffering(entry) ? entry : undefined;
   const title = titleOf(definition);
@@ -27,7 +32,7 @@ export function headingView(entry: Entry, { loadImages, scheme, t }: DetailModel
           ? html`<span class="muted">${t('builtins')}</span>`
           : html`<span class="muted">${t('server')}</span> <code>${oneLine(server, 200)}</code>`
       }
-      ${kinds.map((kind) => badge(kind, t(kind)))}
+      ${kinds.map((kind) => badge(kind, t(kind)))} ${hasLink ? state.linkButton(t) : nothing}
     </p>
     ${offering ? addressView(offering) : nothing}
   </div>`;

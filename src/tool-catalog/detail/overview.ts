@@ -23,6 +23,14 @@ const CARD_CHARS = 200;
 
 type Described = Listing['servers'][number];
 
+interface Actions {
+  open(page: ServerPage): void;
+  retry(server: string): void;
+}
+
+/** What one entry of each kind is called, for "1 Tool". */
+const SINGULAR = { tools: 'tool', resources: 'resource', prompts: 'prompt' } as const;
+
 export class Overview {
   readonly #host: ReactiveControllerHost;
   readonly #prose: LazyPart<Prose>;
@@ -33,13 +41,9 @@ export class Overview {
     this.#prose = new LazyPart(host, async () => new (await loadProse())(host), onError);
   }
 
-  render(
-    servers: Listing['servers'],
-    model: DetailModel,
-    open: (page: ServerPage) => void,
-  ): unknown {
+  render(servers: Listing['servers'], model: DetailModel, { open, retry }: Actions): unknown {
     const [only, ...others] = servers;
-    if (only && !others.length) return keyed(only.server.id, this.#page(only, model));
+    if (only && !others.length) return keyed(only.server.id, this.#page(only, model, retry));
     return html`<div part="overview" class="describe many">
       <h2>${model.t('servers')}</h2>
       <ul class="cards">
@@ -48,14 +52,15 @@ export class Overview {
     </div>`;
   }
 
-  #page(described: Described, model: DetailModel): TemplateResult {
+  #page(described: Described, model: DetailModel, retry: Actions['retry']): TemplateResult {
     const { server } = described;
-    const { endpoint, t } = model;
+    const { endpoint, failures, hasLink, t } = model;
     const { name, description, instructions } = server;
     if (this.#state?.key !== server.id) this.#state = new PageState(this.#host, server.id);
     const state = this.#state;
     const prose = (text: string): unknown =>
       this.#prose.render(t, (loaded) => loaded.render(text, model));
+    const error = failureOf(described);
     const website = safeUrl(server.websiteUrl);
     const title = oneLine(server.title ?? name ?? server.id, 200);
     return html`<div part="overview" class="describe">
@@ -68,9 +73,11 @@ export class Overview {
         <p class="actions">
           ${name && name !== title ? html`<code class="muted">${oneLine(name, 200)}</code>` : nothing}
           ${website ? html`<a href=${website} target="_blank" rel="noopener noreferrer">${new URL(website).host}</a>` : nothing}
+          ${hasLink ? state.linkButton(t) : nothing}
         </p>
       </div>
-      ${description ? prose(description) : nothing} ${countsView(described, t)}
+      ${description ? prose(description) : nothing}
+      ${error ? failures.view(error, server.id, () => retry(server.id)) : countsView(described, t)}
       ${
         endpoint
           ? html`<div>
@@ -87,7 +94,7 @@ export class Overview {
             </div>`
           : nothing
       }
-      ${description || instructions || endpoint ? nothing : html`<p class="muted">${t('pickTool')}</p>`}
+      ${description || instructions || endpoint || error ? nothing : html`<p class="muted">${t('pickTool')}</p>`}
     </div>`;
   }
 }
@@ -98,17 +105,20 @@ const serverIcon = ({ server }: Described, { loadImages, scheme }: DetailModel):
 const versionView = ({ server: { version } }: Described): unknown =>
   version ? html`<span class="muted version">${oneLine(version, 40)}</span>` : nothing;
 
+/** Why a server has nothing to list. */
+const failureOf = ({ shelves }: Described): McpUiError | undefined =>
+  shelves.some(({ entries }) => entries.length)
+    ? undefined
+    : shelves.find(({ error }) => error)?.error;
+
 function countsView({ shelves }: Described, t: Translate): unknown {
   const filled = shelves.filter(({ entries }) => entries.length);
-  if (!filled.length)
-    return shelves.some(({ error }) => error)
-      ? html`<p>${badge('faulty', t('unavailable'))}</p>`
-      : nothing;
+  if (!filled.length) return nothing;
   return html`<dl class="counts">
     ${filled.map(
       ({ kind, entries }) =>
         html`<div>
-          <dt>${t(kind)}</dt>
+          <dt>${t(entries.length === 1 ? SINGULAR[kind] : kind)}</dt>
           <dd>${entries.length}</dd>
         </div>`,
     )}
@@ -132,6 +142,6 @@ function cardView(
       ${versionView(described)}
     </h3>
     ${text ? html`<p class="muted" dir="auto">${clip(plain(text), CARD_CHARS)}</p>` : nothing}
-    ${countsView(described, model.t)}
+    ${failureOf(described) ? html`<p>${badge('faulty', model.t('unavailable'))}</p>` : countsView(described, model.t)}
   </li>`;
 }

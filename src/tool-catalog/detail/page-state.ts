@@ -6,8 +6,12 @@ import { windowOf } from '../../ui/window.js';
 
 const MAX_SOURCE_CHARS = 200_000;
 
+export const SAMPLES = ['invocation', 'json-rpc', 'typescript', 'model'] as const;
+
 /** A text to copy. */
 export interface Source {
+  /** Its name in the `samples` attribute, if the page can leave it out. */
+  sample?: (typeof SAMPLES)[number];
   title: string;
   text: string;
   note?: string;
@@ -34,17 +38,29 @@ export class PageState {
     </div>`;
   }
 
+  /** Copies the page's address, which a deep link keeps on what is open. */
+  linkButton(t: Translate): TemplateResult {
+    const title = t('copyLink');
+    const outcome = this.#copy?.title === title ? this.#copy.outcome : undefined;
+    const copy = ({ target }: Event): Promise<void> =>
+      this.#copyText(target as Node, title, windowOf(target as Node).location.href);
+    return html`<button class="link copy-link" @click=${copy}>
+      ${outcome ? t(outcome) : title}
+    </button>`;
+  }
+
+  async #copyText(button: Node, title: string, text: string): Promise<void> {
+    let outcome: StringKey = 'copied';
+    try {
+      await windowOf(button).navigator.clipboard.writeText(text);
+    } catch {
+      outcome = 'copyFailed';
+    }
+    this.#copy = { title, text, outcome };
+    this.#host.requestUpdate();
+  }
+
   #source({ title, text, note, isOpen }: Source, t: Translate): TemplateResult {
-    const copy = async ({ target }: Event): Promise<void> => {
-      let outcome: StringKey = 'copied';
-      try {
-        await windowOf(target as Node).navigator.clipboard.writeText(text);
-      } catch {
-        outcome = 'copyFailed';
-      }
-      this.#copy = { title, text, outcome };
-      this.#host.requestUpdate();
-    };
     const last = this.#copy;
     const outcome = last?.title === title && last.text === text ? last.outcome : undefined;
     return html`<div class="source">
@@ -55,7 +71,7 @@ export class PageState {
       <button
         class="link"
         aria-label=${outcome ? nothing : t('copyNamed', { name: title })}
-        @click=${copy}
+        @click=${({ target }: Event) => this.#copyText(target as Node, title, text)}
       >
         ${t(outcome ?? 'copy')}
       </button>

@@ -26,11 +26,12 @@ export class DetailPane {
 
   render(
     page: Page | undefined,
-    { listing }: Contents,
+    contents: Contents,
     model: Omit<DescribeModel, 'entry'>,
     open: (page: Page) => void,
   ): unknown {
     const { t } = model;
+    const { listing } = contents;
     if (page && 'name' in page)
       return this.#describe.render(t, (describe) => describe.render({ ...model, entry: page }));
     const servers = listing.servers.filter(({ server }) => !page || server.id === page.server);
@@ -40,6 +41,6 @@ export class DetailPane {
       return html`<p class="blank">${listing.tools.length ? t('pickTool') : nothing}</p>`;
     const dropped = page && this.#describe.loaded?.follow(nameOf(page), model);
     return html`${dropped ?? nothing}
-    ${this.#overview.render(t, (overview) => overview.render(servers, model, open))}`;
+    ${this.#overview.render(t, (overview) => overview.render(servers, model, { open, retry: (server) => contents.refresh(server) }))}`;
   }
 }

@@ -62,7 +62,7 @@ export function samplesOf(
     `const result = await client.${operation}(${literalOf(params)});`,
   ];
   return [
-    { title: t('jsonRpc'), text: JSON.stringify(request, null, 2) },
-    { title: t('typescript'), text: code.join('\n') },
+    { sample: 'json-rpc', title: t('jsonRpc'), text: JSON.stringify(request, null, 2) },
+    { sample: 'typescript', title: t('typescript'), text: code.join('\n') },
   ];
 }

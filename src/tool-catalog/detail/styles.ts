@@ -45,6 +45,9 @@ export const describeStyles = css`
   h2 bdi {
     font-weight: 650;
   }
+  .copy-link {
+    margin-inline-start: auto;
+  }
   .heading-block .actions:not(:has(*)) {
     display: none;
   }

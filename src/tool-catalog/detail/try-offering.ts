@@ -8,21 +8,15 @@ import {
 } from 'lit';
 import { createRef, ref } from 'lit/directives/ref.js';
 import type { McpAdapter } from '../../core/adapter.js';
-import type { McpUiError } from '../../core/errors.js';
 import { asRecord, type JsonObject } from '../../core/json.js';
 import { SchemaForm } from '../../ui/form/schema-form.js';
 import type { Translate } from '../../ui/strings.js';
 import { keyOf, type Offering } from '../entry.js';
 import { Answer } from './answer.js';
 import { Completions } from './completions.js';
+import type { Failures } from './model.js';
 import { requestFor } from './offering-request.js';
 import { requestForm } from './request-form.js';
-
-export interface Failures {
-  /** Draws an error, as an invitation to sign in where that can mend it. */
-  view(error: McpUiError, server: string, retry: () => void): unknown;
-  report(error: McpUiError): void;
-}
 
 export class TryOffering implements ReactiveController {
   readonly #host: ReactiveControllerHost;

@@ -22,6 +22,16 @@ async function search(contents: Contents, query: string, signal: AbortSignal): P
     : (await loadSearchAll())(contents, query, signal);
 }
 
+/** The filters that some entries pass and others do not. Any other would show all, or nothing. */
+function usefulFilters({ builtins, servers }: Listing): Filter[] {
+  const shelves = servers.flatMap((each) => each.shelves);
+  const entries = [...builtins, ...shelves.flatMap((shelf) => shelf.entries)];
+  return (Object.keys(FILTERS) as Filter[]).filter((filter) => {
+    const passes = ({ definition }: Entry): boolean => FILTERS[filter](definition);
+    return entries.some(passes) && !entries.every(passes);
+  });
+}
+
 /** What the list holds for the current query and filters. */
 export class Browse {
   readonly filters = new Set<Filter>();
@@ -32,6 +42,10 @@ export class Browse {
   searched: Promise<void> = Promise.resolve();
 
   readonly #onChange: () => void;
+  #useful: { listing: Listing | undefined; filters: Filter[] } = {
+    listing: undefined,
+    filters: [],
+  };
   #search: { query: string; listing: Listing; abort: AbortController } | undefined;
 
   constructor(onChange: () => void) {
@@ -40,6 +54,11 @@ export class Browse {
 
   get narrowed(): boolean {
     return !!this.found || this.filters.size > 0;
+  }
+
+  /** The filters that get a button. */
+  get offered(): readonly Filter[] {
+    return this.#useful.filters;
   }
 
   toggle(filter: Filter): void {
@@ -58,9 +77,14 @@ export class Browse {
   }
 
   update(contents: Contents | undefined, query: string): void {
-    // The filters are for tools, and their buttons leave with them.
-    if (contents && !contents.kinds.includes('tools')) this.filters.clear();
-    if (query === this.#search?.query && contents?.listing === this.#search.listing) return;
+    const listing = contents?.listing;
+    if (listing !== this.#useful.listing)
+      this.#useful = { listing, filters: listing ? usefulFilters(listing) : [] };
+    // A filter whose button has gone could not be switched off.
+    if (listing?.isLoading === false)
+      for (const filter of this.filters)
+        if (!this.offered.includes(filter)) this.filters.delete(filter);
+    if (query === this.#search?.query && listing === this.#search.listing) return;
     this.#search?.abort.abort();
     this.#search = this.error = undefined;
     if (!query || !contents) return void (this.found = undefined);

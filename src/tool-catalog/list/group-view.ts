@@ -1,4 +1,4 @@
-// What stands above a group's rows: its header, and the notice of a list that failed.
+// What stands above a group's rows: its header, and the error of a list that failed.
 import { html, nothing, type TemplateResult } from 'lit';
 import type { McpUiError } from '../../core/errors.js';
 import { oneLine } from '../../core/text.js';
@@ -72,7 +72,7 @@ export function headerView(
   </div>`;
 }
 
-export function noticeView(
+export function failureView(
   { server, status, error }: Group,
   retry: (server: string) => void,
   { t, signInFor }: HeaderOptions,

@@ -2,7 +2,7 @@
 import type { Group } from './groups.js';
 
 export const HEADER_EM = 2.5;
-export const NOTICE_EM = 11;
+export const FAILURE_EM = 11;
 export const ROW_EM = 3.75;
 
 export interface Section {
@@ -26,7 +26,7 @@ export function layOut(groups: Group[], collapsed: ReadonlySet<string>): Section
   const shown = groups.filter(({ parent }) => !parent || !collapsed.has(parent));
   return shown.map((group) => {
     const open = !collapsed.has(group.key);
-    const lead = HEADER_EM + (open && group.error ? NOTICE_EM : 0);
+    const lead = HEADER_EM + (open && group.error ? FAILURE_EM : 0);
     const rows = open ? group.entries.length : 0;
     const section = { group, open, top, lead, rows, height: lead + rows * ROW_EM };
     top += section.height;

@@ -8,7 +8,7 @@ import {
 import { createRef, ref } from 'lit/directives/ref.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { isOffering, keyOf, type Entry, type Page } from '../entry.js';
-import { groupLabel, headerView, noticeView, type HeaderOptions } from './group-view.js';
+import { groupLabel, headerView, failureView, type HeaderOptions } from './group-view.js';
 import type { Group } from './groups.js';
 import {
   HEADER_EM,
@@ -252,7 +252,7 @@ export class ToolList implements ReactiveController {
       .style=${`top:${top}em;height:${height}em`}
     >
       ${headerView(group, { open, isActive: active === -1, toggle, activate }, options)}
-      ${open ? noticeView(group, retry, options) : nothing}
+      ${open ? failureView(group, retry, options) : nothing}
       ${rows.length ? html`<div role="list">${repeat(rows, (index) => keyOf(entries[index]!), row)}</div>` : nothing}
     </div>`;
   }

@@ -8,7 +8,7 @@ import type { SignInHandler, SignInModel, SignInView } from '../../ui/sign-in.js
 import type { Translate } from '../../ui/strings.js';
 import type { Contents } from '../contents.js';
 import type { Page } from '../entry.js';
-import { Browse, FILTERS, type Filter } from './browse.js';
+import { Browse } from './browse.js';
 import type { Group } from './groups.js';
 import { ToolList } from './list.js';
 import { highlighter } from './row.js';
@@ -36,12 +36,16 @@ const accessOf = ({ contents, handlers, t }: PaneModel): SignInModel => ({
 const isToolsOnly = ({ contents }: PaneModel): boolean =>
   !contents || contents.kinds.join() === 'tools';
 
+const loadingView = (t: Translate): TemplateResult =>
+  html`<p class="blank"><span class="spinner"></span>${t('loadingTools')}</p>`;
+
 export class ListPane {
   readonly #host: ReactiveControllerHost;
   readonly #browse: Browse;
   readonly #list: ToolList;
   readonly #field = createRef<HTMLInputElement>();
   #groups: Group[] = [];
+  #isRetrying = false;
   /** The filters and query that the list was last drawn for. */
   #listed: string | undefined;
 
@@ -81,6 +85,7 @@ export class ListPane {
     const { count } = this;
     return html`<div
       class="side"
+      tabindex="-1"
       role="group"
       aria-label=${t(isToolsOnly(model) ? 'tools' : 'contents')}
     >
@@ -88,7 +93,7 @@ export class ListPane {
       <span class="unseen" role="status"
         >${narrowed ? t(isToolsOnly(model) ? 'matchCount' : 'anyMatchCount', { count }) : ''}</span
       >
-      ${failure ? signIn.error(failure, locked?.id, access, () => contents?.refresh()) : nothing}
+      ${this.#failureView(failure, locked?.id, model)}
       ${error ? errorView(error, t, () => this.#browse.retry()) : nothing}
       ${this.#list.render({
         groups: locked ? [] : this.#groups,
@@ -104,10 +109,26 @@ export class ListPane {
     </div>`;
   }
 
+  #failureView(
+    error: McpUiError | undefined,
+    server: string | undefined,
+    model: PaneModel,
+  ): unknown {
+    if (!error) return nothing;
+    // Without this, a Retry that fails in the same way would seem to have done nothing.
+    if (this.#isRetrying) return loadingView(model.t);
+    return model.signIn.error(error, server, accessOf(model), async () => {
+      this.#isRetrying = true;
+      this.#host.requestUpdate();
+      await model.contents?.refresh();
+      this.#isRetrying = false;
+      this.#host.requestUpdate();
+    });
+  }
+
   #controls(model: PaneModel): TemplateResult {
-    const { contents, query, signIn, t, onQuery, onChoose } = model;
+    const { query, signIn, t, onQuery, onChoose } = model;
     const label = t(isToolsOnly(model) ? 'search' : 'searchAll');
-    const filters = contents?.kinds.includes('tools') === false ? [] : Object.keys(FILTERS);
     const onKey = (event: KeyboardEvent): void => {
       if (event.isComposing) return;
       if (event.key === 'ArrowDown') this.#list.focusFirst();
@@ -129,7 +150,7 @@ export class ListPane {
         @keydown=${onKey}
       />
       <div class="actions" role="group" aria-label=${t('filters')}>
-        ${(filters as Filter[]).map(
+        ${this.#browse.offered.map(
           (filter) =>
             html`<button
               class="chip"
@@ -160,9 +181,7 @@ export class ListPane {
     const { contents, hint, t, onQuery } = model;
     if (!contents) return html`<slot name="empty"><div class="blank">${hint}</div></slot>`;
     const { catalog, listing } = contents;
-    if (!catalog.loaded) {
-      return html`<p class="blank"><span class="spinner"></span>${t('loadingTools')}</p>`;
-    }
+    if (!catalog.loaded) return loadingView(t);
     if (this.#browse.narrowed && listing.tools.length + listing.offerings.length) {
       const clear = (): void => {
         this.#browse.clearFilters();
