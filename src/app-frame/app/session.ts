@@ -133,6 +133,7 @@ export class AppSession {
 
     // A message to another process leaves only when this task ends.
     const [Connection] = await abortable(Promise.all([bridge, pause(0)]), signal);
+    Connection.rehearse(this.#context());
     this.#connect = (givesReceipts) => new Connection(this.#appHost(policy.granted), givesReceipts);
     this.#awaitHandshake();
     for (const message of this.#held.splice(0)) this.#receive(message);

@@ -1,12 +1,13 @@
 // The one file with code of the ext-apps SDK. It is loaded on need.
 import '../../../adapters/sdk/no-eval.js';
-import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import type { CallToolResult, Tool, Transport } from '@modelcontextprotocol/client';
 import {
   AppBridge,
   McpUiHostContextSchema,
   type McpUiHostCapabilities,
   type McpUiHostContext,
 } from '@modelcontextprotocol/ext-apps/app-bridge';
+import { KIT_INFO } from '../../../core/adapter.js';
 import { AdapterCache } from '../../../core/cache/adapter-cache.js';
 import { McpUiError, messageOf } from '../../../core/errors.js';
 import { plainCopy, sameJson, type JsonObject } from '../../../core/json.js';
@@ -29,6 +30,22 @@ const CONTENT = { text: {}, image: {}, audio: {}, resource: {}, resourceLink: {}
 
 /** The conversation with one document of an app. `AppBridge` keeps no order, so this does. */
 export class AppConnection {
+  static #rehearsed = false;
+
+  /**
+   * The SDK builds its schemas on first use, which would hold up the first app's handshake. This
+   * runs a dummy handshake while that app is still loading, and takes about 5% off a cold load.
+   */
+  static rehearse(hostContext: McpUiHostContext): void {
+    if (AppConnection.#rehearsed) return;
+    AppConnection.#rehearsed = true;
+    const ignore = async (): Promise<void> => {};
+    const transport: Transport = { start: ignore, send: ignore, close: ignore };
+    void new AppBridge(null, KIT_INFO, {}, { hostContext }).connect(transport);
+    const params = { protocolVersion: '', appInfo: KIT_INFO, appCapabilities: {} };
+    transport.onmessage?.({ jsonrpc: '2.0', id: 0, method: 'ui/initialize', params });
+  }
+
   ready = false;
 
   readonly #host: AppHost;
