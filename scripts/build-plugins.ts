@@ -44,6 +44,10 @@ export const chunksSideBySide = (): Plugin => ({
     for (const chunk of Object.values(files)) {
       if (chunk.type !== 'chunk') continue;
       const loaded = [chunk.fileName, ...importsOf(chunk.fileName)];
+      if (chunk.isEntry) {
+        const indirect = new Set(loaded.slice(1).filter((each) => !chunk.imports.includes(each)));
+        chunk.code += [...indirect].map((each) => `\nimport"./${each}";`).join('');
+      }
       for (const name of chunk.dynamicImports) {
         const call = `import(\`./${name}\`)`;
         if (!chunk.code.includes(call)) this.error(`${chunk.fileName} has no ${call}.`);

@@ -1,6 +1,6 @@
 // How much script a page downloads for what it shows, in bytes of gzip.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { after, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -58,4 +58,18 @@ test("two elements' scripts on one page load nothing twice, and either resets bo
   await page.evaluate(async () => (await import('/mcp-app-frame.js')).resetCaches());
   assert.equal(await page.locator('[part=search]').inputValue(), '');
   assert.deepEqual(page.errors, []);
+});
+
+test('each script names every file of its first download, so that they load side by side', () => {
+  const folder = join(ROOT, 'dist/bundle');
+  const importsOf = (name) =>
+    [...readFileSync(join(folder, name), 'utf8').matchAll(/(?:from|import)"\.\/([^"]+)"/g)].map(
+      ([, imported]) => imported,
+    );
+  for (const script of readdirSync(folder).filter((name) => /^mcp-[a-z-]+\.js$/.test(name))) {
+    const named = importsOf(script);
+    assert.notDeepEqual(named, [], script);
+    const late = named.flatMap(importsOf).filter((name) => !named.includes(name));
+    assert.deepEqual(late, [], script);
+  }
 });
