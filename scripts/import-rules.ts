@@ -22,7 +22,7 @@ const LAYERS = [
 /** Where the code of a heavy package may be imported. Its types may be imported anywhere. */
 const HOMES: [prefix: string, homes: string[]][] = [
   ['@modelcontextprotocol/ext-apps', ['app-frame/app/bridge/connection.ts']],
-  ['@modelcontextprotocol/', ['adapters/sdk/connect.ts', 'adapters/sdk/sign-in/oauth.ts']],
+  ['@modelcontextprotocol/', ['adapters/sdk/connect.ts', 'adapters/sdk/sign-in/oauth']],
   ['ai', ['ai-sdk/to-tools.ts']],
   ['lit', ['ui/', 'app-frame/', 'tool-catalog/']],
 ];

@@ -13,6 +13,8 @@ export interface AuthSettings {
   oauthClientId?: string;
   /** Where you serve `oauth-callback.html`. It must be on the page's origin. */
   oauthRedirectUrl?: string;
+  /** Exactly the scope to ask for. The kit then adds neither `offline_access` nor `prompt=consent`. */
+  oauthScope?: string;
 }
 
 export interface SignInRequest {

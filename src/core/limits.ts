@@ -12,6 +12,8 @@ export const LIST_TIMEOUT_MS = 30_000;
 export const READ_TIMEOUT_MS = 60_000;
 export const CALL_SILENCE_TIMEOUT_MS = 600_000;
 
+export const SIGN_IN_TIMEOUT_MS = 15 * 60_000;
+
 export const MAX_BODY_BYTES = 16 * MB;
 
 export const MAX_APP_MESSAGES_PER_SECOND = 500;

@@ -63,6 +63,7 @@ export const connectionSettingsOf = (
   auth: element.auth,
   oauthClientId: element.oauthClientId || undefined,
   oauthRedirectUrl: element.oauthRedirectUrl || undefined,
+  oauthScope: element.oauthScope || undefined,
   clientInfo: element.hostInfo ?? undefined,
   canSample: !!element.handlers?.createMessage,
 });

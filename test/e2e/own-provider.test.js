@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { connectAdapter } from 'mcp-web-components/client';
-import { loginServer } from './support/login-server.js';
+import { until } from '../node/support/until.js';
+import { logIn, loginServer } from './support/login-server.js';
 import { protectedServer } from './support/protected-server.js';
 
 const REDIRECT_URL = 'http://127.0.0.1/callback';
@@ -32,29 +33,12 @@ function newProvider() {
   return { provider, redirects };
 }
 
-/** Goes through the login page as a browser would, and returns the query that it ends with. */
-async function logIn(start, as) {
-  const cookies = [];
-  let url = start;
-  while (!url.href.startsWith(REDIRECT_URL)) {
-    if (url.pathname.startsWith('/interaction/')) url.searchParams.set('as', as);
-    const { headers } = await fetch(url, {
-      redirect: 'manual',
-      headers: { cookie: cookies.join('; ') },
-    });
-    cookies.unshift(...headers.getSetCookie().map((cookie) => cookie.split(';')[0]));
-    assert.ok(headers.has('location'), url.href);
-    url = new URL(headers.get('location'), url);
-  }
-  return url.search;
-}
-
 async function setUp(t, revision) {
   const login = await loginServer(t);
   const mcp = await protectedServer(t, login, { revision, publicLists: true });
   const { provider, redirects } = newProvider();
-  const connect = () => {
-    const adapter = connectAdapter(mcp.url, { id: 'notes', authProvider: provider });
+  const connect = (more) => {
+    const adapter = connectAdapter(mcp.url, { id: 'notes', authProvider: provider, ...more });
     t.after(() => adapter.close());
     return adapter;
   };
@@ -111,4 +95,41 @@ test('a user who has refused is not sent back until signIn is called', async (t)
   assert.deepEqual([await call(adapter), redirects.length], ['signed-out', 1]);
   await adapter.signIn();
   assert.deepEqual([await call(adapter), redirects.length], ['signed-out', 2]);
+});
+
+test("signOut revokes the provider's tokens, and every request goes through the given fetch", async (t) => {
+  const { login, redirects, connect } = await setUp(t);
+  const paths = new Set();
+  const adapter = connect({
+    fetch: (url, init) => (paths.add(new URL(url).pathname), fetch(url, init)),
+  });
+  await call(adapter);
+  await adapter.finishAuth(await logIn(redirects[0], 'a'));
+  assert.equal(await call(adapter), 'ran');
+  adapter.signOut();
+  assert.equal(login.secrets.length, 2);
+  for (const token of login.secrets) await until(async () => !(await login.isLive(token)));
+  for (const path of ['/mcp', '/about', '/reg', '/token', '/token/revocation'])
+    assert.ok(paths.has(path), path);
+});
+
+test("an error answer from another issuer is refused without showing that issuer's text", async (t) => {
+  const { redirects, connect } = await setUp(t);
+  await call(connect());
+  const query = new URLSearchParams(await logIn(redirects[0], ''));
+  query.set('error', 'server_error');
+  query.set('error_description', 'Phone us');
+  query.set('iss', 'https://other.invalid');
+  await assert.rejects(connect().finishAuth(query), { message: /^[^P]*\(iss\)\.$/ });
+});
+
+test('a refused registration is named as a failed sign-in', async (t) => {
+  const { login, connect } = await setUp(t);
+  login.around = (context, next) => (context.path === '/reg' ? (context.status = 400) : next());
+  assert.equal(await call(connect()), 'sign-in-failed');
+});
+
+test("auth: 'oauth' outside a browser says what to use instead", async () => {
+  const adapter = connectAdapter('http://127.0.0.1/mcp', { auth: 'oauth' });
+  await assert.rejects(adapter.signIn(), { reason: 'bad-property', message: /needs a browser/ });
 });

@@ -299,6 +299,8 @@ for (const refresh of [false, true]) {
     });
     await signIn(page);
     await button(page, 'Run').waitFor();
+    // The list is checked again once the stream of notices is open. It is Run that must meet the expiry.
+    mcp.publicLists = true;
     await login.expire();
     await login.expire('RefreshToken');
     await button(page, 'Run').click();
@@ -564,5 +566,69 @@ for (const [name, ids, server] of OWN_LOGINS) {
     for (const id of ids) await rowOf(page, `${id}_tool`).waitFor();
     assert.deepEqual(await page.evaluate(() => window.asked), [server, server]);
     assert.equal(await page.locator('[part=error], [part=sign-out]').count(), 0);
+  });
+}
+
+test('oauth-scope is asked for as it is, with no prompt', async (t) => {
+  const { page, login } = await setUp(t, catalog('oauth-scope="read write offline_access"'));
+  await signIn(page);
+  await rowOf(page, 'note').waitFor();
+  const [{ scope, prompt }] = login.logins;
+  assert.deepEqual([scope, prompt], ['read write offline_access', undefined]);
+});
+
+test('a second sign-in and a second tab use the client that is registered', async (t) => {
+  const { page, user, url, login } = await setUp(t, catalog());
+  await signIn(page);
+  await button(page, 'Sign out').click();
+  await signIn(page);
+  const tab = await user.open(url);
+  await signIn(tab);
+  for (const each of [page, tab]) await rowOf(each, 'note').waitFor();
+  assert.deepEqual([login.registrations, login.logins.length], [1, 3]);
+});
+
+test('a step-up revokes the sign-in that it replaces', async (t) => {
+  const { page, login, mcp } = await setUp(t, frame('write'));
+  await signIn(page);
+  await shows(page, 'the permission "write"');
+  const first = [...login.secrets];
+  await signIn(page);
+  for (const token of first) await until(async () => !(await login.isLive(token)));
+  assert.deepEqual([first.length, await callNotes(page, mcp)], [2, ['ran']]);
+});
+
+test("a challenge in a tool's result offers a sign-in for its scope", async (t) => {
+  const { page, login, mcp } = await setUp(t, catalog('selected="note"'), {
+    revision: 2025,
+    publicLists: true,
+  });
+  const challenge = `Bearer scope="read write", resource_metadata="${new URL('/about', mcp.url)}"`;
+  const result = {
+    isError: true,
+    content: [{ type: 'text', text: 'Link your account.' }],
+    _meta: { 'mcp/www_authenticate': [challenge] },
+  };
+  mcp.before = ({ id, method }, token) =>
+    method === 'tools/call' && !token && Response.json({ jsonrpc: '2.0', id, result });
+  await button(page, 'Run').click();
+  await shows(page, 'Link your account.');
+  await signIn(page);
+  await button(page, 'Retry').click();
+  await shows(page, 'Ran note');
+  assert.equal(login.logins[0].scope, 'read write offline_access');
+});
+
+for (const revision of [2025, 2026]) {
+  test(`${revision}: a sign-in that is revoked elsewhere clears the list`, async (t) => {
+    const { page, login, mcp } = await setUp(t, catalog(), { revision });
+    await signIn(page);
+    await rowOf(page, 'note').waitFor();
+    await login.expire();
+    await login.expire('RefreshToken');
+    mcp.sessions?.clear();
+    mcp.dropConnections();
+    await button(page, 'Sign in').waitFor();
+    assert.equal(await rowOf(page, 'note').count(), 0);
   });
 }

@@ -19,7 +19,7 @@ export const isCrossOrigin = (url: URL): boolean =>
 
 export async function diagnose(error: unknown, request: FailedRequest): Promise<Fault> {
   if (!globalThis.location) return systemFault(error);
-  const { url, init } = request;
+  const { url, init, fetch: send } = request;
   const options = { cause: error };
   const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
   let isBlocked = false;
@@ -34,7 +34,7 @@ export async function diagnose(error: unknown, request: FailedRequest): Promise<
 
   // The same method and headers meet the same CORS checks. With no body, it cannot run a tool.
   const probe = { ...init, body: undefined, redirect: 'manual', signal } as const;
-  const answer = await answerTo(request.fetch(url.href, probe));
+  const answer = await answerTo(send(url.href, probe));
   if (answer) return answer.type === 'opaqueredirect' ? redirected(error) : cutOff(error);
 
   const bare = { method: 'HEAD', mode: 'no-cors', credentials: 'omit', signal } as const;

@@ -1,4 +1,4 @@
-import type { OAuthClientProvider } from '@modelcontextprotocol/client';
+import type { FetchLike, OAuthClientProvider } from '@modelcontextprotocol/client';
 import type { ChangeNotice, McpAdapter } from '../../core/adapter.js';
 import { withControl } from '../../core/control.js';
 import { Emitter } from '../../core/emitter.js';
@@ -55,7 +55,9 @@ export function connectAdapter(url: string | URL, given: ConnectOptions = {}): C
   const options = { ...given };
   const { authProvider, auth, headers } = given;
   const own =
-    authProvider && 'tokens' in authProvider ? ownProvider(endpoint, authProvider) : undefined;
+    authProvider && 'tokens' in authProvider
+      ? ownProvider(endpoint, authProvider, given.fetch)
+      : undefined;
   // An adapter that brings credentials of its own must not be given those of the page's user.
   const login = auth || !(authProvider || headers) ? Login.for(endpoint) : undefined;
   login?.configure(given);
@@ -73,6 +75,11 @@ export function connectAdapter(url: string | URL, given: ConnectOptions = {}): C
   const adapter: ConnectAdapter = {
     ...base.adapter,
     url: endpoint.href,
+    async callTool(...call) {
+      const credentials = login?.method && login.credentials;
+      const result = await base.adapter.callTool(...call);
+      return credentials ? credentials.refuseIfChallenged(id, result) : result;
+    },
     async signIn(token) {
       if (login?.method) return login.start({ token });
       if (!own)
@@ -114,11 +121,15 @@ export function connectAdapter(url: string | URL, given: ConnectOptions = {}): C
 }
 
 /** Few pages bring an OAuth provider, so the code around it loads on first use. */
-function ownProvider(url: URL, given: OAuthClientProvider): () => Promise<OwnProvider> {
+function ownProvider(
+  url: URL,
+  given: OAuthClientProvider,
+  send?: FetchLike,
+): () => Promise<OwnProvider> {
   let own: OwnProvider | undefined;
   return async () => {
     const Own = await loadOwnProvider();
-    return (own ??= new Own(url, given));
+    return (own ??= new Own(url, given, send));
   };
 }
 

@@ -1,4 +1,4 @@
-import type { AuthProvider, OAuthClientProvider } from '@modelcontextprotocol/client';
+import type { AuthProvider, FetchLike, OAuthClientProvider } from '@modelcontextprotocol/client';
 import type { ProgramInfo } from '../../core/adapter.js';
 import type { AuthSettings } from '../../core/control.js';
 
@@ -6,6 +6,8 @@ export interface ConnectOptions extends AuthSettings {
   /** The server's id. Defaults to the URL's host. */
   id?: string;
   headers?: HeadersInit;
+  /** Replaces the global `fetch` for every request of this connection, those of OAuth included. */
+  fetch?: FetchLike;
   /** Your own way to get a token, in place of `auth`. */
   authProvider?: AuthProvider | OAuthClientProvider;
   /** The name that the server sees. */

@@ -3,6 +3,7 @@ import './no-eval.js';
 import {
   Client,
   StreamableHTTPClientTransport,
+  type FetchLike,
   type StreamableHTTPClientTransportOptions,
 } from '@modelcontextprotocol/client';
 import { CLIENT_CAPABILITIES, KIT_INFO } from '../../core/adapter.js';
@@ -14,7 +15,7 @@ import { statusOf } from './failure.js';
 import { HttpLink } from './http-link.js';
 import { QuestionRouter } from './question-router.js';
 import type { Authorizer } from './sign-in/authorizer.js';
-import { fetchHidingToken } from './sign-in/hide-token.js';
+import { hidingToken } from './sign-in/hide-token.js';
 import { keepResultsAsSent, tieRequestsToStreams } from './workarounds.js';
 
 /** How long a handshake that nobody wants any more may go on, so that its session can be ended. */
@@ -43,7 +44,7 @@ export async function connect(
 async function connectIn(
   mode: 'auto' | 'legacy',
   url: URL,
-  { headers, authorizer, clientInfo = KIT_INFO, canSample }: ConnectSettings,
+  { headers, authorizer, clientInfo = KIT_INFO, canSample, fetch: given }: ConnectSettings,
   signal: AbortSignal,
 ): Promise<Connected> {
   signal.throwIfAborted();
@@ -52,9 +53,11 @@ async function connectIn(
     versionNegotiation: { mode },
   });
   const router = QuestionRouter.of(client);
+  const bareFetch: FetchLike = given ?? ((...request) => fetch(...request));
+  const send = hidingToken(bareFetch);
   const http = new HttpLink(url, {
-    fetch: (to, init) =>
-      authorizer.around?.(fetchHidingToken, to, init) ?? fetchHidingToken(to, init),
+    fetch: (to, init) => authorizer.around?.(send, to, init) ?? send(to, init),
+    bareFetch,
     onServerRequest: (...origin) => router.noteOrigin(...origin),
   });
   const settings = {

@@ -85,6 +85,10 @@ export function faultOf(cause: unknown, client?: SdkClient): Fault {
   // SDK v1 gives this class no `name` of its own.
   if ([name, asRecord(cause).constructor?.name].includes('UnauthorizedError'))
     return signedOut(cause);
+  if ('submittedMetadata' in asRecord(cause)) {
+    const problem = 'has a login server that refused to register a client.';
+    return new Fault('sign-in-failed', problem, 'Register one yourself.', 'none', options);
+  }
   const status = statusOf(cause);
   if (status !== undefined) {
     const isKit = String(asRecord(data).text).startsWith('{"error":{"code":"adapter-failed"');

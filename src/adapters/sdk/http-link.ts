@@ -22,6 +22,8 @@ const noStream = (): Response => new Response(null, { status: 405 });
 export interface HttpListener {
   /** Sends a request as the user. */
   fetch(url: string | URL, init: RequestInit): Promise<Response>;
+  /** Sends a request as it is. */
+  bareFetch(url: string, init: RequestInit): Promise<Response>;
   /** A request of the server's has come on the stream of one of the kit's calls. */
   onServerRequest(requestId: unknown, callId: string): void;
 }
@@ -131,7 +133,7 @@ export class HttpLink {
         this.#failed.set(error, {
           url: new URL(url),
           init,
-          fetch: (...args) => fetch(...args),
+          fetch: this.#listener.bareFetch,
           corsAdvice: CORS_ADVICE,
         });
       }

@@ -116,7 +116,9 @@ export class ServerLink {
   /** Reports changes until the signal aborts, on every connection that the link has until then. */
   watch(listener: (kind: ChangeNotice['kind']) => void, signal: AbortSignal): void {
     let detach: (() => void) | undefined;
-    const attach = ({ notices, owned }: Live): void => {
+    let listed: ChangeNotice['kind'][] = [];
+    const attach = ({ client, notices, owned }: Live): void => {
+      listed = kindsOf(client);
       const stopListening = notices.changes.subscribe(listener);
       const stopWaiting = owned?.ended.subscribe(stopListening);
       detach = () => {
@@ -133,7 +135,9 @@ export class ServerLink {
       stop();
       detach?.();
     });
-    if (this.#connector?.url) this.#stayConnected(signal).catch(() => {});
+    // The sign-in has been ended elsewhere. Asking for the lists again shows that, and clears them.
+    const onRefusal = (): void => listed.splice(0).forEach((kind) => listener(kind));
+    if (this.#connector?.url) this.#stayConnected(signal, onRefusal).catch(() => {});
   }
 
   /** Ends the connection. The next request opens another. */
@@ -154,7 +158,7 @@ export class ServerLink {
   }
 
   /** Reconnects whenever the connection ends. After a refusal or `close`, it waits for a request. */
-  async #stayConnected(signal: AbortSignal): Promise<void> {
+  async #stayConnected(signal: AbortSignal, onRefusal: () => void): Promise<void> {
     while (!signal.aborted) {
       const wanted = childOf(signal);
       const stop = onAbort(this.#lifetime.signal, () => wanted.abort());
@@ -163,7 +167,7 @@ export class ServerLink {
           throw failureOf(this.id, error, false);
         });
         await owned?.ended.next(wanted.signal);
-      }).catch(() => {});
+      }).catch(onRefusal);
       stop();
       wanted.release();
       if (!this.#live) await this.#opened.next(signal);

@@ -35,6 +35,19 @@ function hashedAlias({ server, name }: Identity, salt = ''): string {
   return `${legal(stem.slice(0, MAX_ALIAS_CHARS - hash.length - 1))}_${hash}`;
 }
 
+function choices(server: string | undefined, name: string): [short: string, long: string] {
+  // `join` makes one flat string, where a template makes a rope that must then be flattened.
+  const short = legal(server === undefined ? name : ['mcp', name].join('_'));
+  return [short, server === undefined ? short : legal(['mcp', server, name].join('_'))];
+}
+
+/** With `_` in a server's id, `mcp_a_b_c` could also be a tool of the server `a`. */
+function qualifiedChoices(server: string, name: string): [short: string, long: string] {
+  const isPlain = /^[a-z\d-]+$/i.test(server);
+  const alias = isPlain ? choices(server, name)[1] : hashedAlias({ server, name });
+  return [alias, alias];
+}
+
 /** A tool's other spellings, in the order in which `resolve` tries them. */
 const SPELLINGS: ((tool: Named) => string[])[] = [
   ({ alias }) => [alias],
@@ -47,6 +60,7 @@ const SPELLINGS: ((tool: Named) => string[])[] = [
 const both = (text: string): string[] => [text, legal(text)];
 
 export class Names {
+  readonly #isQualified: boolean;
   readonly #tools = new Map<string | undefined, Map<string, Named>>();
   readonly #claims = new Map<string, Named | typeof CONTESTED>();
   /** Tools whose alias is yet to be chosen, or has since been claimed by another. */
@@ -55,20 +69,23 @@ export class Names {
   readonly #reached = new Map<string, Named>();
   #spellings: Map<string, Named[]>[] | undefined;
 
+  constructor(aliases?: 'qualified') {
+    this.#isQualified = aliases === 'qualified';
+  }
+
   /** The one record for this tool. Its alias is valid after `settle()`. */
   register(server: string | undefined, name: string): Named {
     let ofServer = this.#tools.get(server);
     if (!ofServer) this.#tools.set(server, (ofServer = new Map()));
     let tool = ofServer.get(name);
     if (tool) return tool;
-    // `join` makes one flat string, where a template makes a rope that must then be flattened.
-    const short = legal(server === undefined ? name : ['mcp', name].join('_'));
-    const long = server === undefined ? short : legal(['mcp', server, name].join('_'));
+    const isQualified = this.#isQualified && server !== undefined;
+    const [short, long] = isQualified ? qualifiedChoices(server, name) : choices(server, name);
     ofServer.set(name, (tool = { server, name, alias: '', short, long }));
     this.#claim(short, tool);
     this.#claim(long, tool);
     // Any other bare name cannot be mistaken for an MCP alias.
-    if (name.startsWith('mcp_')) this.#claim(name, tool);
+    if (name.startsWith('mcp_') && !isQualified) this.#claim(name, tool);
     // Most tools keep their first choice, and so need no second pass.
     if (isAscii(name) && this.#mayUse(short, tool)) tool.alias = short;
     else this.#unsettled.push(tool);
@@ -88,8 +105,11 @@ export class Names {
     if (holder !== CONTESTED && holder?.alias === name) return [holder];
     this.#spellings ??= this.#indexSpellings();
     const folded = name.toLowerCase();
+    // The alias of one server's tool must not pass for the bare name of another's.
+    const isAlias = this.#isQualified && folded.startsWith('mcp_');
+    const spellings = isAlias ? this.#spellings.slice(0, -1) : this.#spellings;
     for (const key of [`=${name}`, `~${folded}`]) {
-      for (const index of this.#spellings) {
+      for (const index of spellings) {
         const found = index.get(key);
         if (!found) continue;
         const earlier = this.#reached.get(name);

@@ -21,6 +21,7 @@ import {
   indexText,
   instructionsText,
 } from './model-text.js';
+import { Names } from './names.js';
 import { ToolRegistry } from './tool-registry.js';
 import type { SearchIndex } from './search.js';
 import { LiveList } from '../cache/live-list.js';
@@ -204,12 +205,12 @@ export class ToolCatalog {
   };
 
   #noTools(): UserTools {
-    const { timeoutMs = LIST_TIMEOUT_MS, builtins } = this.#options;
+    const { timeoutMs = LIST_TIMEOUT_MS, builtins, aliases } = this.#options;
     const lists = new LiveList(this.adapter, 'tools', timeoutMs, () => {
       registry.invalidate();
       this.#changes.emit();
     });
-    const registry = new ToolRegistry(lists, builtins ?? []);
+    const registry = new ToolRegistry(lists, builtins ?? [], new Names(aliases));
     return { lists, registry };
   }
 

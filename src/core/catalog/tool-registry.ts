@@ -4,7 +4,7 @@ import { McpUiError } from '../errors.js';
 import { byCodeUnit, quote } from '../text.js';
 import { isVisibleTo } from '../tool-meta.js';
 import { unlistedText } from './model-text.js';
-import { Names, type Named } from './names.js';
+import type { Named, Names } from './names.js';
 import { nearestTools } from './nearest.js';
 import type { LiveList } from '../cache/live-list.js';
 import { summaryOf } from './summary.js';
@@ -29,11 +29,12 @@ interface Registered {
 export class ToolRegistry {
   readonly #lists: Lists;
   readonly #builtins: ToolMap;
-  readonly #names = new Names();
+  readonly #names: Names;
   readonly #entries = new WeakMap<ToolMap, Registered[]>();
   #listing: Listing | undefined;
 
-  constructor(lists: Lists, builtins: readonly BuiltinTool[]) {
+  constructor(lists: Lists, builtins: readonly BuiltinTool[], names: Names) {
+    this.#names = names;
     this.#lists = lists;
     const definitions = builtins.flatMap((tool) => cleanTool({ ...tool, execute: null }) ?? []);
     this.#builtins = new Map(definitions.map((tool) => [tool.name, tool]));

@@ -36,6 +36,8 @@ export type Retriever = (
 
 export interface CatalogOptions {
   builtins?: readonly BuiltinTool[];
+  /** `qualified`: every alias holds its server's id, and so does not depend on the other servers. */
+  aliases?: 'qualified';
   /** How long each server has to list its tools. */
   timeoutMs?: number;
   /** Writes a call as the host's model must write it. `args` are example arguments. */

@@ -1,4 +1,5 @@
 // A real authorization server, with a login page of its own that loads nothing from outside.
+import assert from 'node:assert/strict';
 import { generateKeyPairSync } from 'node:crypto';
 import Provider from 'oidc-provider';
 import { listen } from '../../node/support/http.js';
@@ -12,9 +13,27 @@ const LOGIN_PAGE = `<!doctype html><title>Log in</title><link rel="icon" href="d
   <form><button name="as" value="a">User a</button><button name="as" value="b">User b</button>
   <button name="as" value="">Refuse</button></form>`;
 
+/** Goes through the login page as a browser would, and returns the query that it ends with. */
+export async function logIn(start, as) {
+  const cookies = [];
+  let url = new URL(start);
+  const { origin } = url;
+  while (url.origin === origin) {
+    if (url.pathname.startsWith('/interaction/')) url.searchParams.set('as', as);
+    const { headers } = await fetch(url, {
+      redirect: 'manual',
+      headers: { cookie: cookies.join('; ') },
+    });
+    cookies.unshift(...headers.getSetCookie().map((cookie) => cookie.split(';')[0]));
+    assert.ok(headers.has('location'), url.href);
+    url = new URL(headers.get('location'), url);
+  }
+  return url.search;
+}
+
 /**
- * A test may set `editAnswer(params)`, `editMetadata(metadata)`, `loginHeaders`, and
- * `tokenAnswer`, which is the `{ status, body }` of a faulty token endpoint.
+ * A test may set `editAnswer(params)`, `editMetadata(metadata)`, `loginHeaders`, `tokenAnswer`, which
+ * is the `{ status, body }` of a faulty token endpoint, and `around(context, next)`, a Koa middleware.
  */
 export async function loginServer(t, { refresh = true, registration = true, clients = [] } = {}) {
   let listener;
@@ -47,6 +66,8 @@ export async function loginServer(t, { refresh = true, registration = true, clie
     accessOf: (token) => provider.AccessToken.find(token),
     isLive: async (token) =>
       !!((await provider.AccessToken.find(token)) ?? (await provider.RefreshToken.find(token))),
+    forgetClients: () =>
+      Promise.all(server.logins.map(({ client_id }) => provider.Client.adapter.destroy(client_id))),
     async expire(kind = 'AccessToken') {
       for (const token of server.secrets) await (await provider[kind].find(token))?.destroy();
     },
@@ -78,11 +99,11 @@ export async function loginServer(t, { refresh = true, registration = true, clie
     context.set({ 'access-control-allow-origin': '*', 'access-control-allow-headers': '*' });
     if (method === 'OPTIONS') return (context.status = 204);
     if (path === '/token' && server.tokenAnswer) return Object.assign(context, server.tokenAnswer);
-    await next();
+    await (server.around ? server.around(context, next) : next());
     if (path.startsWith('/.well-known/') && context.status === 200)
       server.editMetadata?.(context.body);
     if (path === '/token') {
-      if (context.oidc.params.grant_type === 'refresh_token') server.refreshes++;
+      if (context.oidc?.params?.grant_type === 'refresh_token') server.refreshes++;
       const { access_token, refresh_token } = context.body;
       server.secrets.push(...[access_token, refresh_token].filter(Boolean));
     }

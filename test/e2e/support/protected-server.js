@@ -60,11 +60,11 @@ const SERVERS = { v1: () => build(ServerV1, 1), v2: () => build(ServerV2, 0) };
 
 /**
  * `login` has the issuer's `url` and `accessOf(token)`. With `publicLists`, only calls need a token.
- * A test may set `before(message, token)`, which can delay a request or answer it.
+ * A test may set `before(message, token)`, which can delay a request or answer it, and `metadata`.
  */
 export async function protectedServer(t, login, { revision = 2026, publicLists = false } = {}) {
   const inner = await (revision === 2025 ? sessionServer : sessionlessServer)(t, SERVERS);
-  const server = { sessions: inner.sessions, runs: [], refusals: 0 };
+  const server = { sessions: inner.sessions, publicLists, runs: [], refusals: 0 };
 
   function refuse(status, details) {
     server.refusals++;
@@ -76,13 +76,17 @@ export async function protectedServer(t, login, { revision = 2026, publicLists =
     const { pathname } = new URL(request.url);
     if (request.method === 'OPTIONS') return new Response(null, { status: 204 });
     if (pathname === METADATA_PATH)
-      return Response.json({ resource: server.url, authorization_servers: [login.url] });
+      return Response.json({
+        resource: server.url,
+        authorization_servers: [login.url],
+        ...server.metadata,
+      });
     if (pathname !== '/mcp') return new Response(null, { status: 404 });
     const token = request.headers.get('authorization')?.replace('Bearer ', '');
     const early = await server.before?.(message, token);
     if (early) return early;
     const isCall = message.method === 'tools/call';
-    if (publicLists && !isCall) return forward();
+    if (server.publicLists && !isCall) return forward();
     const access = token && (await login.accessOf(token));
     if (!access) return refuse(401, 'scope="read"');
     if (!isCall) return forward();
@@ -103,5 +107,5 @@ export async function protectedServer(t, login, { revision = 2026, publicLists =
     for (const [name, value] of Object.entries(CORS)) response.headers.set(name, value);
     return response;
   });
-  return Object.assign(server, { url: `${gateway.url}/mcp` });
+  return Object.assign(server, { ...gateway, url: `${gateway.url}/mcp` });
 }

@@ -79,3 +79,24 @@ test('a name does not pass to a newcomer when its tool has gone', async () => {
     message: /mcp_b_find/,
   });
 });
+
+test('a qualified alias is the same whichever other servers there are', async () => {
+  const servers = {
+    a: [tool('b_c'), tool('deploy')],
+    a_b: [tool('c')],
+    'a.b': [tool('c')],
+    prod: [tool('deploy'), tool('a_deploy'), tool('mcp_a_deploy'), tool('日本')],
+  };
+  const options = { aliases: 'qualified' };
+  const together = await catalogOf(servers, options);
+  for (const [id, tools] of Object.entries(servers)) {
+    const among = together.servers.find((server) => server.id === id);
+    assert.deepEqual(aliases(await catalogOf({ [id]: tools }, options)), aliases(among));
+  }
+  assert.deepEqual(aliases(together.servers[0]), ['mcp_a_b_c', 'mcp_a_deploy']);
+  assert.equal(new Set(aliases(together)).size, 8);
+
+  const alone = await catalogOf({ prod: servers.prod }, options);
+  assert.throws(() => alone.resolve('mcp_a_deploy'), { code: 'unknown-tool' });
+  assert.equal(alone.resolve('deploy').alias, 'mcp_prod_deploy');
+});

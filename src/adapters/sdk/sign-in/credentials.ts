@@ -1,13 +1,20 @@
 import type { AuthProvider, FetchLike } from '@modelcontextprotocol/client';
+import { errorFor } from '../../../core/errors.js';
+import { asArray, asRecord, asString } from '../../../core/json.js';
+import { oneLine, quote } from '../../../core/text.js';
 import { tokenIn, type Authorizer } from './authorizer.js';
 import type { Grant } from './grant.js';
-import { loadOAuth } from './load-oauth.js';
 
-export interface CredentialsListener {
+/** Whoever stores a sign-in: the page, or the backend. */
+export interface GrantKeeper {
+  /** The grant to go on with, after its token has expired or was refused. */
+  renew(grant: Grant): Promise<Grant>;
+  /** Gets the `WWW-Authenticate` of a refusal, which says where to sign in and for what scope. */
+  onChallenge(challenge: string): unknown;
   /** The token was renewed, or is gone. */
-  onChange(): void;
+  onChange?(): void;
   /** The server has refused a token, and no renewal has helped. */
-  onRefusal(): void;
+  onRefusal?(): void;
 }
 
 /**
@@ -15,26 +22,20 @@ export interface CredentialsListener {
  * last user's is never sent again as the next one, and its late refusal cannot sign that one out.
  */
 export class Credentials implements Authorizer {
-  /** The server's last refusal, which says where to sign in and for what scope. */
-  challenge: Response | undefined;
+  grant: Grant;
 
-  #grant: Grant;
   /** Absent once the user has signed out, or in again. */
-  #listener: CredentialsListener | undefined;
+  #keeper: GrantKeeper | undefined;
   #renewing: Promise<void> | undefined;
   #wasAccepted = false;
 
-  constructor(grant: Grant, listener: CredentialsListener) {
-    this.#grant = grant;
-    this.#listener = listener;
-  }
-
-  get grant(): Grant {
-    return this.#grant;
+  constructor(grant: Grant, keeper: GrantKeeper) {
+    this.grant = grant;
+    this.#keeper = keeper;
   }
 
   get token(): string | undefined {
-    return this.#grant.tokens?.access_token;
+    return this.grant.tokens?.access_token;
   }
 
   /** Whether the server has ever served a request with these tokens. */
@@ -42,45 +43,66 @@ export class Credentials implements Authorizer {
     return this.#wasAccepted;
   }
 
-  readonly provider: AuthProvider = { token: async () => this.token };
+  readonly provider: AuthProvider = {
+    token: async () => {
+      // Not every server answers an expired token with HTTP 401.
+      const { tokens, expiresAt = Infinity } = this.grant;
+      if (tokens?.refresh_token && expiresAt <= Date.now()) await this.#renew();
+      return this.token;
+    },
+  };
 
   /** Renews here, because the SDK's `onUnauthorized` is not told which token was refused. */
   async around(send: FetchLike, url: string | URL, init: RequestInit): Promise<Response> {
     const sent = tokenIn(init);
     let response = await send(url, init);
     if (response.status === 401 && sent) {
-      // Requests that fail together share one renewal: a refresh token may be good only once.
-      if (sent === this.token)
-        await (this.#renewing ??= this.#renew().finally(() => (this.#renewing = undefined)));
-      if (this.token && this.#listener) {
+      if (sent === this.token) await this.#renew();
+      if (this.token && this.token !== sent && this.#keeper) {
         const headers = new Headers(init.headers);
         headers.set('authorization', `Bearer ${this.token}`);
         void response.body?.cancel().catch(() => {});
         response = await send(url, { ...init, headers });
       }
-      if (response.status === 401) this.#listener?.onRefusal();
+      if (response.status === 401) this.#keeper?.onRefusal?.();
     }
     if (response.ok && sent) this.#wasAccepted = true;
-    if (!response.ok && response.headers.has('www-authenticate')) this.challenge = response;
+    const challenge = !response.ok && response.headers.get('www-authenticate');
+    if (challenge) await this.#keeper?.onChallenge(challenge);
     return response;
   }
 
-  /** Stops renewing. The token stays, so that a connection can still close its session. */
-  end(): void {
-    this.#listener = undefined;
+  /** Servers that were written for ChatGPT ask for a sign-in in a tool's result, with HTTP 200. */
+  async refuseIfChallenged<Result>(server: string, result: Result): Promise<Result> {
+    const { isError, content, _meta } = asRecord(result);
+    const challenge = asString([asRecord(_meta)['mcp/www_authenticate']].flat()[0]);
+    if (!isError || !challenge) return result;
+    await this.#keeper?.onChallenge(challenge);
+    const words = oneLine(asString(asRecord(asArray(content)[0]).text) ?? '', 200);
+    throw errorFor(
+      this.token && challenge.includes('insufficient_scope') ? 'forbidden' : 'signed-out',
+      `Server ${quote(server)} asks for a sign-in. ${words}`.trim(),
+    );
   }
 
-  async revoke(): Promise<void> {
-    // A renewal that is under way brings new tokens, and those are the ones to revoke.
+  /**
+   * Stops renewing, and resolves with the last grant, which a renewal under way may yet bring. The
+   * token stays, so that a connection can still close its session.
+   */
+  async end(): Promise<Grant> {
+    this.#keeper = undefined;
     await this.#renewing?.catch(() => {});
-    if (this.#grant.discovery) await (await loadOAuth()).revoke(this.#grant);
+    return this.grant;
   }
 
-  async #renew(): Promise<void> {
-    const grant = this.#grant;
-    const canRefresh = this.#listener && grant.tokens?.refresh_token;
-    const renewed = canRefresh ? await (await loadOAuth()).refresh(grant) : undefined;
-    this.#grant = renewed ?? { ...grant, tokens: undefined };
-    this.#listener?.onChange();
+  /** Requests that fail together share one renewal: a refresh token may be good only once. */
+  #renew(): Promise<void> | undefined {
+    return (this.#renewing ??= this.#keeper
+      ?.renew(this.grant)
+      .then((renewed) => {
+        this.grant = renewed;
+        this.#keeper?.onChange?.();
+      })
+      .finally(() => (this.#renewing = undefined)));
   }
 }

@@ -1,14 +1,19 @@
 // The user's sign-in to one server, which every adapter and element with that URL shares.
+import type { FetchLike } from '@modelcontextprotocol/client';
 import { abortable } from '../../../core/async.js';
 import type { AuthMethod, AuthSettings, SignIn, SignInRequest } from '../../../core/control.js';
 import { Emitter } from '../../../core/emitter.js';
 import { errorFor, toUiError, type McpUiError } from '../../../core/errors.js';
-import { asRecord } from '../../../core/json.js';
-import { isToken } from './authorizer.js';
+import { asRecord, asString, withoutNulls } from '../../../core/json.js';
 import { Credentials } from './credentials.js';
-import type { Grant } from './grant.js';
+import { pastedGrant, supersedes, type Grant } from './grant.js';
 import { loadOAuth } from './load-oauth.js';
-import { openPopup } from './open-popup.js';
+import { openPopup, redirectUrlFor } from './open-popup.js';
+
+type Settings = AuthSettings & { fetch?: FetchLike };
+
+const NEEDS_BROWSER =
+  "auth: 'oauth' opens a popup, and so needs a browser. On a backend, use createConnections or pass an authProvider.";
 
 const shared = new Map<string, Login>();
 
@@ -23,8 +28,10 @@ export class Login implements SignIn {
   readonly changes = new Emitter<'signed-in' | 'signed-out' | 'status'>();
 
   readonly #url: URL;
-  #settings: AuthSettings = {};
+  #settings: Settings = {};
   #credentials: Credentials;
+  /** The server's last refusal, which says where to sign in and for what scope. */
+  #challenge: string | undefined;
   #attempt: SignIn['attempt'];
   #flow: AbortController | undefined;
 
@@ -50,14 +57,10 @@ export class Login implements SignIn {
     return this.#attempt;
   }
 
-  configure({ auth, oauthClientId, oauthRedirectUrl }: AuthSettings): void {
-    if (auth !== 'oauth' && auth !== 'bearer') return;
-    const before = this.#settings;
-    this.#settings = {
-      auth,
-      oauthClientId: oauthClientId ?? before.oauthClientId,
-      oauthRedirectUrl: oauthRedirectUrl ?? before.oauthRedirectUrl,
-    };
+  configure({ auth, oauthClientId, oauthRedirectUrl, oauthScope, fetch }: Settings): void {
+    const isOn = auth === 'oauth' || auth === 'bearer';
+    const given = { ...(isOn && { auth, oauthClientId, oauthRedirectUrl, oauthScope }), fetch };
+    this.#settings = { ...this.#settings, ...withoutNulls(given) };
   }
 
   async start({ view, token, refusal }: SignInRequest): Promise<void> {
@@ -66,12 +69,16 @@ export class Login implements SignIn {
     const fail = (error: McpUiError): void => void (signal.aborted || this.#setAttempt(error));
     const finish = (grant: Grant): void => {
       signal.throwIfAborted();
-      this.#replace(grant);
+      const isOther = supersedes(grant, this.#credentials.grant);
+      const last = this.#replace(grant);
+      if (isOther) this.#revoke(last);
     };
     try {
-      if (this.method !== 'oauth')
-        return finish({ tokens: { access_token: cleanToken(token), token_type: 'Bearer' } });
-      const opened = openPopup(view ?? window, this.#settings.oauthRedirectUrl);
+      if (this.method !== 'oauth') return finish(pastedGrant(token));
+      if (!globalThis.document) throw errorFor('bad-property', NEEDS_BROWSER);
+      const { oauthClientId, oauthRedirectUrl, oauthScope, fetch } = this.#settings;
+      const redirectUrl = redirectUrlFor(oauthRedirectUrl);
+      const opened = openPopup(view ?? window);
       this.#setAttempt('waiting');
       const { watchPopup, signIn } = await abortable(loadOAuth(), signal).catch(
         (error: unknown) => {
@@ -80,11 +87,16 @@ export class Login implements SignIn {
         },
       );
       const popup = watchPopup(opened, signal);
-      const { grant: last, challenge } = this.#credentials;
-      const clientId = this.#settings.oauthClientId;
-      const finished = signIn({ serverUrl: this.#url, clientId, last, challenge, refusal }, popup)
-        .then(finish)
-        .finally(popup.close);
+      const need = {
+        serverUrl: this.#url,
+        redirectUrl,
+        client: oauthClientId ? { client_id: oauthClientId } : undefined,
+        scope: oauthScope,
+        last: this.#credentials.grant,
+        challenge: this.#challenge,
+        missingScope: asString(asRecord(refusal?.cause).requiredScope),
+      };
+      const finished = signIn(need, popup, fetch).then(finish).finally(popup.close);
       // A login page can make its popup look closed, so the sign-in may yet finish after that.
       finished.catch((error: unknown) => fail(toUiError(error)));
       await Promise.race([finished, popup.closed]);
@@ -97,22 +109,36 @@ export class Login implements SignIn {
   }
 
   signOut(): void {
-    const last = this.#credentials;
     this.#flow?.abort();
-    this.#replace({});
-    last.revoke().catch(() => {});
+    this.#revoke(this.#replace({}));
   }
 
-  #replace(grant: Grant): void {
-    this.#credentials.end();
+  #revoke(ended: Promise<Grant>): void {
+    ended
+      .then(
+        async (grant) => grant.discovery && (await loadOAuth()).revoke(grant, this.#settings.fetch),
+      )
+      .catch(() => {});
+  }
+
+  /** Resolves with the grant that was replaced. */
+  #replace(grant: Grant): Promise<Grant> {
+    const ended = this.#credentials.end();
+    this.#challenge = undefined;
     this.#credentials = this.#credentialsFor(grant, 'new');
     this.#attempt = undefined;
     this.#store();
     this.changes.emit(grant.tokens ? 'signed-in' : 'signed-out');
+    return ended;
   }
 
   #credentialsFor(grant: Grant, age: 'new' | 'restored'): Credentials {
     const credentials = new Credentials(grant, {
+      renew: async (last) =>
+        last.tokens?.refresh_token
+          ? (await loadOAuth()).refresh(last, this.#settings.fetch)
+          : { ...last, tokens: undefined },
+      onChallenge: (challenge) => (this.#challenge = challenge),
       onChange: () => {
         this.#store();
         this.changes.emit('status');
@@ -149,17 +175,4 @@ export class Login implements SignIn {
       return undefined;
     }
   }
-}
-
-/** People paste a token with the spaces, quotes or "Bearer" that stood around it. */
-function cleanToken(pasted = ''): string {
-  const token = pasted
-    .replace(/["']/g, '')
-    .trim()
-    .replace(/^(authorization:\s*)?bearer(\s+|$)/i, '');
-  if (isToken(token)) return token;
-  throw errorFor(
-    'sign-in-failed',
-    'A token is one word, with no spaces or accents. Copy it again.',
-  );
 }

@@ -1,219 +1,250 @@
-// OAuth for a page, on the SDK's discovery, registration, PKCE and refresh. It is loaded on need.
+// OAuth for a page and for a backend, on the SDK's discovery, PKCE and token requests. It keeps
+// nothing itself: each step returns plain data, which the next may get in another process.
 import '../no-eval.js';
 import {
   OAuthError,
-  assertSecureTokenEndpoint,
-  auth,
+  checkResourceAllowed,
   computeScopeUnion,
+  discoverOAuthServerInfo,
+  exchangeAuthorization,
   extractWWWAuthenticateParams,
   refreshAuthorization,
-  type OAuthClientProvider,
+  resourceUrlFromServerUrl,
+  selectClientAuthMethod,
+  startAuthorization,
+  type AuthorizationServerMetadata,
+  type FetchLike,
+  type OAuthDiscoveryState,
   type OAuthTokens,
 } from '@modelcontextprotocol/client';
-import { errorFor, isUiError, messageOf, type McpUiError } from '../../../core/errors.js';
+import { errorFor, isUiError } from '../../../core/errors.js';
 import { randomId } from '../../../core/ids.js';
 import { asRecord, asString } from '../../../core/json.js';
 import { oneLine } from '../../../core/text.js';
 import { Fault } from '../../network/fault.js';
 import { isToken } from './authorizer.js';
 import type { Grant } from './grant.js';
-import { watchPopup, type Popup } from './popup.js';
+import { clientFor, type ClientNeed } from './oauth-client.js';
+import {
+  corsHint,
+  errorCodeOf,
+  exchangeFailure,
+  failed,
+  isSecure,
+  loginFetch,
+  startFailure,
+} from './oauth-requests.js';
 
-const REQUEST_TIMEOUT_MS = 30_000;
 /** A refresh token that meets one of these may still be good. */
 const PASSING_ERRORS = ['server_error', 'temporarily_unavailable', 'too_many_requests'];
 
-const fetchFn = (url: string | URL, init?: RequestInit): Promise<Response> =>
-  fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
+type Discovery = OAuthDiscoveryState & { authorizationServerMetadata: AuthorizationServerMetadata };
 
-const failed = (message: string): McpUiError => errorFor('sign-in-failed', message);
-
-export interface SignInNeed {
-  serverUrl: URL;
-  clientId: string | undefined;
-  /** It stays in force if the user backs out. */
+export interface SignInNeed extends ClientNeed {
+  /** Exactly the scope to ask for. Without it, the server's own word counts. */
+  scope: string | undefined;
+  /** The sign-in so far, whose scope is asked for again. */
   last: Grant;
-  challenge: Response | undefined;
-  refusal: McpUiError | undefined;
+  /** The server's last `WWW-Authenticate`. */
+  challenge: string | undefined;
+  /** What one refused call lacked, which need not be the last one. */
+  missingScope?: string;
 }
 
-async function signIn(need: SignInNeed, popup: Popup): Promise<Grant> {
-  const { serverUrl, clientId, last, challenge, refusal } = need;
-  const asked = challenge ? extractWWWAuthenticateParams(challenge) : {};
-  const knownUrl = last.discovery?.resourceMetadataUrl;
-  const resourceMetadataUrl =
-    asked.resourceMetadataUrl ?? (knownUrl ? new URL(knownUrl) : undefined);
-  // Another tool may have been refused since, for a scope that this user was not asked about.
-  const needed = asString(asRecord(refusal?.cause).requiredScope) ?? asked.scope;
-  const scope = computeScopeUnion(last.scope, needed);
-  // The last registration is not used again: it may have expired, or be for a narrower scope.
-  const grant: Grant = { client: clientId ? { client_id: clientId } : undefined };
+/** A sign-in that waits for its user. */
+export interface PendingSignIn {
+  loginUrl: string;
+  redirectUrl: string;
+  state: string;
+  verifier: string;
+  grant: Grant & Required<Pick<Grant, 'client'>> & { discovery: Discovery };
+}
+
+export const readChallenge = (challenge = ''): { resourceMetadataUrl?: URL; scope?: string } =>
+  extractWWWAuthenticateParams(
+    new Response(null, { headers: { 'www-authenticate': challenge.replace(/[^ -~]/g, '') } }),
+  );
+
+export async function beginSignIn(need: SignInNeed, send?: FetchLike): Promise<PendingSignIn> {
+  const { serverUrl, redirectUrl, last } = need;
+  const fetchFn = loginFetch(send);
+  const asked = readChallenge(need.challenge);
+  const metadataUrl = asked.resourceMetadataUrl?.href ?? last.discovery?.resourceMetadataUrl;
+  const discovery = await discover(serverUrl, metadataUrl, fetchFn);
+  const metadata = discovery.authorizationServerMetadata;
+  const resource = resourceOf(serverUrl, discovery);
+  const scope = need.scope || scopeFor(discovery, last.scope, need.missingScope ?? asked.scope);
+  const client = await clientFor({ ...need, scope }, metadata, fetchFn);
   const state = randomId();
-  let verifier = '';
-  let loginUrl!: URL;
-  const provider: OAuthClientProvider = {
-    // The SDK's warnings quote the login server.
-    sdkLogger: { warn() {} },
-    redirectUrl: popup.redirectUrl,
-    clientMetadata: {
-      client_name: location.host,
-      redirect_uris: [popup.redirectUrl.href],
-      grant_types: ['authorization_code', 'refresh_token'],
-      response_types: ['code'],
-      token_endpoint_auth_method: 'none',
-    },
-    state: () => state,
-    clientInformation: () => grant.client,
-    saveClientInformation: (client) => void (grant.client = client),
-    discoveryState: () => grant.discovery,
-    saveDiscoveryState: (discovery) => void (grant.discovery = discovery),
-    tokens: () => undefined,
-    saveTokens: (tokens) => void (grant.tokens = checked(tokens)),
-    codeVerifier: () => verifier,
-    saveCodeVerifier: (value) => void (verifier = value),
-    redirectToAuthorization: (url) => void (loginUrl = url),
-  };
-
-  const options = { serverUrl, resourceMetadataUrl, scope, fetchFn };
-  await auth(provider, options).catch((error: unknown) => {
-    throw startFailure(error, grant);
+  const { authorizationUrl, codeVerifier } = await startAuthorization(metadata.issuer, {
+    metadata,
+    clientInformation: client,
+    redirectUrl,
+    scope,
+    state,
+    resource,
+    skipOfflineAccessConsentPrompt: !!need.scope,
+  }).catch((error: unknown) => {
+    throw startFailure(error, 'The login server cannot be used');
   });
-  // The popup still has the page's origin, so a `javascript:` URL would run as the page.
-  if (
-    ![loginUrl, grant.discovery?.authorizationServerMetadata?.token_endpoint ?? loginUrl].every(
-      isSecure,
-    )
-  )
-    throw failed('The login server has an address that is not https.');
-  grant.scope = loginUrl.searchParams.get('scope') ?? undefined;
-  const answer = await popup.visit(loginUrl, state);
-  checkSender(answer, state, grant);
-  await auth(provider, { ...options, ...codeIn(answer) }).catch((error: unknown) => {
-    throw exchangeFailure(error);
-  });
-  return grant;
+  const grant = { client, discovery, scope, resource };
+  return { loginUrl: authorizationUrl.href, redirectUrl, state, verifier: codeVerifier, grant };
 }
 
-/** Only https will do, or http on this machine. */
-function isSecure(url: string | URL): boolean {
-  try {
-    return /^https?:$/.test(assertSecureTokenEndpoint(url).protocol);
-  } catch {
-    return false;
+async function discover(
+  serverUrl: URL,
+  resourceMetadataUrl: string | undefined,
+  fetchFn: FetchLike,
+): Promise<Discovery> {
+  const found = await discoverOAuthServerInfo(serverUrl, {
+    resourceMetadataUrl: resourceMetadataUrl ? new URL(resourceMetadataUrl) : undefined,
+    skipIssuerMetadataValidation: true,
+    fetchFn,
+  }).catch((error: unknown) => {
+    throw startFailure(error, "The login server's metadata cannot be used");
+  });
+  const metadata = found.authorizationServerMetadata;
+  if (!metadata) {
+    const problem = found.resourceMetadata
+      ? "The login server's metadata cannot be read."
+      : 'This server names no login server, so it may need a token instead.';
+    throw failed(problem + corsHint());
   }
+  if (!isSameIssuer(metadata.issuer, found.authorizationServerUrl))
+    throw failed("The login server's metadata is that of another server (issuer).");
+  // The popup still has the page's origin, so a `javascript:` URL would run as the page.
+  if (![metadata.authorization_endpoint, metadata.token_endpoint].every(isSecure))
+    throw failed('The login server has an address that is not https.');
+  return { ...found, resourceMetadataUrl, authorizationServerMetadata: metadata };
 }
 
-function checked(tokens: OAuthTokens): OAuthTokens {
-  if (isToken(tokens.access_token)) return tokens;
-  throw failed('The login server sent no usable token.');
+/** Real login servers write their own name both with and without a final slash. */
+const isSameIssuer = (a: string, b: string): boolean =>
+  a.replace(/\/$/, '') === b.replace(/\/$/, '');
+
+/** Otherwise a server could have the user fetch it a token that is meant for another. */
+function resourceOf(serverUrl: URL, { resourceMetadata }: Discovery): string {
+  const requestedResource = resourceUrlFromServerUrl(serverUrl);
+  // A query may hold a key, which is none of the login server's business.
+  const resource = resourceMetadata?.resource ?? serverUrl.origin + serverUrl.pathname;
+  if (checkResourceAllowed({ requestedResource, configuredResource: resource })) return resource;
+  throw failed(`The server's metadata is for another address: ${oneLine(resource, 200)}`);
 }
 
-/** The SDK checks no `state`, and checks `iss` only once it has a code. */
-function checkSender(answer: URLSearchParams, state: string, { discovery }: Grant): void {
+function scopeFor(discovery: Discovery, ...needed: (string | undefined)[]): string | undefined {
+  const scope =
+    computeScopeUnion(...needed) ?? discovery.resourceMetadata?.scopes_supported?.join(' ');
+  // Many login servers give a refresh token only for this scope.
+  const canStay =
+    discovery.authorizationServerMetadata.scopes_supported?.includes('offline_access');
+  return scope && canStay ? computeScopeUnion(scope, 'offline_access') : scope || undefined;
+}
+
+/** `answer` is the query that the user has come back with. */
+export async function finishSignIn(
+  { state, verifier, redirectUrl, grant }: PendingSignIn,
+  answer: URLSearchParams,
+  send?: FetchLike,
+): Promise<Grant> {
   if (answer.get('state') !== state)
     throw failed('The answer was not for this sign-in (state). Try again.');
-  const metadata = asRecord(discovery?.authorizationServerMetadata);
+  const metadata = grant.discovery.authorizationServerMetadata;
+  const tokens = await exchangeAuthorization(metadata.issuer, {
+    metadata,
+    clientInformation: grant.client,
+    authorizationCode: codeIn(answer, metadata),
+    iss: metadata.issuer,
+    codeVerifier: verifier,
+    redirectUri: redirectUrl,
+    resource: grant.resource,
+    fetchFn: loginFetch(send),
+  }).catch((error: unknown) => {
+    throw exchangeFailure(error);
+  });
+  return withTokens(grant, tokens);
+}
+
+/** Nothing of an answer counts, not even its error, unless it is from the server that was asked. */
+export function codeIn(
+  answer: URLSearchParams,
+  metadata: AuthorizationServerMetadata | undefined,
+): string {
   const iss = answer.get('iss');
   const isExpected =
     iss === null
-      ? !metadata.authorization_response_iss_parameter_supported
-      : iss === (metadata.issuer ?? iss);
+      ? !asRecord(metadata).authorization_response_iss_parameter_supported
+      : isSameIssuer(iss, metadata?.issuer ?? iss);
   if (!isExpected) throw failed('The answer does not name the login server that was asked (iss).');
-}
-
-function codeIn(answer: URLSearchParams): { authorizationCode: string; iss?: string } {
-  const error = answer.get('error');
+  const [error, code] = [answer.get('error'), answer.get('code')];
   if (error === 'access_denied')
     throw errorFor('declined', 'The sign-in was refused, so the server gave no access.');
-  const authorizationCode = answer.get('code');
-  if (!error && authorizationCode)
-    return { authorizationCode, iss: answer.get('iss') ?? undefined };
+  if (!error && code) return code;
   const words = answer.get('error_description') ?? error ?? 'no code';
   throw failed(`The login server answered: ${oneLine(words, 200)}`);
 }
 
-function networkFailure(error: unknown): McpUiError | undefined {
-  if (asRecord(error).name === 'TimeoutError')
-    return failed('The login server did not answer in time. Try again.');
-  if (!(error instanceof TypeError)) return undefined;
-  return failed(
-    "The login server cannot be reached, or does not allow this page (CORS). Check the page's connect-src too.",
-  );
+function withTokens(grant: Grant, tokens: OAuthTokens): Grant {
+  if (!isToken(tokens.access_token)) throw failed('The login server sent no usable token.');
+  const seconds = tokens.expires_in ?? 0;
+  return { ...grant, tokens, expiresAt: seconds > 0 ? Date.now() + seconds * 1000 : undefined };
 }
 
-/** Discovery or registration has failed. There is no secret yet that a message could quote. */
-function startFailure(error: unknown, { discovery, client }: Grant): McpUiError {
-  const isMalformed = /ZodError|SyntaxError/.test(String(asRecord(error).name));
-  const problem = isMalformed ? 'its answer is not valid' : oneLine(messageOf(error), 200);
-  const advice =
-    discovery && !client
-      ? ' If it takes no new clients, register one and set oauth-client-id.'
-      : '';
-  return (
-    networkFailure(error) ??
-    failed(`The login server cannot be used: ${problem.replace(/\.$/, '')}.${advice}`)
-  );
-}
-
-/** A login server's own words may quote the code or a token, so only its error code is passed on. */
-function exchangeFailure(error: unknown): McpUiError {
-  if (isUiError(error)) return error;
-  const code = error instanceof OAuthError && /^[a-z_]{1,40}$/.test(error.code) && error.code;
-  return (
-    networkFailure(error) ??
-    failed(code ? `The login server answered ${code}.` : 'The login server sent no usable token.')
-  );
-}
-
-/** Resolves with nothing if the user has to sign in again. */
-async function refresh(grant: Grant): Promise<Grant | undefined> {
+/** Resolves with a grant that has no tokens if the user has to sign in again. */
+export async function refresh(grant: Grant, send?: FetchLike): Promise<Grant> {
   const { tokens, client, discovery } = grant;
-  if (!tokens?.refresh_token || !client || !discovery) return undefined;
-  try {
-    const renewed = await refreshAuthorization(discovery.authorizationServerUrl, {
+  const refreshToken = tokens?.refresh_token;
+  const signedOut = { ...grant, tokens: undefined };
+  if (!refreshToken || !client || !discovery) return signedOut;
+  const fetchFn = loginFetch(send);
+  const ask = (scope?: string): Promise<OAuthTokens> =>
+    refreshAuthorization(discovery.authorizationServerUrl, {
       metadata: discovery.authorizationServerMetadata,
       clientInformation: client,
-      refreshToken: tokens.refresh_token,
-      resource: discovery.resourceMetadata?.resource,
+      resource: grant.resource ?? discovery.resourceMetadata?.resource,
+      refreshToken,
+      scope,
       fetchFn,
     });
-    return { ...grant, tokens: checked(renewed) };
+  try {
+    // Some login servers need the scope. Others take none, or have granted less of it.
+    const renewed = await ask(grant.scope).catch((error: unknown) => {
+      if (grant.scope && /^invalid_(scope|request)$/.test(errorCodeOf(error) ?? '')) return ask();
+      throw error;
+    });
+    return withTokens(grant, renewed);
   } catch (error) {
     const isRefused = error instanceof OAuthError && !PASSING_ERRORS.includes(error.code);
-    if (isRefused || isUiError(error)) return undefined;
+    if (isRefused || isUiError(error)) return signedOut;
     // The grant may still be good, so it is kept for a retry.
     const problem = 'needs a new token, and its login server gave none.';
     throw new Fault('unreachable', problem, 'Retry, or sign out and in again.', 'none');
   }
 }
 
-async function revoke({ tokens, client, discovery }: Grant): Promise<void> {
-  const endpoint = asString(asRecord(discovery?.authorizationServerMetadata).revocation_endpoint);
+/** Never rejects: the kit forgets the tokens whatever the login server says. */
+export async function revoke(
+  { tokens, client, discovery }: Grant,
+  send?: FetchLike,
+): Promise<void> {
+  const metadata = discovery?.authorizationServerMetadata;
+  const endpoint = asString(asRecord(metadata).revocation_endpoint);
   if (!endpoint || !isSecure(endpoint) || !tokens || !client) return;
   const { client_id, client_secret } = client;
-  // Not every login server ends the access token with the refresh token.
-  const requests = [tokens.refresh_token, tokens.access_token].map((token) => {
-    if (!token) return undefined;
-    const body = new URLSearchParams({ token, client_id, ...(client_secret && { client_secret }) });
-    // A page often leaves right after a sign-out.
-    return fetchFn(endpoint, { method: 'POST', body, redirect: 'error', keepalive: true });
-  });
-  await Promise.all(requests);
-}
-
-/** Finishes the login that a page's own provider has sent the user to. */
-async function finish(
-  serverUrl: URL,
-  provider: OAuthClientProvider,
-  answer: URLSearchParams,
-  challenge: Response | undefined,
-): Promise<void> {
-  const { resourceMetadataUrl } = challenge ? extractWWWAuthenticateParams(challenge) : {};
-  await auth(provider, { serverUrl, resourceMetadataUrl, fetchFn, ...codeIn(answer) }).catch(
-    (error: unknown) => {
-      throw exchangeFailure(error);
-    },
+  const method = selectClientAuthMethod(
+    client,
+    metadata?.token_endpoint_auth_methods_supported ?? [],
   );
+  const fetchFn = loginFetch(send);
+  // Not every login server ends the access token with the refresh token.
+  const requests = [tokens.refresh_token, tokens.access_token].map(async (token) => {
+    if (!token) return;
+    const body = new URLSearchParams({ token, client_id });
+    const headers = new Headers();
+    if (method === 'client_secret_post') body.set('client_secret', client_secret ?? '');
+    if (method === 'client_secret_basic')
+      headers.set('authorization', `Basic ${btoa(`${client_id}:${client_secret}`)}`);
+    // A page often leaves right after a sign-out.
+    await fetchFn(endpoint, { method: 'POST', headers, body, redirect: 'error', keepalive: true });
+  });
+  await Promise.allSettled(requests);
 }
-
-export const oauth = { watchPopup, signIn, refresh, revoke, finish };

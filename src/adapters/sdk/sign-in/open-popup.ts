@@ -11,11 +11,11 @@ export interface OpenedPopup {
   /** The window that opened it. */
   view: Window;
   popup: Window;
-  redirectUrl: URL;
   attempt: string;
 }
 
-export function openPopup(view: Window, givenRedirectUrl: string | undefined): OpenedPopup {
+/** Where the popup returns to, for a sign-in that the page does by itself. */
+export function redirectUrlFor(givenRedirectUrl: string | undefined): string {
   const path = givenRedirectUrl || 'oauth-callback.html';
   const base = givenRedirectUrl ? document.baseURI : absoluteUrl(callbackHome.url);
   const redirectUrl = URL.canParse(path, base) ? new URL(path, base) : undefined;
@@ -27,6 +27,10 @@ export function openPopup(view: Window, givenRedirectUrl: string | undefined): O
   }
   // PKCE needs `crypto.subtle`, which other pages do not have.
   if (!isSecureContext) throw errorFor('bad-property', 'To sign in, serve this page over https.');
+  return redirectUrl.href;
+}
+
+export function openPopup(view: Window): OpenedPopup {
   // A popup starts with a copy of the session storage, and so can say whose it is.
   const attempt = randomId();
   try {
@@ -42,5 +46,5 @@ export function openPopup(view: Window, givenRedirectUrl: string | undefined): O
     );
   // The login page must not be able to navigate this one.
   popup.opener = null;
-  return { view, popup, redirectUrl, attempt };
+  return { view, popup, attempt };
 }

@@ -3,6 +3,7 @@ import { errorFor } from '../../../core/errors.js';
 import { signedOut } from '../../network/fault.js';
 import { tokenIn, type Authorizer } from './authorizer.js';
 import { loadOAuth } from './load-oauth.js';
+import type { OwnLogin } from './oauth-in-page.js';
 
 /**
  * A page's own OAuth provider, held to one login at a time. The SDK starts a login for every request
@@ -13,8 +14,9 @@ export class OwnProvider implements Authorizer {
 
   readonly #url: URL;
   readonly #given: OAuthClientProvider;
+  readonly #send: FetchLike | undefined;
   /** The server's last refusal, and the token that it was for. */
-  #refusal: { response: Response; token: string | undefined } | undefined;
+  #refusal: { challenge: string | undefined; token: string | undefined } | undefined;
   #requests = 0;
   /** The login that is under way, with the token that the provider had when it began. */
   #pending: { token: string | undefined; state?: string } | undefined;
@@ -23,9 +25,10 @@ export class OwnProvider implements Authorizer {
   /** Requests to the login server that are under way, by URL and body. */
   readonly #posts = new Map<string, Promise<Response>>();
 
-  constructor(url: URL, given: OAuthClientProvider) {
+  constructor(url: URL, given: OAuthClientProvider, send: FetchLike | undefined) {
     this.#url = url;
     this.#given = given;
+    this.#send = send;
     const overrides: Record<PropertyKey, unknown> = {
       state: () => this.#begin(),
       tokens: async (...args: Parameters<OAuthClientProvider['tokens']>) => {
@@ -54,8 +57,9 @@ export class OwnProvider implements Authorizer {
     if (isForLogin) return this.#postOnce(send, url, init);
     this.#requests++;
     const response = await send(url, init);
+    const challenge = response.headers.get('www-authenticate') ?? undefined;
     if (response.status === 401 || response.status === 403)
-      this.#refusal = { response, token: tokenIn(init) };
+      this.#refusal = { challenge, token: tokenIn(init) };
     return response;
   }
 
@@ -66,7 +70,14 @@ export class OwnProvider implements Authorizer {
 
   signOut(): Promise<void> {
     this.abandon();
-    return this.#change(async () => this.#given.invalidateCredentials?.('tokens'));
+    return this.#change(async () => {
+      const tokens = await this.#given.tokens();
+      await this.#given.invalidateCredentials?.('tokens');
+      if (!tokens) return;
+      loadOAuth()
+        .then(({ revokeOwn }) => revokeOwn(this.#login, tokens))
+        .catch(() => {});
+    });
   }
 
   async finish(answer: URLSearchParams): Promise<void> {
@@ -77,10 +88,14 @@ export class OwnProvider implements Authorizer {
     await this.#change(async () => {
       // After a page load nothing is pending. If the user has said no, they must not be sent back.
       this.#pending ??= { token: (await this.#given.tokens())?.access_token };
-      const { finish } = await loadOAuth();
-      await finish(this.#url, this.#given, answer, this.#refusal?.response);
+      await (await loadOAuth()).finishOwn(this.#login, answer);
       this.abandon();
     });
+  }
+
+  get #login(): OwnLogin {
+    const challenge = this.#refusal?.challenge;
+    return { provider: this.#given, serverUrl: this.#url, challenge, send: this.#send };
   }
 
   /** The SDK asks for `state` just before it saves a verifier and redirects. */

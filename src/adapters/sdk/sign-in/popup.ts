@@ -1,25 +1,21 @@
 import { abortable, childOf, onAbort } from '../../../core/async.js';
 import { errorFor } from '../../../core/errors.js';
 import { asRecord, asString } from '../../../core/json.js';
+import { SIGN_IN_TIMEOUT_MS } from '../../../core/limits.js';
 import { SIGN_IN_CHANNEL } from './callback-page.js';
 import type { OpenedPopup } from './open-popup.js';
 
 const CLOSED_POLL_MS = 50;
-const SIGN_IN_TIMEOUT_MS = 15 * 60_000;
 
 export interface Popup {
-  redirectUrl: URL;
   /** Rejects when the user seems to have closed the window. */
   closed: Promise<never>;
   /** Sends the user to log in, and resolves with the query that they come back with. */
-  visit(url: URL, state: string): Promise<URLSearchParams>;
+  visit(url: string, state: string): Promise<URLSearchParams>;
   close(): void;
 }
 
-export function watchPopup(
-  { view, popup, redirectUrl, attempt }: OpenedPopup,
-  signal: AbortSignal,
-): Popup {
+export function watchPopup({ view, popup, attempt }: OpenedPopup, signal: AbortSignal): Popup {
   const open = childOf(signal);
   const closedError = errorFor(
     'popup-closed',
@@ -53,7 +49,7 @@ export function watchPopup(
     });
   });
 
-  function visit(url: URL, state: string): Promise<URLSearchParams> {
+  function visit(url: string, state: string): Promise<URLSearchParams> {
     const returned = new Promise<URLSearchParams>((resolve) => {
       channel.onmessage = ({ data }: MessageEvent<unknown>) => {
         const { query, attempt: theirs } = asRecord(data);
@@ -72,7 +68,7 @@ export function watchPopup(
     return abortable(returned, open.signal);
   }
 
-  return { redirectUrl, closed, visit, close: () => open.abort() };
+  return { closed, visit, close: () => open.abort() };
 }
 
 function hasLeft(popup: Window): boolean {

@@ -1,0 +1,87 @@
+// What `connectAdapter` needs of OAuth. It is loaded on first use.
+import '../no-eval.js';
+import {
+  auth,
+  discoverOAuthServerInfo,
+  type FetchLike,
+  type OAuthClientProvider,
+  type OAuthDiscoveryState,
+} from '@modelcontextprotocol/client';
+import type { Grant } from './grant.js';
+import type { ClientStore } from './oauth-client.js';
+import { exchangeFailure, loginFetch } from './oauth-requests.js';
+import {
+  beginSignIn,
+  codeIn,
+  finishSignIn,
+  readChallenge,
+  refresh,
+  revoke,
+  type SignInNeed,
+} from './oauth.js';
+import { watchPopup, type Popup } from './popup.js';
+
+const CLIENT_KEY = 'mcp-web-components client ';
+
+/** A registration belongs to the site and not to a user, so all tabs share it. Storage may be refused. */
+const clients: ClientStore = {
+  async get(key) {
+    try {
+      return JSON.parse(localStorage.getItem(CLIENT_KEY + key) ?? '');
+    } catch {
+      return undefined;
+    }
+  },
+  async set(key, client) {
+    try {
+      localStorage.setItem(CLIENT_KEY + key, JSON.stringify(client));
+    } catch {
+      // The next sign-in registers again.
+    }
+  },
+};
+
+async function signIn(
+  need: Omit<SignInNeed, 'clients'>,
+  popup: Popup,
+  send: FetchLike | undefined,
+): Promise<Grant> {
+  const pending = await beginSignIn({ ...need, clients }, send);
+  return finishSignIn(pending, await popup.visit(pending.loginUrl, pending.state), send);
+}
+
+/** A page's own provider, with the server that it signs in to. */
+export interface OwnLogin {
+  provider: OAuthClientProvider;
+  serverUrl: URL;
+  challenge: string | undefined;
+  send: FetchLike | undefined;
+}
+
+/** A provider need not save what the SDK has discovered. */
+async function discoveryOf(own: OwnLogin): Promise<OAuthDiscoveryState> {
+  const options = { ...readChallenge(own.challenge), fetchFn: loginFetch(own.send) };
+  return (await own.provider.discoveryState?.()) ?? discoverOAuthServerInfo(own.serverUrl, options);
+}
+
+/** Finishes the login that a page's own provider has sent the user to. */
+async function finishOwn(own: OwnLogin, answer: URLSearchParams): Promise<void> {
+  try {
+    await auth(own.provider, {
+      serverUrl: own.serverUrl,
+      resourceMetadataUrl: readChallenge(own.challenge).resourceMetadataUrl,
+      authorizationCode: codeIn(answer, (await discoveryOf(own)).authorizationServerMetadata),
+      iss: answer.get('iss') ?? undefined,
+      fetchFn: loginFetch(own.send),
+    });
+  } catch (error) {
+    throw exchangeFailure(error);
+  }
+}
+
+async function revokeOwn(own: OwnLogin, tokens: Grant['tokens']): Promise<void> {
+  const client = await own.provider.clientInformation();
+  await revoke({ tokens, client, discovery: await discoveryOf(own) }, own.send);
+}
+
+export const oauth = { watchPopup, signIn, refresh, revoke, finishOwn, revokeOwn };
