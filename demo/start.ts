@@ -87,6 +87,7 @@ for (const problem of problems) console.error(problem);
 
 const clients = clientAdapter(
   Object.fromEntries(servers.map((server) => [server.id, () => connect(server)])),
+  { singleUser: true },
 );
 const policies = Object.fromEntries(servers.map(({ id, policy }) => [id, policy]));
 const adapter = withToolFilters(withPolicy(clients, { servers: policies }), servers);

@@ -26,6 +26,11 @@ export type {
   MetaOutcome,
   Retriever,
 } from './core/catalog/types.js';
-export { McpUiError, type McpUiErrorCode, type McpUiErrorReason } from './core/errors.js';
+export {
+  McpUiError,
+  type CallEffect,
+  type McpUiErrorCode,
+  type McpUiErrorReason,
+} from './core/errors.js';
 export { withPolicy, type Policy, type ServerPolicy } from './core/policy.js';
 export { resetCaches } from './core/user-scope.js';

@@ -35,7 +35,7 @@ export function chatExample(): Hono {
   // Loaded on first use, so that the AI SDK does not slow the demo's start.
   const backend = (): Promise<Backend> =>
     (started ??= import('../examples/chat/backend.ts').then(({ createBackend }) =>
-      createBackend(clientAdapter({ demo: connectInProcess })),
+      createBackend(clientAdapter({ demo: connectInProcess }, { singleUser: true })),
     ));
   return new Hono()
     .post('/chat', csrf(), async (c) => (await backend()).chat(c.req.raw))

@@ -1,12 +1,16 @@
 // The part of a tool's output that the model reads. The card gets all of it.
 import type { ToolResultPart } from 'ai';
+import { sentenceFor } from '../core/effect.js';
 import { asArray, asRecord, isRecord } from '../core/json.js';
 import { modelBlocks } from './blocks.js';
 
 export function modelOutput(output: unknown): ToolResultPart['output'] {
   const { result } = asRecord(output);
   if (!isRecord(result)) {
-    return { type: 'error-text', value: 'The call was stopped. The tool may have run in part.' };
+    return {
+      type: 'error-text',
+      value: `The response was stopped. ${sentenceFor('may-have-run')}`,
+    };
   }
   const { content, structuredContent, isError } = result;
   const blocks = modelBlocks(content);

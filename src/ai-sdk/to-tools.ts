@@ -4,7 +4,7 @@ import type { Answer, ElicitParams } from '../core/call/input.js';
 import { errorResult, readArguments } from '../core/catalog/arguments.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import type { CatalogCallOptions, CatalogTool } from '../core/catalog/types.js';
-import { isUiError } from '../core/errors.js';
+import { isUiError, type CallEffect } from '../core/errors.js';
 import { asRecord, asString, type JsonObject } from '../core/json.js';
 import { isDestructive, resourceUriOf } from '../core/tool-meta.js';
 import { callOutputs } from './call-outputs.js';
@@ -20,11 +20,15 @@ import {
 export interface ToToolsOptions {
   /** Gives the model `search_tools`, `describe_tool` and `call_tool` in place of every tool. */
   deferred?: boolean;
+  /** Whose chat this is. Where users share an adapter, an older server's questions need it. */
+  user?: string;
   /** Answers a server's question to the user. Without it, a question fails the call. */
   onElicit?(
     params: ElicitParams,
     options: { signal: AbortSignal; toolCallId: string },
   ): Answer<ElicitResult>;
+  /** Called when the chat is stopped during a call. The promise tells whether the tool has stopped. */
+  onCancel?(effect: Promise<CallEffect>, options: { toolCallId: string }): void;
 }
 
 /** What differs between a catalog's tool, `call_tool` and the two that look tools up. */
@@ -96,7 +100,10 @@ const deferredCall = (catalog: ToolCatalog, definition: McpTool): Behaviour<Defe
  * Not a dynamic tool: `validateUIMessages` hides the stored output of a static tool that has gone,
  * but would hand a dynamic one's to the model whole, with its `_meta`.
  */
-function sdkTool<Input>(behaviour: Behaviour<Input>, { onElicit }: ToToolsOptions): Tool {
+function sdkTool<Input>(
+  behaviour: Behaviour<Input>,
+  { user, onElicit, onCancel }: ToToolsOptions,
+): Tool {
   const { definition, metadata, readInput, needsApproval, run } = behaviour;
   const schema = asRecord(definition.inputSchema);
   return {
@@ -119,7 +126,9 @@ function sdkTool<Input>(behaviour: Behaviour<Input>, { onElicit }: ToToolsOption
       callOutputs(async (onProgress) => {
         const { result } = await run(input, {
           signal: abortSignal,
+          user,
           onProgress,
+          onCancel: (effect) => onCancel?.(effect, { toolCallId }),
           onElicit: onElicit && ((params, { signal }) => onElicit(params, { signal, toolCallId })),
         });
         return result;

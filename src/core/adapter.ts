@@ -11,6 +11,7 @@ import type {
   Progress,
   ReadResourceResult,
 } from '@modelcontextprotocol/client';
+import type { CallEffect } from './errors.js';
 
 /** All but `id` is what the server says of itself, which may be known only once it is connected. */
 export interface ServerInfo {
@@ -32,7 +33,7 @@ export interface ChangeNotice {
 
 export type Caller = 'user' | 'model' | 'app';
 
-/** Tells apart the users of a shared adapter, so that a question reaches only the one who called. */
+/** Who sent a request to the handler, as a digest. */
 export interface Sender {
   id: string;
   /** The id names the user. Otherwise it comes from credentials, which can change at any time. */
@@ -41,6 +42,11 @@ export interface Sender {
 
 export interface RequestOptions {
   signal?: AbortSignal;
+  /**
+   * Whose request this is, where users share an adapter. `createHandler` takes it from `userOf`.
+   * Two requests without it are taken to be different users'.
+   */
+  user?: string;
   /** Set by `createHandler`. */
   sender?: Sender;
 }
@@ -53,6 +59,12 @@ export interface CallOptions extends RequestOptions {
   caller?: Caller;
   /** What the caller can answer. Only then may the result be MCP's `input_required`. */
   accepts?: readonly InputKind[];
+  /** Called when the request has to wait for a free connection, and again when it is sent. */
+  onQueued?: (isQueued: boolean) => void;
+  /** Called as `signal` aborts. The promise resolves once it is known whether the tool has stopped. */
+  onCancel?: (effect: Promise<CallEffect>) => void;
+  /** Called after an `input_required` result, if the server stops waiting for the answer. */
+  onQuestionClosed?: () => void;
 }
 
 export interface ListParams {

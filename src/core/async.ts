@@ -68,3 +68,7 @@ export async function withTimeout<T>(
     deadline.release();
   }
 }
+
+/** Resolves with the value of `work`, or with nothing if it fails or takes longer than `ms`. */
+export const within = <T>(ms: number, work: Promise<T>): Promise<T | undefined> =>
+  withTimeout(ms, '', undefined, () => work).catch(() => undefined);

@@ -160,6 +160,6 @@ export function expectResult<T>(answer: T): T {
     return answer;
   throw errorFor(
     'not-mcp',
-    `The answer to the call was not a tool result: ${clip(jsonLine(answer), 200)}. The tool may have run. Check the gateway or login in front of the server.`,
+    `The answer to the call was not a tool result: ${clip(jsonLine(answer), 200)}. Check the gateway or login in front of the server.`,
   );
 }

@@ -43,7 +43,17 @@ const REASONS = {
 
 export type McpUiErrorReason = keyof typeof REASONS;
 
+/**
+ * What a call that has no result has done.
+ * - `not-sent`: the tool did not run, so it is safe to call again.
+ * - `may-have-run`: it may have run, and may still be running.
+ * - `ended`: it may have run, and is no longer running.
+ * - `cancelled`: it may have run in part, and the server has been told to stop it.
+ */
+export type CallEffect = 'not-sent' | 'may-have-run' | 'ended' | 'cancelled';
+
 export interface McpUiErrorOptions {
+  effect?: CallEffect;
   cause?: unknown;
   reason?: McpUiErrorReason;
   rpcCode?: number;
@@ -60,12 +70,15 @@ export class McpUiError extends Error {
   readonly reason: McpUiErrorReason | undefined;
   /** The JSON-RPC code, when an MCP server answered with an error. */
   readonly rpcCode: number | undefined;
+  /** For a tool call, whether the tool ran. An adapter's own error speaks only of its one request. */
+  readonly effect: CallEffect | undefined;
 
   constructor(code: McpUiErrorCode, message: string, options: McpUiErrorOptions = {}) {
     super(message, options);
     this.code = code;
     this.reason = options.reason;
     this.rpcCode = options.rpcCode;
+    this.effect = options.effect;
   }
 }
 
@@ -95,16 +108,22 @@ export const messageOf = (error: unknown): string =>
     500,
   );
 
+/** Its message repeats that of an error with no code, which may hold anything. */
+class PrivateError extends McpUiError {}
+
 /** For the page, which may know why its own adapter failed. */
 export const toUiError = (error: unknown): McpUiError =>
   isUiError(error)
     ? error
-    : new McpUiError('adapter-failed', `The adapter failed: ${messageOf(error)}`, { cause: error });
+    : new PrivateError('adapter-failed', `The adapter failed: ${messageOf(error)}`, {
+        cause: error,
+      });
 
 /** For the far side of a trust boundary: only coded errors keep their message. */
 export const toPublicError = (error: unknown): McpUiError =>
-  isUiError(error)
+  isUiError(error) && !(error instanceof PrivateError)
     ? error
     : errorFor('server-error', 'The request failed on the host. Its log has the cause.', {
         cause: error,
+        effect: toUiError(error).effect,
       });

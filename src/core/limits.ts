@@ -11,6 +11,7 @@ export const MAX_LIST_PAGES = 1_000;
 export const LIST_TIMEOUT_MS = 30_000;
 export const READ_TIMEOUT_MS = 60_000;
 export const CALL_SILENCE_TIMEOUT_MS = 600_000;
+export const DELIVERY_TIMEOUT_MS = 10_000;
 
 export const SIGN_IN_TIMEOUT_MS = 15 * 60_000;
 

@@ -187,7 +187,7 @@ test("a question on the session's stream reaches a hidden tab, and a tab with no
     const page = await open();
     await answer(page, 'x');
     assert.equal(await page.locator('[part=result]').innerText(), accepted('x'));
-    await until(() => site.open.size === 2);
+    await until(() => site.open.size === 1);
   }
 });
 

@@ -173,7 +173,7 @@ function testsOfBothProtocols(http2) {
     await untilListed(page);
     const outcomes = await callAll(page);
     assert.deepEqual(await outcomes(), ['interrupted', 'interrupted']);
-    await untilCount(frames(page).getByText('The tool may have run.'), 2);
+    await untilCount(frames(page).getByText('The tool may have run'), 2);
 
     // No notice is sent, as if it had fallen between two streams.
     const streams = backend.requests('events').length;
@@ -191,7 +191,7 @@ function testsOfBothProtocols(http2) {
     const page = await openThrough(t, { ...proxy, changes: cutWhenIdle() }, framesFor('hang'));
     const outcomes = await callAll(page);
     assert.deepEqual(await outcomes(), ['timeout', 'timeout']);
-    await untilCount(frames(page).getByText('The tool may have run.'), 2);
+    await untilCount(frames(page).getByText('The tool may have run'), 2);
     assert.equal(backend.requests('tool-call').length, 2);
     assert.deepEqual(backend.runs(), [1, 1]);
   });

@@ -89,9 +89,10 @@ export class Backend {
     route: Route,
     signal: AbortSignal | undefined,
     send: (signal: AbortSignal) => Promise<T>,
+    onQueued?: (isQueued: boolean) => void,
   ): Promise<T> {
     try {
-      return await sendInTurn(this.url, signal, send);
+      return await sendInTurn(this.url, signal, send, onQueued);
     } catch (error) {
       signal?.throwIfAborted();
       throw this.#errorFor(error, route);
@@ -142,6 +143,7 @@ async function refusalIn(response: Response): Promise<Error> {
   // A backend of an earlier release sends no reason.
   return new McpUiError('denied', coded.message, {
     reason: response.status === 401 ? 'signed-out' : 'forbidden',
+    effect: 'not-sent',
   });
 }
 
@@ -164,6 +166,6 @@ export async function jsonOf<T>(response: Response): Promise<T> {
   const problem = `answered with an error in place of a result: ${clip(jsonLine(fields.error), 200)}.`;
   throw (
     decodeError(json) ??
-    new Fault('not-mcp', problem, 'Check the gateway or login in front of it.', 'possible')
+    new Fault('not-mcp', problem, 'Check the gateway or login in front of it.', 'may-have-run')
   );
 }

@@ -4,7 +4,7 @@ import type { Progress } from '@modelcontextprotocol/client';
 import type { CallOptions, Sender } from '../../core/adapter.js';
 import { abortable, pause } from '../../core/async.js';
 import { Emitter } from '../../core/emitter.js';
-import { errorFor } from '../../core/errors.js';
+import { errorFor, type CallEffect } from '../../core/errors.js';
 import { sha256 } from '../../core/ids.js';
 import { KB, MB } from '../../core/limits.js';
 import { MemoryStore, withDeadlines, type CallStore } from './call-store.js';
@@ -46,7 +46,7 @@ interface Claim {
 const claimOf = ({ digest }: CallIdentity, renewedAt?: number): string =>
   JSON.stringify({ digest, renewedAt } satisfies Claim);
 
-type Listening = Pick<CallOptions, 'onProgress'> & { signal: AbortSignal };
+export type Listening = Pick<CallOptions, 'onProgress' | 'onCancel'> & { signal: AbortSignal };
 type Work = (options: Listening) => Promise<Outcome>;
 
 interface Run extends CallIdentity {
@@ -56,17 +56,32 @@ interface Run extends CallIdentity {
   outcome: Promise<Outcome>;
 }
 
-const interrupted = (message: string): Outcome => encodeError(errorFor('interrupted', message));
+const interrupted = (message: string, effect: CallEffect = 'may-have-run'): Outcome =>
+  encodeError(errorFor('interrupted', message, { effect }));
 
-const CANCELLED = interrupted(
-  'The call was cancelled, or its connection was lost. The tool may have run. Check before you retry.',
-);
+const stopped = (effect?: CallEffect): Outcome =>
+  interrupted('The page stopped this call, or lost its connection.', effect);
 const NOT_YOURS = interrupted(
-  'A call with this id has already been sent, by another user or with other arguments. It was not run again.',
+  'A call with this id has already been sent, by another user or with other arguments, and is not run again.',
 );
 const LOST = interrupted(
-  'This call was sent twice, and the outcome of the first is no longer known. The tool may have run once. Check before you retry.',
+  'This call was sent twice, and the outcome of the first is no longer known.',
 );
+
+/** Runs `work`. If it is aborted, the outcome says whether its tool has stopped. */
+async function outcomeOf(work: Work, listening: Listening): Promise<Outcome> {
+  const { signal } = listening;
+  if (signal.aborted) return stopped('not-sent');
+  let cancelling: Promise<CallEffect> | undefined;
+  try {
+    return await abortable(
+      work({ ...listening, onCancel: (effect) => (cancelling = effect) }),
+      signal,
+    );
+  } catch {
+    return stopped(await cancelling);
+  }
+}
 
 const parseOutcome = (json: string | null | undefined): Outcome =>
   json ? (JSON.parse(json) as Outcome) : LOST;
@@ -105,10 +120,18 @@ export class CallLedger {
     return abortable(run.outcome, listening.signal).finally(stop);
   }
 
-  /** Ends a call of this instance at once. Any other ends when its grace period does. */
-  cancel(callId: string, sender: Sender): void {
-    const run = this.#runs.get(keyOf(callId, sender));
-    if (run?.user === sender.id) run.controller.abort();
+  /**
+   * Ends a call of this instance at once. Any other ends when its grace period does. It resolves
+   * with the call's outcome, or with nothing if none is known yet.
+   */
+  async cancel(callId: string, sender: Sender): Promise<Outcome | undefined> {
+    const key = keyOf(callId, sender);
+    const run = this.#runs.get(key);
+    if (run && run.user !== sender.id) return undefined;
+    run?.controller.abort();
+    if (run) return run.outcome;
+    const json = this.#outcomes.get(key) ?? (await this.#shared?.get(`${key}:outcome`));
+    return json ? parseOutcome(json) : undefined;
   }
 
   #start(call: CallIdentity, work: Work, onStoreError: (error: unknown) => void): Run {
@@ -146,10 +169,7 @@ export class CallLedger {
     const renew = async (): Promise<unknown> =>
       shared?.set(key, claimOf(call, Date.now()), CLAIM_TTL_MS);
     const renewal = setInterval(() => renew().catch(onStoreError), RENEW_MS);
-    const outcome = await abortable(
-      listening.signal.aborted ? CANCELLED : work(listening),
-      listening.signal,
-    ).catch(() => CANCELLED);
+    const outcome = await outcomeOf(work, listening);
     clearInterval(renewal);
     this.#digests.set(key, digest, CLAIM_TTL_MS);
     // The tool has run, so a slow or failing store must not cost the user its result.
@@ -193,7 +213,7 @@ export class CallLedger {
         await shared.set(`${key}:wanted`, 'yes', GRACE_MS);
       await pause(POLL_MS, signal);
     }
-    return CANCELLED;
+    return stopped();
   }
 
   /** Cancels a run that nobody waits for any more, here or on another instance. */

@@ -12,37 +12,37 @@ import { resourceUriOf } from '../../core/tool-meta.js';
 import { appResponse } from './app-response.js';
 import type { Send } from './event-stream.js';
 import type { ListsRequest } from './request.js';
-import type { Visit } from './visit.js';
+import type { RequestContext } from './request-context.js';
 
 /** How long `watch` reports changes. Pages of an earlier release ask for it while their own stream opens. */
 const WATCH_MS = 1_000;
 
 async function wholeList<Kind extends ListKind>(
-  visit: Visit,
+  context: RequestContext,
   kind: Kind,
   server: string,
   signal: AbortSignal,
 ): Promise<Loaded<ItemMap<Kind>>> {
-  return loadList(await visit.adapterFor({ type: kind, server }), kind, server, { signal });
+  return loadList(await context.adapterFor({ type: kind, server }), kind, server, { signal });
 }
 
-const reuseFields = (visit: Visit, { ttlMs, isPublic }: Reuse): object =>
-  visit.scoped({ ttlMs, cacheScope: isPublic ? 'public' : undefined });
+const reuseFields = (context: RequestContext, { ttlMs, isPublic }: Reuse): object =>
+  context.scoped({ ttlMs, cacheScope: isPublic ? 'public' : undefined });
 
 export async function serveLists(
-  visit: Visit,
+  context: RequestContext,
   { kinds, servers: named, watch }: ListsRequest,
 ): Promise<Response> {
-  const servers = named ?? (await visit.servers()).map(({ id }) => id);
+  const servers = named ?? (await context.servers()).map(({ id }) => id);
   const pageOf = (kind: ListKind, { value, ...reuse }: Loaded<ItemMap<ListKind>>): object => ({
     [OPERATIONS[LISTS[kind].operation].listField]: [...value.values()],
-    ...reuseFields(visit, reuse),
+    ...reuseFields(context, reuse),
   });
-  return visit.stream(async (send, gone) => {
-    const stopWatching = watch ? await watchChanges(visit, send) : undefined;
+  return context.stream(async (send, gone) => {
+    const stopWatching = watch ? await watchChanges(context, send) : undefined;
     const sendList = async (kind: ListKind, server: string): Promise<void> => {
-      const page = wholeList(visit, kind, server, gone).then((list) => pageOf(kind, list));
-      send('list', { kind, server, ...(await visit.outcomeOf(page, gone)) });
+      const page = wholeList(context, kind, server, gone).then((list) => pageOf(kind, list));
+      send('list', { kind, server, ...(await context.outcomeOf(page, gone)) });
     };
     const watching = stopWatching && pause(WATCH_MS, gone).then(stopWatching);
     const lists = servers.flatMap((server) => kinds.map((kind) => sendList(kind, server)));
@@ -51,34 +51,34 @@ export async function serveLists(
 }
 
 /** A user who may not have notices, or an adapter that fails to give them, still gets the lists. */
-const watchChanges = (visit: Visit, send: Send): Promise<(() => void) | undefined> =>
-  visit
+const watchChanges = (context: RequestContext, send: Send): Promise<(() => void) | undefined> =>
+  context
     .adapterFor({ type: 'events' })
-    .then((adapter) => visit.relayChanges(adapter, send))
+    .then((adapter) => context.relayChanges(adapter, send))
     .catch(() => undefined);
 
 /** Reads an app for a page that is still waiting to learn its server or its URI. */
-export async function serveApp(visit: Visit, name: AppName): Promise<Response> {
-  const { request } = visit;
+export async function serveApp(context: RequestContext, name: AppName): Promise<Response> {
+  const { request } = context;
   const { signal } = request;
-  const server = name.server ?? (await onlyServer(visit));
+  const server = name.server ?? (await onlyServer(context));
   const tool = name.uri
     ? undefined
-    : (await wholeList(visit, 'tools', server, signal)).value.get(name.tool!);
+    : (await wholeList(context, 'tools', server, signal)).value.get(name.tool!);
   const uri = name.uri ?? (tool && resourceUriOf(tool));
   if (!uri) return Response.json({ server } satisfies AppAnswer);
 
-  const adapter = await visit.adapterFor({ type: 'resource', server, uri });
-  const listing = new CachedValue((load) => wholeList(visit, 'resources', server, load.signal));
-  const options = { signal, sender: await visit.sender() };
+  const adapter = await context.adapterFor({ type: 'resource', server, uri });
+  const listing = new CachedValue((load) => wholeList(context, 'resources', server, load.signal));
+  const options = { signal, ...(await context.identity()) };
   const { value, ...reuse } = await loadAppResource(adapter, { server, uri }, listing, options);
   const content = { uri, mimeType: APP_MIME_TYPE, text: value.html, _meta: { ui: value.meta } };
-  const result = { contents: [content], ...reuseFields(visit, reuse) };
+  const result = { contents: [content], ...reuseFields(context, reuse) };
   return appResponse(request, { server, uri, result } satisfies AppAnswer);
 }
 
-async function onlyServer(visit: Visit): Promise<string> {
-  const [only, ...others] = await visit.servers();
+async function onlyServer(context: RequestContext): Promise<string> {
+  const [only, ...others] = await context.servers();
   if (only && !others.length) return only.id;
   throw new McpUiError('ambiguous-tool', '"server" is required, unless there is exactly one.');
 }

@@ -1,10 +1,6 @@
-import type { Progress } from '@modelcontextprotocol/client';
-import type { CallOptions, McpAdapter } from '../../core/adapter.js';
+import type { McpAdapter } from '../../core/adapter.js';
 import { isListKind, noticeKindOf } from '../../core/cache/list-loader.js';
-import { expectResult } from '../../core/clean.js';
 import { withControl } from '../../core/control.js';
-import { randomId } from '../../core/ids.js';
-import type { JsonObject } from '../../core/json.js';
 import {
   OPERATIONS,
   declaredParams,
@@ -13,13 +9,10 @@ import {
   resultIfUnknown,
   type Performer,
 } from '../../core/operations.js';
-import { eventsOf, isEventStream } from '../network/events.js';
-import { cutOff } from '../network/fault.js';
-import { Backend, jsonOf, type FetchAdapterOptions } from './backend.js';
+import { Backend, type FetchAdapterOptions } from './backend.js';
+import { BackendCalls } from './backend-calls.js';
 import { BackendNotices } from './backend-notices.js';
 import { readApp, readLists } from './combined-requests.js';
-import { OpenQuestions } from './open-questions.js';
-import { decodeError, type Route } from './wire.js';
 
 export type { FetchAdapterOptions };
 
@@ -27,24 +20,7 @@ export type { FetchAdapterOptions };
 export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions = {}): McpAdapter {
   const backend = new Backend(baseUrl, options);
   const notices = new BackendNotices(backend);
-  const questions = new OpenQuestions(backend);
-
-  function call<T>(
-    route: Route,
-    params: JsonObject,
-    { signal, caller, accepts, onProgress }: CallOptions,
-  ): Promise<T> {
-    const callId = randomId();
-    const body = { ...params, caller, accepts, callId };
-    // A closed connection alone may be a proxy's doing, so the handler would wait for a repeat.
-    const cancel = (): void =>
-      void backend.exchange('cancel', { body: { callId } }, jsonOf).catch(() => {});
-    return backend.inTurn(route, signal, (turn) =>
-      backend
-        .exchange(route, { body, signal: turn }, (response) => resultOf<T>(response, onProgress))
-        .finally(() => turn.aborted && cancel()),
-    );
-  }
+  const calls = new BackendCalls(backend);
 
   const perform: Performer = async (name, params, options = {}) => {
     const { route } = OPERATIONS[name];
@@ -52,8 +28,7 @@ export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions
     const sent = { server, ...declaredParams(name, params) };
     if (isListKind(route)) notices.noteList({ server, kind: noticeKindOf(route) });
     else notices.noteServer(server);
-    if (operationOf(name).hasEffects)
-      return questions.track(sent, call<never>(route, sent, options));
+    if (operationOf(name).hasEffects) return calls.send(sent, options) as never;
     return backend.lookUp<never>(route, sent, options.signal, resultIfUnknown(name));
   };
 
@@ -79,14 +54,4 @@ export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions
       },
     },
   });
-}
-
-async function resultOf<T>(response: Response, onProgress: CallOptions['onProgress']): Promise<T> {
-  if (!isEventStream(response)) return expectResult(await jsonOf<T>(response));
-  for await (const { event, data } of eventsOf(response)) {
-    if (event === 'progress') onProgress?.(JSON.parse(data) as Progress);
-    if (event === 'result') return JSON.parse(data) as T;
-    if (event === 'error') throw decodeError(JSON.parse(data)) ?? cutOff();
-  }
-  throw cutOff();
 }

@@ -1,10 +1,12 @@
+import { isContinuation } from '../../core/call/input.js';
+import { requestError } from '../../core/effect.js';
 import { MAX_BODY_BYTES } from '../../core/limits.js';
-import { CallLedger } from './call-ledger.js';
+import { CallRoutes } from './call-routes.js';
 import type { HandlerOptions } from './options.js';
-import { Refusal, isSameOrigin, readRequest } from './request.js';
+import { Refusal, isSameOrigin, readRequest, type RouteRequest } from './request.js';
 import { errorResponse, serveRoute } from './routes.js';
-import { Visit } from './visit.js';
-import { encodeError } from './wire.js';
+import { RequestContext } from './request-context.js';
+import { encodeError, withSentence } from './wire.js';
 
 /** Whatever a response holds, a browser must not show it as a page. */
 const INERT_HEADERS = {
@@ -16,7 +18,7 @@ const INERT_HEADERS = {
 export function createHandler(options: HandlerOptions): (request: Request) => Promise<Response> {
   const { maxBodyBytes = MAX_BODY_BYTES } = options;
   const allowedOrigins = new Set(options.allowedOrigins);
-  const ledger = new CallLedger(options.callStore);
+  const calls = new CallRoutes(options.callStore);
   if (typeof options.authorize !== 'function') {
     throw new TypeError('createHandler needs authorize(request, action). It decides who may call.');
   }
@@ -25,17 +27,25 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
   }
 
   async function respond(request: Request, listed: boolean): Promise<Response> {
-    const visit = new Visit(request, options);
+    const context = new RequestContext(request, options);
+    let read: RouteRequest | undefined;
     try {
       if (!listed && !isSameOrigin(request)) {
         const message = 'This origin is not in the allowedOrigins of the handler.';
         throw new Refusal(403, message, { code: 'denied', reason: 'forbidden' });
       }
       if (listed && request.method === 'OPTIONS') return preflight(request);
-      return await serveRoute(visit, await readRequest(request, maxBodyBytes), ledger);
+      read = await readRequest(request, maxBodyBytes);
+      return await serveRoute(context, read, calls);
     } catch (error) {
       const { status, headers } = error instanceof Refusal ? error : {};
-      return errorResponse(encodeError(visit.report(error)), { status, headers });
+      const failure = context.report(error);
+      if (!new URL(request.url).pathname.endsWith('/tool-call'))
+        return errorResponse(encodeError(failure), { status, headers });
+      // Once a call is passed on, its failure is an answer, and is not thrown.
+      const refusal = encodeError(requestError(failure, 'not-sent'));
+      const hadBegun = read?.route === 'operation' && isContinuation(read.params);
+      return errorResponse(withSentence(refusal, hadBegun), { status, headers });
     }
   }
 

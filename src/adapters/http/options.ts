@@ -29,7 +29,7 @@ export interface HandlerOptions {
   maxBodyBytes?: number;
   /** Shared by all instances, so that a repeated call joins the first wherever it arrives. */
   callStore?: CallStore;
-  /** The id of the request's user. Without it, users are told apart by their credential headers. */
+  /** The id of the request's user, who alone may answer their calls' questions. Without it, any two calls count as different users'. */
   userOf?: (request: Request) => string | Promise<string>;
   /** The pause between heartbeats on a stream. Keep it below your proxy's idle timeout. */
   heartbeatMs?: number;

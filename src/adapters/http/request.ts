@@ -44,6 +44,7 @@ export type RouteRequest =
   | ({ route: 'lists' } & ListsRequest)
   | ({ route: 'app' } & AppName)
   | { route: 'cancel'; callId: string }
+  | { route: 'question'; requestState: string }
   | ({ route: 'operation' } & OperationRequest);
 
 interface RefusalOptions {
@@ -112,6 +113,8 @@ export async function readRequest(request: Request, maxBodyBytes: number): Promi
   }
   const body = await readJson(request, maxBodyBytes);
   if (!isRecord(body)) throw new Refusal(400, 'The body must be a JSON object.');
+  if (route === 'question')
+    return { route, requestState: READERS.text('requestState', body.requestState) as string };
   if (!name) return { route: 'cancel', callId: readCallId(body.callId) };
   return {
     route: 'operation',

@@ -1,8 +1,10 @@
 // The format between `fetchAdapter` and `createHandler`. docs/adapters.md describes it.
+import { callEffect, callError, effectIn, isEffect, requestError } from '../../core/effect.js';
 import {
   McpUiError,
   isErrorCode,
   isReason,
+  type CallEffect,
   type McpUiErrorCode,
   type McpUiErrorReason,
 } from '../../core/errors.js';
@@ -13,8 +15,8 @@ import { OPERATION_NAMES, operationOf, type OPERATIONS } from '../../core/operat
 export type ActionType =
   'servers' | 'events' | (typeof OPERATIONS)[keyof typeof OPERATIONS]['route'];
 
-/** These only save time, so a page also works with a backend that lacks them. */
-export const OPTIONAL_ROUTES = ['lists', 'app', 'cancel'] as const;
+/** A page also works with a backend that lacks these. */
+export const OPTIONAL_ROUTES = ['lists', 'app', 'cancel', 'question'] as const;
 
 export type Route = ActionType | (typeof OPTIONAL_ROUTES)[number];
 
@@ -29,6 +31,7 @@ export const ROUTES = Object.fromEntries([
   ['lists', 'GET'],
   ['app', 'GET'],
   ['cancel', 'POST'],
+  ['question', 'POST'],
 ]) as Record<Route, 'GET' | 'POST'>;
 
 /**
@@ -38,20 +41,43 @@ export const ROUTES = Object.fromEntries([
 export type StreamEvent = 'progress' | 'result' | 'error' | 'change' | 'list';
 
 export interface WireError {
-  error: { code: McpUiErrorCode; reason?: McpUiErrorReason; message: string; rpcCode?: number };
+  error: {
+    code: McpUiErrorCode;
+    reason?: McpUiErrorReason;
+    message: string;
+    rpcCode?: number;
+    /** What became of this one request. */
+    effect?: CallEffect;
+  };
 }
 
 export type Outcome = { result: unknown } | WireError;
 
-export const encodeError = ({ code, reason, message, rpcCode }: McpUiError): WireError => ({
-  error: { code, reason, message, rpcCode },
+/** What `cancel` answers. `isUnknown`: the call has not arrived, or another instance has it. */
+export interface CancelAnswer {
+  effect?: CallEffect;
+  isUnknown?: true;
+}
+
+export const encodeError = ({ code, reason, message, rpcCode, effect }: McpUiError): WireError => ({
+  error: { code, reason, message, rpcCode, effect },
 });
 
+/** A page of an earlier release shows a message as it is, so it must say whether the tool ran. */
+export function withSentence(body: WireError, hadBegun: boolean): WireError {
+  const { effect } = body.error;
+  if (!effect) return body;
+  const { message } = callError(decodeError(body), callEffect(effect, hadBegun));
+  return { error: { ...body.error, message } };
+}
+
 export function decodeError(body: unknown): McpUiError | undefined {
-  const { code, reason, message, rpcCode } = asRecord(asRecord(body).error);
+  const { code, reason, message, rpcCode, effect } = asRecord(asRecord(body).error);
   if (!isErrorCode(code) || typeof message !== 'string') return undefined;
-  return new McpUiError(code, message, {
+  const error = new McpUiError(code, message, {
     reason: isReason(reason) ? reason : undefined,
     rpcCode: typeof rpcCode === 'number' ? rpcCode : undefined,
   });
+  const known = isEffect(effect) ? effect : effectIn(message);
+  return known ? requestError(error, known) : error;
 }

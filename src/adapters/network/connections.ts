@@ -10,6 +10,7 @@ export const NOTICES_LOCK = 'notices';
 /** For a second stream, which a call needs because an older server may ask a question on it. */
 export const QUESTIONS_LOCK = 'questions';
 const CALL_LOCKS = ['call 1', 'call 2', 'call 3'];
+const NOTICEABLE_WAIT_MS = 100;
 
 type Send<T> = (signal: AbortSignal) => Promise<T>;
 
@@ -43,11 +44,17 @@ export function sendInTurn<T>(
   url: URL | undefined,
   signal: AbortSignal | undefined,
   send: Send<T>,
+  onQueued?: (isQueued: boolean) => void,
 ): Promise<T> {
   return untilPageIsLeft(signal, async (request) => {
     let lock: Lock | undefined;
     try {
-      if (capsCalls(url)) lock = await lockAny(url.origin, CALL_LOCKS, request);
+      if (capsCalls(url)) {
+        // Even a free lock takes a moment, which is not worth reporting.
+        const timer = setTimeout(() => onQueued?.(true), NOTICEABLE_WAIT_MS);
+        lock = await lockAny(url.origin, CALL_LOCKS, request).finally(() => clearTimeout(timer));
+        onQueued?.(false);
+      }
       return await send(request);
     } finally {
       lock?.release();

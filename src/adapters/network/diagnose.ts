@@ -37,10 +37,18 @@ export async function diagnose(error: unknown, request: FailedRequest): Promise<
   const answer = await answerTo(send(url.href, probe));
   if (answer) return answer.type === 'opaqueredirect' ? redirected(error) : cutOff(error);
 
-  const bare = { method: 'HEAD', mode: 'no-cors', credentials: 'omit', signal } as const;
-  if (isCrossOrigin(url) && (await answerTo(fetch(url, bare)))) {
-    const problem = `is running, but does not allow requests from ${origin} (CORS).`;
-    return new Fault('cors', problem, request.corsAdvice, 'none', options);
+  // A gateway's error has no CORS headers either, and comes after the request was passed on. So a
+  // CORS failure does not prove that nothing has run.
+  const bare = { method: 'HEAD', credentials: 'omit', signal } as const;
+  if (isCrossOrigin(url) && (await answerTo(fetch(url, { ...bare, mode: 'no-cors' })))) {
+    if (await answerTo(fetch(url, bare))) {
+      const headers = [...new Headers(init.headers).keys()].join(', ');
+      const problem = `allows ${origin}, but not this request (CORS).`;
+      const advice = `Check that it allows each of these headers, and any credentials: ${headers}.`;
+      return new Fault('cors', problem, advice, 'may-have-run', options);
+    }
+    const problem = `does not allow requests from ${origin} (CORS), or a gateway has answered for it with an error.`;
+    return new Fault('cors', problem, request.corsAdvice, 'may-have-run', options);
   }
   await pause(VIOLATION_DELAY_MS);
   if (isBlocked) {
@@ -49,16 +57,20 @@ export async function diagnose(error: unknown, request: FailedRequest): Promise<
       'blocked-by-page',
       problem,
       `Add ${url.origin} to connect-src.`,
-      'none',
+      'not-sent',
       options,
     );
   }
   if (isMixedContent(url)) {
     const problem = 'has an http URL, which a page on https may not use.';
-    return new Fault('blocked-by-page', problem, 'Serve it over https.', 'none', options);
+    return new Fault('blocked-by-page', problem, 'Serve it over https.', 'not-sent', options);
   }
   // It may have gone down after the request reached it.
-  return unreachable('possible', error);
+  if (!isCrossOrigin(url)) return unreachable('may-have-run', error);
+  // With Cross-Origin-Resource-Policy, which `helmet()` sets, a running server fails the probes too.
+  const problem = `cannot be reached, or does not allow requests from ${origin} (CORS).`;
+  const advice = `Check that it is running. ${request.corsAdvice}`;
+  return new Fault('unreachable', problem, advice, 'may-have-run', options);
 }
 
 async function answerTo(request: Promise<Response>): Promise<Response | undefined> {

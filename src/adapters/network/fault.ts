@@ -1,16 +1,21 @@
 // What went wrong on the way to a server, in the words of every adapter's errors.
-import { errorFor, type McpUiError, type McpUiErrorReason } from '../../core/errors.js';
+import {
+  errorFor,
+  type CallEffect,
+  type McpUiError,
+  type McpUiErrorReason,
+} from '../../core/errors.js';
 import { asRecord } from '../../core/json.js';
 import { oneLine, quote } from '../../core/text.js';
 
 /** A failure that does not know yet which request it ended. It holds no address, path or stack. */
 export class Fault extends Error {
-  /** `problem` follows the server's name. `effect` says whether a request can have been acted on. */
+  /** `problem` follows the server's name. `effect` is what became of this one request. */
   constructor(
     readonly reason: McpUiErrorReason,
     readonly problem: string,
     readonly advice: string,
-    readonly effect: 'none' | 'possible',
+    readonly effect: CallEffect,
     options?: ErrorOptions,
   ) {
     super(problem, options);
@@ -20,21 +25,19 @@ export class Fault extends Error {
   beforeSending(): Fault {
     const { reason, problem, advice, cause } = this;
     return reason === 'interrupted'
-      ? unreachable('none', cause)
-      : new Fault(reason, problem, advice, 'none', { cause });
+      ? unreachable('not-sent', cause)
+      : new Fault(reason, problem, advice, 'not-sent', { cause });
   }
 
   toError(subject: string, isCall: boolean, rpcCode?: number): McpUiError {
-    const outcome = this.effect === 'none' ? 'The tool did not run.' : 'The tool may have run.';
-    const message = [subject, this.problem, isCall && outcome, this.advice]
-      .filter(Boolean)
-      .join(' ');
-    return errorFor(this.reason, message, { cause: this.cause, rpcCode });
+    const message = [subject, this.problem, this.advice].filter(Boolean).join(' ');
+    const effect = isCall ? this.effect : undefined;
+    return errorFor(this.reason, message, { cause: this.cause, rpcCode, effect });
   }
 }
 
 export const interrupted = (problem: string, cause?: unknown): Fault =>
-  new Fault('interrupted', problem, 'Check before you retry.', 'possible', { cause });
+  new Fault('interrupted', problem, '', 'may-have-run', { cause });
 
 export const cutOff = (cause?: unknown): Fault =>
   interrupted('stopped, or was cut off, before it answered.', cause);
@@ -49,14 +52,16 @@ export const unreachable = (effect: Fault['effect'], cause?: unknown): Fault =>
   );
 
 export const signedOut = (cause?: unknown): Fault =>
-  new Fault('signed-out', 'needs a sign-in (HTTP 401).', 'Sign in, then retry.', 'none', { cause });
+  new Fault('signed-out', 'needs a sign-in (HTTP 401).', 'Sign in, then retry.', 'not-sent', {
+    cause,
+  });
 
 export const missingScope = (scope: string | undefined, cause?: unknown): Fault =>
   new Fault(
     'forbidden',
     `needs ${scope ? `the permission ${quote(oneLine(scope))}` : 'a permission'} that this sign-in lacks (HTTP 403, insufficient_scope).`,
     'Sign in again and grant it.',
-    'none',
+    'not-sent',
     { cause },
   );
 
@@ -65,13 +70,13 @@ export const redirected = (cause?: unknown): Fault =>
     'signed-out',
     'redirected the request, most likely to a login page.',
     'Sign in, then retry. If the server has moved, use its final URL.',
-    'none',
+    'not-sent',
     { cause },
   );
 
 /** `advice` says where the right URL leads, which differs between adapters. */
 export const notMcp = (answer: string, advice: string, cause?: unknown): Fault =>
-  new Fault('not-mcp', `answered with ${answer}.`, advice, 'none', { cause });
+  new Fault('not-mcp', `answered with ${answer}.`, advice, 'not-sent', { cause });
 
 export const describeType = (contentType: unknown): string =>
   /html/i.test(String(contentType))
@@ -83,12 +88,22 @@ export function statusFault(status: number, wrongUrlAdvice: string, cause?: unkn
   const options = { cause };
   if (status === 401) return signedOut(cause);
   if (status === 403) {
-    const advice = 'Ask for access, or sign in as another user.';
-    return new Fault('forbidden', 'does not allow this user (HTTP 403).', advice, 'none', options);
+    // MCP tells servers to check the origin of a browser's request, and to refuse with this status.
+    const [whom, orOrigin] = globalThis.location
+      ? ['this user, or this page', ` Or have it allow the origin ${origin} (CORS).`]
+      : ['this user', ''];
+    const advice = `Ask for access, or sign in as another user.${orOrigin}`;
+    return new Fault(
+      'forbidden',
+      `does not allow ${whom} (HTTP 403).`,
+      advice,
+      'not-sent',
+      options,
+    );
   }
   if (status === 429) {
     const problem = 'has had too many requests (HTTP 429).';
-    return new Fault('rate-limited', problem, 'Wait a moment, then retry.', 'none', options);
+    return new Fault('rate-limited', problem, 'Wait a moment, then retry.', 'not-sent', options);
   }
   if (status === 408 || status === 504) {
     const problem = `did not answer its proxy in time (HTTP ${status}).`;
@@ -96,13 +111,19 @@ export function statusFault(status: number, wrongUrlAdvice: string, cause?: unkn
       'timeout',
       problem,
       "Raise the proxy's timeout if this recurs.",
-      'possible',
+      'may-have-run',
       options,
     );
   }
   if (status >= 500) {
     const advice = 'Its log, or that of its proxy, has the cause.';
-    return new Fault('server-error', `failed with HTTP ${status}.`, advice, 'possible', options);
+    return new Fault(
+      'server-error',
+      `failed with HTTP ${status}.`,
+      advice,
+      'may-have-run',
+      options,
+    );
   }
   if (status === 413) {
     const advice = "Send less, or raise the proxy's limit.";
@@ -110,7 +131,7 @@ export function statusFault(status: number, wrongUrlAdvice: string, cause?: unkn
       'bad-request',
       'found the request too large (HTTP 413).',
       advice,
-      'none',
+      'not-sent',
       options,
     );
   }
@@ -130,7 +151,7 @@ const NEVER_CONNECTED = [
 export function systemFault(error: unknown): Fault {
   let cause = asRecord(error);
   for (let depth = 0; depth < 5; depth++, cause = asRecord(cause.cause)) {
-    if (NEVER_CONNECTED.includes(cause.code as string)) return unreachable('none', error);
+    if (NEVER_CONNECTED.includes(cause.code as string)) return unreachable('not-sent', error);
   }
   return cutOff(error);
 }

@@ -9,7 +9,7 @@ import { absoluteUrl } from '../../core/url.js';
 import { UserScope } from '../../core/user-scope.js';
 import type { SdkClient } from './client.js';
 import type { ClientPool } from './client-pool.js';
-import type { ConnectOptions } from './connect-options.js';
+import type { ConnectOptions, SharingOptions } from './connect-options.js';
 import type { ClientSource, LinkSource } from './server-link.js';
 import { Login } from './sign-in/login.js';
 import type { OwnProvider } from './sign-in/own-provider.js';
@@ -27,14 +27,17 @@ export interface ClientAdapter extends Required<Omit<McpAdapter, 'url'>> {
 }
 
 /** An adapter over SDK clients, v1 or v2, by server id. */
-export function clientAdapter(clients: Record<string, ClientSource>): ClientAdapter {
+export function clientAdapter(
+  clients: Record<string, ClientSource>,
+  options: SharingOptions = {},
+): ClientAdapter {
   const sources = Object.entries(clients).map(([id, source]): [string, LinkSource] => [
     id,
     typeof source === 'function'
       ? { connect: async () => ({ client: (await source()) as unknown as SdkClient }) }
       : { given: source },
   ]);
-  return adapterOver(new Map(sources)).adapter;
+  return adapterOver(new Map(sources), options).adapter;
 }
 
 export interface ConnectAdapter extends ClientAdapter {
@@ -71,7 +74,7 @@ export function connectAdapter(url: string | URL, given: ConnectOptions = {}): C
     },
   };
   const id = given.id ?? endpoint.host;
-  const base = adapterOver(new Map([[id, source]]), loadConnect);
+  const base = adapterOver(new Map([[id, source]]), given, loadConnect);
   const adapter: ConnectAdapter = {
     ...base.adapter,
     url: endpoint.href,
@@ -105,14 +108,17 @@ export function connectAdapter(url: string | URL, given: ConnectOptions = {}): C
     },
   };
   withControl(adapter, {
-    reconnect: base.reconnect,
+    reconnect() {
+      const closed = base.reconnect();
+      login?.revokeAfter(closed);
+    },
     signIn: login,
     soleServer: id,
     configure(settings) {
       login?.configure(settings);
       options.clientInfo ??= settings.clientInfo;
       // An older server is told only once, as the connection opens.
-      if (settings.canSample && !options.canSample) base.reconnect();
+      if (settings.canSample && !options.canSample) void base.reconnect();
       options.canSample ||= settings.canSample;
     },
   });
@@ -136,8 +142,9 @@ function ownProvider(
 /** The code behind the adapter loads on first use, side by side with any that `preload` loads. */
 function adapterOver(
   sources: Map<string, LinkSource>,
+  { singleUser = !!globalThis.document }: SharingOptions,
   preload?: () => Promise<unknown>,
-): { adapter: ClientAdapter; reconnect(): void } {
+): { adapter: ClientAdapter; reconnect(): Promise<void> } {
   let pool: ClientPool | undefined;
   let loading: Promise<ClientPool> | undefined;
   let watching: AbortController | undefined;
@@ -149,7 +156,7 @@ function adapterOver(
       loading = undefined;
       throw error;
     });
-    pool = new Pool(sources);
+    pool = new Pool(sources, singleUser);
     if (watching) pool.watch(notify, watching.signal);
     return pool;
   }
@@ -176,5 +183,5 @@ function adapterOver(
     notify,
     close: async () => (pool ?? (await loading?.catch(() => undefined)))?.close(),
   };
-  return { adapter, reconnect: () => pool?.retire() };
+  return { adapter, reconnect: async () => pool?.retire() };
 }

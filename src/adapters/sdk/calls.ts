@@ -1,19 +1,34 @@
 // Sends a tool call, and makes its questions and tasks look the same for every server.
 import type { CallOptions, CallParams } from '../../core/adapter.js';
-import { KIT_STATE, WITHDRAWN, needsInput, type InputRequired } from '../../core/call/input.js';
-import { errorFor, messageOf } from '../../core/errors.js';
+import { onAbort, within } from '../../core/async.js';
+import {
+  HELD_STATE,
+  KIT_STATE,
+  expired,
+  isContinuation,
+  isInputRequired,
+  isWithdrawal,
+  needsInput,
+  stoppedWaiting,
+  type InputRequired,
+} from '../../core/call/input.js';
+import { requestEffect } from '../../core/effect.js';
+import { errorFor, messageOf, type CallEffect } from '../../core/errors.js';
+import { ExpiringMap } from '../../core/expiring-map.js';
 import { asArray, asRecord, asString, type JsonObject } from '../../core/json.js';
+import { DELIVERY_TIMEOUT_MS, HELD_CALL_TTL_MS } from '../../core/limits.js';
 import { declaredParams } from '../../core/operations.js';
 import { collectPages } from '../../core/paging.js';
 import { quote } from '../../core/text.js';
 import { isModern, send, type SdkClient } from './client.js';
-import { rpcCodeOf } from './failure.js';
+import { Deliveries } from './deliveries.js';
+import { failureOf, rpcCodeOf } from './failure.js';
 import { headersFor } from './header-params.js';
-import { HELD_STATE, HeldCall, HeldCalls, expired } from './held-call.js';
+import { HeldCall, HeldCalls } from './held-call.js';
 import { CALL_HEADER, QuestionRouter, UNROUTED } from './question-router.js';
 import { lookUp } from './requests.js';
 import type { ServerLink } from './server-link.js';
-import { NO_TIMEOUT, TASK_STATE, TASK_TTL_MS, Task } from './tasks.js';
+import { NO_TIMEOUT, TASK_STATE, TASK_TTL_MS, Task, leaseOn, type Lease } from './tasks.js';
 import { needsOf } from './tool-index.js';
 import { capabilitiesOf, hasHandler } from './workarounds.js';
 
@@ -23,90 +38,142 @@ const MISSING_CAPABILITY = -32021;
 const URL_REQUIRED = -32042;
 const CALL_AGAIN_STATE = `${KIT_STATE}again`;
 const CAPABILITIES_KEY = 'io.modelcontextprotocol/clientCapabilities';
-const NO_RESULT = { content: [] };
+const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
+/** How long a cancel waits for an answer that the server should be about to send. */
+const CANCEL_DELAY_MS = 1_000;
 const INPUT_METHODS = ['elicitation/create', 'sampling/createMessage', 'roots/list'];
+
+const withdrawn = (effect: CallEffect): JsonObject => ({ content: [], effect });
+
+interface WaitingTask {
+  user: string | undefined;
+  lease: Lease | undefined;
+}
 
 export class ToolCalls {
   readonly #held = new HeldCalls();
+  /** By state, the tasks that wait for an answer. */
+  readonly #waitingTasks = new ExpiringMap<WaitingTask>(({ lease }) => lease?.release());
 
   async call(link: ServerLink, params: CallParams, options: CallOptions): Promise<unknown> {
+    if (options.signal?.aborted) options.onCancel?.(Promise.resolve('not-sent'));
     options.signal?.throwIfAborted();
     const { requestState = '', inputResponses = {}, ...first } = params;
-    const isWithdrawn = Object.hasOwn(inputResponses, WITHDRAWN);
+    const isWithdrawn = isWithdrawal(params);
     const start = (sent: CallParams, run: (call: HeldCall) => Promise<unknown>): Promise<unknown> =>
       this.#held.next(new HeldCall(sent, options, run), options);
 
     if (requestState.startsWith(HELD_STATE)) {
-      const call = this.#held.take(params, options.sender);
-      if (isWithdrawn) call.end();
-      else call.answer(inputResponses);
-      return isWithdrawn ? NO_RESULT : this.#held.next(call, options);
+      const call = this.#held.take(params, options.user);
+      if (isWithdrawn) return withdrawn(await call.end());
+      call.answer(inputResponses);
+      return this.#held.next(call, options);
     }
     if (requestState.startsWith(TASK_STATE)) {
+      const { user = options.user, lease } = this.#waitingTasks.get(requestState) ?? {};
+      if (user !== options.user) throw expired(link.id);
+      this.#waitingTasks.delete(requestState);
       return start(first, async (call) => {
-        const task = new Task(link, call, requestState.slice(TASK_STATE.length));
-        return isWithdrawn
-          ? task.cancel().then(() => NO_RESULT)
+        const task = new Task(link, call, requestState.slice(TASK_STATE.length), lease);
+        const work = isWithdrawn
+          ? task.cancel().then(() => withdrawn(call.effect))
           : task.follow(undefined, inputResponses);
+        return work.finally(() => this.#keepOrRelease(lease, call));
       });
     }
-    if (isWithdrawn) return NO_RESULT;
+    if (isWithdrawn) return withdrawn('ended');
     if (requestState !== CALL_AGAIN_STATE) {
       if (requestState.startsWith(KIT_STATE)) throw expired(link.id);
-      return start(params, (call) => run(link, call));
+      return start(params, (call) => this.#run(link, call));
     }
     if (Object.values(inputResponses).every((response) => asRecord(response).action === 'accept')) {
-      return start(first, (call) => run(link, call));
+      return start(first, (call) => this.#run(link, call));
     }
-    throw errorFor(
-      'declined',
-      `Server ${quote(link.id)} needs you to visit its page first, so the tool did not run.`,
-    );
-  }
-}
-
-async function run(link: ServerLink, call: HeldCall): Promise<unknown> {
-  let stopRouting: (() => void) | undefined;
-  try {
-    const kind = call.accepts.length ? 'call-that-may-ask' : 'call';
-    const answer = await link.use(kind, call.signal, (client, signal) => {
-      stopRouting?.();
-      stopRouting = isModern(client) ? undefined : QuestionRouter.of(client).add(call);
-      return sendCall(client, call, signal);
+    throw errorFor('declined', `Server ${quote(link.id)} needs you to visit its page first.`, {
+      effect: 'ended',
     });
-    const result = await resultOf(link, call, answer);
-    // A tool that lets the refusal of its question through has failed for that reason.
-    const { isError, content } = asRecord(result);
-    if (
-      isError &&
-      asArray(content).some((block) => asString(asRecord(block).text)?.includes(UNROUTED))
-    )
-      throw unrouted(link.id);
-    return result;
-  } finally {
-    stopRouting?.();
+  }
+
+  async #run(link: ServerLink, call: HeldCall): Promise<unknown> {
+    let stopRouting: (() => void) | undefined;
+    let lease: Lease | undefined;
+    try {
+      const kind = call.accepts.length ? 'call-that-may-ask' : 'call';
+      const answer = await link.use(
+        kind,
+        call.signal,
+        (client, signal, owned) => {
+          stopRouting?.();
+          lease?.release();
+          lease = leaseOn(client, owned);
+          stopRouting = isModern(client)
+            ? undefined
+            : QuestionRouter.of(client).add({
+                call,
+                user: link.userOf(call),
+                onLostAnswer: (error) => void call.end(failureOf(link.id, error, true, client)),
+                onBlocked: () => void owned?.retire(),
+              });
+          return sendCall(link, client, call, signal);
+        },
+        call.onQueued,
+      );
+      return explained(await resultOf(link, call, answer, lease), call);
+    } finally {
+      stopRouting?.();
+      this.#keepOrRelease(lease, call);
+    }
+  }
+
+  /** A task that waits for an answer keeps its connection, since it may yet have to be cancelled. */
+  #keepOrRelease(lease: Lease | undefined, { waitingTask, user }: HeldCall): void {
+    if (waitingTask) this.#waitingTasks.set(waitingTask, { user, lease }, HELD_CALL_TTL_MS);
+    else lease?.release();
   }
 }
 
-async function resultOf(link: ServerLink, call: HeldCall, answer: unknown): Promise<unknown> {
+async function resultOf(
+  link: ServerLink,
+  call: HeldCall,
+  answer: unknown,
+  lease: Lease | undefined,
+): Promise<unknown> {
   const { resultType, taskId, task, content } = asRecord(answer);
   if (resultType === 'task' && typeof taskId === 'string')
-    return new Task(link, call, taskId).follow(asRecord(answer));
+    return new Task(link, call, taskId, lease).follow(asRecord(answer));
   const olderId = asArray(content).length ? undefined : asString(asRecord(task).taskId);
-  return olderId === undefined ? answer : new Task(link, call, olderId).followOlder(asRecord(task));
+  if (olderId === undefined) return answer;
+  return new Task(link, call, olderId, lease).followOlder(asRecord(task));
+}
+
+/** A tool's own result does not say that its question was refused, or was never answered. */
+function explained(result: unknown, { params: { server }, hasMissedAnswer }: HeldCall): unknown {
+  const { isError, content } = asRecord(result);
+  const blocks = asArray(content);
+  if (isError && blocks.some((block) => asString(asRecord(block).text)?.includes(UNROUTED)))
+    throw unrouted(server);
+  if (!hasMissedAnswer || isInputRequired(result)) return result;
+  const missed = stoppedWaiting(server, result);
+  if (isError) throw missed;
+  return { ...asRecord(result), content: [...blocks, { type: 'text', text: missed.message }] };
 }
 
 const unrouted = (server: string, cause?: unknown): Error =>
   errorFor(
     'needs-input',
-    `Server ${quote(server)} asked a question that was refused. ${UNROUTED} The tool may have run in part. Retry when the other calls have ended.`,
+    `Server ${quote(server)} asked a question that was refused. ${UNROUTED} Retry. If it recurs, the host must name each call's user, or give each user a connection.`,
     { cause },
   );
 
-async function sendCall(client: SdkClient, call: HeldCall, signal: AbortSignal): Promise<unknown> {
-  const { server, name, requestState, inputResponses } = call.params;
+async function sendCall(
+  link: ServerLink,
+  client: SdkClient,
+  call: HeldCall,
+  signal: AbortSignal,
+): Promise<unknown> {
+  const { server, name } = call.params;
   // To an older server this would be a new call, and the tool would run a second time.
-  if (!isModern(client) && (requestState ?? inputResponses) !== undefined) throw expired(server);
+  if (!isModern(client) && isContinuation(call.params)) throw expired(server);
   const listTools = (): Promise<unknown> =>
     collectPages(
       server,
@@ -120,18 +187,24 @@ async function sendCall(client: SdkClient, call: HeldCall, signal: AbortSignal):
   if (mayNeedTask && !needsOf(client, name)) await listTools();
 
   try {
-    return await sendOnce(client, call, signal).catch(async (error: unknown) => {
+    return await sendOnce(link, client, call, signal).catch(async (error: unknown) => {
       if (rpcCodeOf(error) !== HEADER_MISMATCH || !isModern(client)) throw error;
       // The server refused the call unrun, because the tool's headers were unknown or have changed.
       await listTools();
-      return sendOnce(client, call, signal);
+      return sendOnce(link, client, call, signal);
     });
   } catch (error) {
     return questionsIn(error, call);
   }
 }
 
-function sendOnce(client: SdkClient, call: HeldCall, signal: AbortSignal): Promise<unknown> {
+async function sendOnce(
+  link: ServerLink,
+  client: SdkClient,
+  call: HeldCall,
+  signal: AbortSignal,
+): Promise<unknown> {
+  signal.throwIfAborted();
   const params = declaredParams('callTool', call.params);
   const { headerParams, needsTask } = needsOf(client, call.params.name) ?? {};
   // If the page has handlers of its own, the SDK puts a newer server's questions to those.
@@ -141,17 +214,58 @@ function sendOnce(client: SdkClient, call: HeldCall, signal: AbortSignal): Promi
     params._meta = { ...asRecord(params._meta), [CAPABILITIES_KEY]: capabilitiesFor(client, call) };
   if (needsTask) params.task = { ttl: TASK_TTL_MS };
   const marked = QuestionRouter.of(client).knowsOrigins ? { [CALL_HEADER]: call.id } : undefined;
-  return call.whileWatched(
-    send(client, 'tools/call', params, {
-      signal,
-      headers: headerParams ? headersFor(headerParams, params.arguments) : marked,
-      allowInputRequired: isOurs && call.accepts.length > 0,
-      // Progress is always asked for, since it is what keeps a long call from timing out.
-      onprogress: (progress) => call.progress(progress),
-      // The SDK's own timeout would go on running while the user is being asked.
-      timeout: NO_TIMEOUT,
-    }),
-  );
+  const deliveries = client.transport && Deliveries.of(client.transport);
+  const request = new AbortController();
+  let hasProgress = false;
+  call.effect = 'may-have-run';
+  const answer = send(client, 'tools/call', params, {
+    signal: request.signal,
+    headers: headerParams ? headersFor(headerParams, params.arguments) : marked,
+    allowInputRequired: isOurs && call.accepts.length > 0,
+    // Progress is always asked for, since it is what keeps a long call from timing out.
+    onprogress(progress) {
+      hasProgress = true;
+      call.progress(progress);
+    },
+    // The SDK's own timeout would go on running while the user is being asked.
+    timeout: NO_TIMEOUT,
+  });
+
+  /** After a cancel the server's answer is lost, so the cancel waits where that answer is needed. */
+  function waitBeforeCancelMs(): number {
+    if (!call.signal.aborted) return 0;
+    // A task can be cancelled only by its id.
+    if (needsTask) return DELIVERY_TIMEOUT_MS / 2;
+    const mayBeTask = !hasProgress && client.getServerCapabilities()?.extensions?.[TASKS_EXTENSION];
+    // A tool usually ends once its question is dismissed. Unless the server says that it has, other
+    // users' questions on this connection have to be refused.
+    return mayBeTask || (call.isAsking && !link.isUsersOwn) ? CANCEL_DELAY_MS : 0;
+  }
+
+  async function cancel(): Promise<void> {
+    const waitMs = waitBeforeCancelMs();
+    if (waitMs && (await within(waitMs, Promise.allSettled([answer])))) return;
+    const isHeard = deliveries?.cancel(request, signal.reason);
+    request.abort(signal.reason);
+    if ((await isHeard) && !needsTask) call.effect = 'cancelled';
+  }
+
+  let cancelling: Promise<void> | undefined;
+  const stopWatching = onAbort(signal, () => (cancelling = cancel()));
+  try {
+    const result = await call.whileWatched(answer);
+    call.effect = 'ended';
+    return result;
+  } catch (error) {
+    const effect = requestEffect(failureOf(link.id, error, true, client));
+    // The SDK may have gone through rounds of its own before the request that was refused.
+    const mayHaveBegun = effect === 'not-sent' && isModern(client) && !isOurs;
+    if (!request.signal.aborted && !mayHaveBegun) call.effect = effect;
+    throw error;
+  } finally {
+    stopWatching();
+    await cancelling;
+  }
 }
 
 /** A newer server is told with each call what this caller can answer. */
@@ -165,10 +279,11 @@ function capabilitiesFor(client: SdkClient, { accepts }: HeldCall): JsonObject {
 }
 
 /** The questions that an error stands for. Any other error is thrown again. */
-function questionsIn(error: unknown, { params: { server }, accepts }: HeldCall): InputRequired {
+function questionsIn(error: unknown, call: HeldCall): InputRequired {
+  const { server } = call.params;
   const { code, data } = asRecord(error);
   const urls = code === URL_REQUIRED ? asArray(asRecord(data).elicitations) : [];
-  if (urls.length && accepts.includes('elicitation')) {
+  if (urls.length && call.accepts.includes('elicitation')) {
     const requests = urls.map((params) => ({ method: 'elicitation/create', params }));
     return {
       resultType: 'input_required',
@@ -178,5 +293,6 @@ function questionsIn(error: unknown, { params: { server }, accepts }: HeldCall):
   }
   if (urls.length || code === MISSING_CAPABILITY || code === 'CAPABILITY_NOT_SUPPORTED')
     throw needsInput(server, error);
+  if (call.hasMissedAnswer && call.effect === 'ended') throw stoppedWaiting(server, error);
   throw messageOf(error).includes(UNROUTED) ? unrouted(server, error) : error;
 }

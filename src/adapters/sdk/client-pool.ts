@@ -1,10 +1,12 @@
 import type { CallParams, ChangeNotice, RequestOptions, ServerInfo } from '../../core/adapter.js';
+import { abortable } from '../../core/async.js';
 import { isListKind, noticeKindOf } from '../../core/cache/list-loader.js';
 import { McpUiError } from '../../core/errors.js';
 import { asRecord } from '../../core/json.js';
 import { operationOf, resultIfUnknown, type Performer } from '../../core/operations.js';
 import { quote } from '../../core/text.js';
 import { ToolCalls } from './calls.js';
+import { isModern } from './client.js';
 import { QuestionRouter } from './question-router.js';
 import { lookUp } from './requests.js';
 import { ServerLink, type LinkSource } from './server-link.js';
@@ -16,8 +18,10 @@ export class ClientPool {
   readonly #links: Map<string, ServerLink>;
   readonly #calls = new ToolCalls();
 
-  constructor(sources: Map<string, LinkSource>) {
-    this.#links = new Map([...sources].map(([id, source]) => [id, new ServerLink(id, source)]));
+  constructor(sources: Map<string, LinkSource>, isUsersOwn: boolean) {
+    this.#links = new Map(
+      [...sources].map(([id, source]) => [id, new ServerLink(id, source, isUsersOwn)]),
+    );
   }
 
   servers({ signal }: RequestOptions = {}): ServerInfo[] {
@@ -32,8 +36,12 @@ export class ClientPool {
     const isList = isListKind(route);
     const result = link.use('read', options.signal, (client, signal) => {
       if (isList) link.noteList(noticeKindOf(route));
-      const answer = lookUp(client, name, params, signal);
-      return isList ? answer : QuestionRouter.of(client).duringRead(options.sender, answer);
+      if (isList || isModern(client) || link.isUsersOwn)
+        return lookUp(client, name, params, signal);
+      // An older server would never report the end of a cancelled read, which could then still ask.
+      const answer = lookUp(client, name, params, new AbortController().signal);
+      QuestionRouter.of(client).addRead(options.user, answer);
+      return abortable(answer, signal);
     });
     return result.catch((error: unknown) => {
       const empty = asRecord(error).rpcCode === METHOD_NOT_FOUND && resultIfUnknown(name);
@@ -47,9 +55,9 @@ export class ClientPool {
       link.watch((kind) => listener({ server, kind }), signal);
   }
 
-  /** Gives later requests new connections, and lets those under way finish. */
-  retire(): void {
-    for (const link of this.#links.values()) link.retire();
+  /** Gives later requests new connections, and resolves when those under way have finished. */
+  async retire(): Promise<void> {
+    await Promise.all([...this.#links.values()].map((link) => link.retire()));
   }
 
   async close(): Promise<void> {

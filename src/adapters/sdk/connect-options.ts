@@ -2,7 +2,15 @@ import type { AuthProvider, FetchLike, OAuthClientProvider } from '@modelcontext
 import type { ProgramInfo } from '../../core/adapter.js';
 import type { AuthSettings } from '../../core/control.js';
 
-export interface ConnectOptions extends AuthSettings {
+export interface SharingOptions {
+  /**
+   * The adapter serves one user, and its servers are that user's own. All calls then count as that
+   * user's, and errors repeat a server's internal messages. It is the default in a browser.
+   */
+  singleUser?: boolean;
+}
+
+export interface ConnectOptions extends AuthSettings, SharingOptions {
   /** The server's id. Defaults to the URL's host. */
   id?: string;
   headers?: HeadersInit;

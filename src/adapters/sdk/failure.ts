@@ -19,8 +19,8 @@ const INTERNAL_ERROR = -32603;
 /** SDK v1 reports a closed connection and a timeout in the shape of a server's answer. */
 const V1_CLOSED = -32000;
 const V1_TIMEOUT = -32001;
-/** Errors of the protocol itself, which a server sends before it runs anything. */
-const NOT_RUN = [-32700, -32600, -32601, -32020, -32021, -32022];
+/** A server sends these before it runs anything. Any other code can come from inside a tool. */
+const NOT_RUN = [-32700, -32600, -32020, -32022];
 
 const WRONG_URL = "Check that this is the server's MCP endpoint, whose path often ends in /mcp.";
 const KIT_ROUTES = "That is the kit's own handler, so use api-url in place of mcp-url.";
@@ -48,35 +48,29 @@ export function rpcCodeOf(error: unknown, client?: SdkClient): number | undefine
   return isRpcError(error) && !isLocal ? (code as number) : undefined;
 }
 
-export function faultOf(cause: unknown, client?: SdkClient): Fault {
+/** Ends a sentence with a server's own words. An internal error's are only for the server's owner. */
+export const serverSays = (text: string, rpcCode: unknown, isUsersOwn: boolean): string =>
+  rpcCode === INTERNAL_ERROR && !isUsersOwn
+    ? '. Its log has the cause.'
+    : `: ${text.replace(/(?<![.!?])$/, '.')}`;
+
+export function faultOf(cause: unknown, client?: SdkClient, isUsersOwn = false): Fault {
   if (cause instanceof Fault) return cause;
   const { code, name, data, requiredScope } = asRecord(cause);
   const options = { cause };
   const rpcCode = rpcCodeOf(cause, client);
-  if (rpcCode === INTERNAL_ERROR)
-    return new Fault(
-      'server-error',
-      'had an internal error. Its log has the cause.',
-      '',
-      'possible',
-      options,
-    );
   if (rpcCode !== undefined) {
-    const problem = `refused the request: ${messageOf(cause).replace(/(?<![.!?])$/, '.')}`;
-    return new Fault(
-      'server-error',
-      problem,
-      '',
-      NOT_RUN.includes(rpcCode) ? 'none' : 'possible',
-      options,
-    );
+    const effect = NOT_RUN.includes(rpcCode) ? 'not-sent' : 'ended';
+    const what = rpcCode === INTERNAL_ERROR ? 'had an internal error' : 'refused the request';
+    const problem = what + serverSays(messageOf(cause), rpcCode, isUsersOwn);
+    return new Fault('server-error', problem, '', effect, options);
   }
   if (code === 'CAPABILITY_NOT_SUPPORTED' && 'key' in asRecord(data)) {
     return new Fault(
       'needs-input',
       'asked a question, which only a tool call can answer.',
       '',
-      'none',
+      'ended',
       options,
     );
   }
@@ -87,7 +81,7 @@ export function faultOf(cause: unknown, client?: SdkClient): Fault {
     return signedOut(cause);
   if ('submittedMetadata' in asRecord(cause)) {
     const problem = 'has a login server that refused to register a client.';
-    return new Fault('sign-in-failed', problem, 'Register one yourself.', 'none', options);
+    return new Fault('sign-in-failed', problem, 'Register one yourself.', 'not-sent', options);
   }
   const status = statusOf(cause);
   if (status !== undefined) {
@@ -99,7 +93,7 @@ export function faultOf(cause: unknown, client?: SdkClient): Fault {
       'timeout',
       'did not answer in time.',
       'Check that it is running.',
-      'possible',
+      'may-have-run',
       options,
     );
   if (code === 'CLIENT_HTTP_UNEXPECTED_CONTENT' || code === -1)
@@ -113,14 +107,14 @@ export function faultOf(cause: unknown, client?: SdkClient): Fault {
       'not-mcp',
       'sent an answer that breaks the protocol.',
       advice,
-      'possible',
+      'may-have-run',
       options,
     );
   }
   // The SDK wraps what went wrong while it was finding the protocol version.
   if (code === 'ERA_NEGOTIATION_FAILED' && asRecord(cause).cause)
-    return faultOf(asRecord(cause).cause, client);
-  if (!client) return unreachable('none', cause);
+    return faultOf(asRecord(cause).cause, client, isUsersOwn);
+  if (!client) return unreachable('not-sent', cause);
   return cause instanceof TypeError ? systemFault(cause) : cutOff(cause);
 }
 
@@ -141,10 +135,11 @@ export function failureOf(
   given: unknown,
   isCall: boolean,
   client?: SdkClient,
+  isUsersOwn = false,
 ): McpUiError {
   if (isUiError(given)) return given;
   const cause = (client && rpcErrorIn(given)) ?? given;
-  const fault = faultOf(cause, client);
+  const fault = faultOf(cause, client, isUsersOwn);
   // Without a client, the request was never sent.
   return (client ? fault : fault.beforeSending()).toError(
     `Server ${quote(server)}`,

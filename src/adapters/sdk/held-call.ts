@@ -1,17 +1,27 @@
 // An older server asks its question while the call is still open. The caller is told
 // `input_required`, and the call is held here until it comes back with the answers.
 import type { Progress } from '@modelcontextprotocol/client';
-import type { CallOptions, CallParams, Sender } from '../../core/adapter.js';
-import { abortable, onAbort, pause } from '../../core/async.js';
-import { INPUT_KINDS, KIT_STATE, needsInput, type InputRequired } from '../../core/call/input.js';
+import type { CallOptions, CallParams } from '../../core/adapter.js';
+import { abortable, onAbort, pause, within } from '../../core/async.js';
+import {
+  HELD_STATE,
+  INPUT_KINDS,
+  expired,
+  needsInput,
+  type InputRequired,
+} from '../../core/call/input.js';
+import { requestError } from '../../core/effect.js';
 import { Emitter } from '../../core/emitter.js';
-import { errorFor, type McpUiError } from '../../core/errors.js';
+import { errorFor, type CallEffect } from '../../core/errors.js';
+import { ExpiringMap } from '../../core/expiring-map.js';
 import { randomId } from '../../core/ids.js';
 import type { JsonObject } from '../../core/json.js';
-import { CALL_SILENCE_TIMEOUT_MS, HELD_CALL_TTL_MS } from '../../core/limits.js';
+import {
+  CALL_SILENCE_TIMEOUT_MS,
+  DELIVERY_TIMEOUT_MS,
+  HELD_CALL_TTL_MS,
+} from '../../core/limits.js';
 import { quote } from '../../core/text.js';
-
-export const HELD_STATE = `${KIT_STATE}held:`;
 
 export interface ServerRequest {
   method: string;
@@ -23,54 +33,64 @@ interface Question {
   answer(response: unknown): void;
 }
 
-export const expired = (server: string): McpUiError =>
-  errorFor(
-    'expired',
-    `The question of server ${quote(server)} is no longer open here. It has expired or been answered, or another instance of the backend holds it. Nothing was run again. With several instances, this server needs sticky sessions.`,
-  );
-
 /** One call that is under way on its server, whether or not its caller is listening now. */
 export class HeldCall {
   readonly id = randomId();
   readonly params: CallParams;
-  readonly sender: Sender | undefined;
+  readonly user: string | undefined;
   readonly accepts: NonNullable<CallOptions['accepts']>;
+  /** Resolves when the call is over, however it ends. */
+  readonly ended: Promise<void>;
   taskId: string | undefined;
+  /** The state of its task, if that is left waiting for an answer. */
+  waitingTask: string | undefined;
+  /** What the server has been seen to do with the call so far. */
+  effect: CallEffect = 'not-sent';
+  /** The server stopped waiting for its latest question before the answer came. */
+  hasMissedAnswer = false;
 
   readonly #controller = new AbortController();
   readonly #outcome: Promise<unknown>;
   readonly #questions = new Map<string, Question>();
   readonly #asked = new Emitter<void>();
-  #onProgress: CallOptions['onProgress'];
+  /** The options of the caller's latest request. */
+  #caller: CallOptions;
+  #isListening = false;
   #asks = 0;
   #silence: ReturnType<typeof setTimeout> | undefined;
   #isWatched = false;
 
-  constructor(
-    params: CallParams,
-    { sender, accepts = [] }: CallOptions,
-    run: (call: HeldCall) => Promise<unknown>,
-  ) {
+  constructor(params: CallParams, options: CallOptions, run: (call: HeldCall) => Promise<unknown>) {
     this.params = params;
-    this.sender = sender;
-    this.accepts = accepts;
+    this.user = options.user;
+    this.accepts = options.accepts ?? [];
+    this.#caller = options;
     this.#outcome = run(this);
-    // It may fail while nobody listens, and is reported when the answers come.
-    this.#outcome.catch(() => {});
+    // It may end while nobody listens. The caller then comes back for the outcome.
+    this.ended = this.#outcome.catch(() => {}).then(() => this.#closeQuestions());
   }
 
   get signal(): AbortSignal {
     return this.#controller.signal;
   }
 
-  end(reason?: unknown): void {
+  get isAsking(): boolean {
+    return this.#questions.size > 0;
+  }
+
+  /** Resolves when the server has been told, or could not be. */
+  async end(reason?: unknown): Promise<CallEffect> {
     this.#controller.abort(reason);
+    await within(DELIVERY_TIMEOUT_MS, this.ended);
+    return this.effect;
   }
 
   progress(progress: Progress): void {
     this.#restartSilence();
-    this.#onProgress?.(progress);
+    if (this.#isListening) this.#caller.onProgress?.(progress);
   }
+
+  readonly onQueued = (isQueued: boolean): void => this.#caller.onQueued?.(isQueued);
 
   /** Ends the call if its server says nothing for too long. The clock stops while a question is open. */
   async whileWatched<T>(request: Promise<T>): Promise<T> {
@@ -85,14 +105,17 @@ export class HeldCall {
   /** Resolves with the caller's answer. `withdrawn` aborts when the server stops waiting for it. */
   async ask(request: ServerRequest, withdrawn: AbortSignal | undefined): Promise<unknown> {
     const kind = INPUT_KINDS.get(request.method);
-    if (!kind || !this.accepts.includes(kind)) this.end(needsInput(this.params.server));
+    if (!kind || !this.accepts.includes(kind)) void this.end(needsInput(this.params.server));
     const key = String(++this.#asks);
+    this.hasMissedAnswer = false;
     const answered = new Promise((answer) => this.#questions.set(key, { request, answer }));
     this.#restartSilence();
     this.#asked.emit();
     try {
       return await abortable(abortable(answered, withdrawn), this.signal);
     } catch (error) {
+      this.hasMissedAnswer = !this.signal.aborted;
+      this.#closeQuestions();
       if (kind === 'elicitation') return { action: 'cancel' };
       throw new Error('The call has ended.', { cause: error });
     } finally {
@@ -110,13 +133,14 @@ export class HeldCall {
   }
 
   /** Waits for the result, or else for the questions that are open. */
-  async listen({
-    signal,
-    onProgress,
-  }: CallOptions): Promise<{ result: unknown } | { inputRequests: JsonObject }> {
-    if (signal?.aborted) this.end(signal.reason);
-    const stop = onAbort(signal, () => this.end(signal?.reason));
-    this.#onProgress = onProgress;
+  async listen(options: CallOptions): Promise<{ result: unknown } | { inputRequests: JsonObject }> {
+    const { signal, onCancel } = options;
+    const stop = onAbort(signal, () => {
+      const effect = this.end(signal?.reason);
+      onCancel?.(effect);
+    });
+    this.#caller = options;
+    this.#isListening = true;
     const ended = this.#outcome.then((result) => ({ result }));
     try {
       for (;;) {
@@ -129,48 +153,50 @@ export class HeldCall {
         const open = [...this.#questions].map(([key, { request }]) => [key, request]);
         if (open.length) return { inputRequests: Object.fromEntries(open) as JsonObject };
       }
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw requestError(error, this.effect);
     } finally {
       ended.catch(() => {});
-      this.#onProgress = undefined;
+      this.#isListening = false;
       stop();
     }
+  }
+
+  #closeQuestions(): void {
+    if (!this.#isListening) this.#caller.onQuestionClosed?.();
   }
 
   #restartSilence(): void {
     clearTimeout(this.#silence);
     if (!this.#isWatched || this.#questions.size) return;
     this.#silence = setTimeout(() => {
-      const message = `Server ${quote(this.params.server)} did not answer in time. The tool may have run. Check before you retry.`;
-      this.end(errorFor('timeout', message));
+      const message = `Server ${quote(this.params.server)} did not answer in time.`;
+      void this.end(errorFor('timeout', message));
     }, CALL_SILENCE_TIMEOUT_MS);
   }
 }
 
 /** The calls that wait for an answer. Each state is unguessable, works once, and expires. */
 export class HeldCalls {
-  readonly #byState = new Map<string, { call: HeldCall; expiry: ReturnType<typeof setTimeout> }>();
+  readonly #byState = new ExpiringMap<HeldCall>(
+    (call) => void call.end(expired(call.params.server)),
+  );
 
   /** The call's result, or `input_required` with the state under which it is now held. */
   async next(call: HeldCall, options: CallOptions): Promise<unknown> {
     const outcome = await call.listen(options);
     if ('result' in outcome) return outcome.result;
     const requestState = HELD_STATE + randomId();
-    const expiry = setTimeout(() => {
-      this.#byState.delete(requestState);
-      call.end(expired(call.params.server));
-    }, HELD_CALL_TTL_MS);
-    // An unanswered question must not keep a Node process alive.
-    (expiry as { unref?(): void }).unref?.();
-    this.#byState.set(requestState, { call, expiry });
+    this.#byState.set(requestState, call, HELD_CALL_TTL_MS);
     return { resultType: 'input_required', ...outcome, requestState } satisfies InputRequired;
   }
 
-  take({ server, name, requestState = '' }: CallParams, sender: Sender | undefined): HeldCall {
-    const { call, expiry } = this.#byState.get(requestState) ?? {};
-    const isOwner = !call?.sender?.isExact || call.sender.id === sender?.id;
+  take({ server, name, requestState = '' }: CallParams, user: string | undefined): HeldCall {
+    const call = this.#byState.get(requestState);
+    const isOwner = call?.user === undefined || call.user === user;
     if (!call || !isOwner || call.params.server !== server || call.params.name !== name)
       throw expired(server);
-    clearTimeout(expiry);
     this.#byState.delete(requestState);
     return call;
   }

@@ -101,7 +101,7 @@ export class HttpLink {
       'cors',
       'uses a session, whose id this page may not read (CORS).',
       advice,
-      'none',
+      'not-sent',
       { cause: error },
     );
   }

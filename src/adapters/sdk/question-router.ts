@@ -1,22 +1,37 @@
 // An older server does not say which call a question belongs to. This works it out, and refuses
 // the question where it cannot be sure, because a wrong guess could show it to another user.
-import type { Sender } from '../../core/adapter.js';
+import { onAbort, within } from '../../core/async.js';
 import { INPUT_KINDS } from '../../core/call/input.js';
 import { asRecord } from '../../core/json.js';
 import { warnOnce } from '../../core/warn.js';
 import type { SdkClient } from './client.js';
+import { Deliveries } from './deliveries.js';
+import { faultOf } from './failure.js';
 import type { HeldCall, ServerRequest } from './held-call.js';
 
 const METHOD_NOT_FOUND = -32601;
 const RELATED_TASK = 'io.modelcontextprotocol/related-task';
-/** A server may still ask for a call that was cancelled this long ago. */
-const AFTER_CANCEL_MS = 30_000;
+/** How long a question waits for other users' reads and cancels to end, which shows that it is not theirs. */
+const OTHERS_WAIT_MS = 2_000;
 
 /** Marks a call's request for a transport of the kit's own, which does not send it on. */
 export const CALL_HEADER = 'x-mcp-web-components-call';
 
 export const UNROUTED =
-  'The host cannot tell which call this question belongs to, because several requests share its connection, or none is running.';
+  'The host cannot tell which call this question belongs to, because other requests, running or cancelled, share its connection, or no call is running.';
+
+/** A request with no named user may be anybody's. */
+type User = string | undefined;
+
+const isSameUser = (a: User, b: User): boolean => a !== undefined && a === b;
+
+export interface RoutedCall {
+  call: HeldCall;
+  user: User;
+  onLostAnswer(error: unknown): void;
+  /** An abandoned request blocks its question, and will block all later ones on this connection. */
+  onBlocked(): void;
+}
 
 const routers = new WeakMap<SdkClient, QuestionRouter>();
 
@@ -30,10 +45,14 @@ export class QuestionRouter {
   knowsOrigins = false;
 
   readonly #client: SdkClient;
-  readonly #calls = new Set<HeldCall>();
+  readonly #calls = new Set<RoutedCall>();
+  readonly #reads = new Set<{ user: User; ended: Promise<unknown> }>();
   readonly #origins = new Map<unknown, string>();
-  /** Requests that could be the one that asks, and cannot be answered: reads, and cancelled calls. */
-  readonly #bystanders = new Set<{ sender: Sender; until: number }>();
+  /**
+   * Whose requests were cancelled or lost before the server answered them. A server never reports
+   * the end of those, so they can ask for as long as the connection lasts.
+   */
+  #abandoned: { user: User } | undefined;
 
   private constructor(client: SdkClient) {
     this.#client = client;
@@ -44,7 +63,7 @@ export class QuestionRouter {
   }
 
   /** Routes questions to this call until the returned function is called. */
-  add(call: HeldCall): () => void {
+  add(routed: RoutedCall): () => void {
     // A handler for the method wins over the fallback, and a fallback of the page's is left alone.
     this.#client.fallbackRequestHandler ??= (request, context) => {
       const { signal, mcpReq } = asRecord(context);
@@ -53,23 +72,32 @@ export class QuestionRouter {
         (signal ?? asRecord(mcpReq).signal) as AbortSignal | undefined,
       ) as never;
     };
-    this.#calls.add(call);
+    this.#calls.add(routed);
     return () => {
-      const { sender, signal } = call;
-      if (this.#calls.delete(call) && sender && signal.aborted)
-        this.#addBystander(sender, Date.now() + AFTER_CANCEL_MS);
+      const { effect } = routed.call;
+      const isOver = effect === 'not-sent' || effect === 'ended';
+      if (this.#calls.delete(routed) && !isOver) this.#addAbandoned(routed.user);
     };
   }
 
-  async duringRead<T>(sender: Sender | undefined, read: Promise<T>): Promise<T> {
-    return sender ? read.finally(this.#addBystander(sender, Infinity)) : read;
+  /** A read can ask too, and has nobody to answer. */
+  addRead(user: User, answer: Promise<unknown>): void {
+    const ended = answer
+      .catch((error: unknown) => {
+        const { effect } = faultOf(error, this.#client);
+        if (effect === 'may-have-run') this.#addAbandoned(user);
+      })
+      .finally(() => this.#reads.delete(read));
+    const read = { user, ended };
+    this.#reads.add(read);
   }
 
-  #addBystander(sender: Sender, until: number): () => void {
-    for (const old of this.#bystanders) if (old.until < Date.now()) this.#bystanders.delete(old);
-    const bystander = { sender, until };
-    this.#bystanders.add(bystander);
-    return () => this.#bystanders.delete(bystander);
+  #hasAbandonedByOthers(user: User): boolean {
+    return !!this.#abandoned && !isSameUser(this.#abandoned.user, user);
+  }
+
+  #addAbandoned(user: User): void {
+    this.#abandoned = { user: this.#hasAbandonedByOthers(user) ? undefined : user };
   }
 
   async #route(
@@ -80,22 +108,32 @@ export class QuestionRouter {
     this.#origins.delete(id);
     if (!INPUT_KINDS.has(method))
       throw Object.assign(new Error('Method not found'), { code: METHOD_NOT_FOUND });
-    const call = this.#askerOf(asRecord(asRecord(params?._meta)[RELATED_TASK]).taskId, origin);
-    if (call) return call.ask({ method, params }, withdrawn);
-    warnOnce(
-      `A server's question was refused. ${UNROUTED} Give each user a connection of their own.`,
-    );
-    throw new Error(UNROUTED);
+    const { taskId } = asRecord(asRecord(params?._meta)[RELATED_TASK]);
+    const asker = await this.#askerOf(taskId, origin);
+    if (!asker) {
+      warnOnce(
+        `A server's question was refused. ${UNROUTED} Name the user of each call, or give each user a connection of their own.`,
+      );
+      throw new Error(UNROUTED);
+    }
+    const { transport } = this.#client;
+    if (transport) onAbort(withdrawn, Deliveries.of(transport).watchAnswer(id, asker.onLostAnswer));
+    return asker.call.ask({ method, params }, withdrawn);
   }
 
-  #askerOf(taskId: unknown, origin: string | undefined): HeldCall | undefined {
+  async #askerOf(taskId: unknown, origin: string | undefined): Promise<RoutedCall | undefined> {
     const calls = [...this.#calls];
-    if (taskId !== undefined) return calls.find((call) => call.taskId === taskId);
-    if (origin !== undefined) return calls.find(({ id }) => id === origin);
-    const [only] = calls;
-    const mayBeAnother = [...this.#bystanders].some(
-      ({ sender, until }) => until > Date.now() && sender.id !== only?.sender?.id,
-    );
-    return calls.length === 1 && !mayBeAnother ? only : undefined;
+    if (taskId !== undefined) return calls.find(({ call }) => call.taskId === taskId);
+    if (origin !== undefined) return calls.find(({ call }) => call.id === origin);
+    const [only, second] = calls.filter(({ call }) => !call.signal.aborted);
+    if (!only || second) return undefined;
+    const cancelling = calls
+      .filter((each) => each !== only)
+      .map(({ user, call }) => ({ user, ended: call.ended }));
+    const others = [...this.#reads, ...cancelling].filter(({ user }) => !isSameUser(user, only.user));
+    const haveEnded = await within(OTHERS_WAIT_MS, Promise.all(others.map(({ ended }) => ended)));
+    if (!this.#hasAbandonedByOthers(only.user)) return haveEnded && only;
+    only.onBlocked();
+    return undefined;
   }
 }

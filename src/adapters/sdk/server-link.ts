@@ -1,8 +1,9 @@
-import type { ChangeNotice, ServerInfo } from '../../core/adapter.js';
+import type { ChangeNotice, RequestOptions, ServerInfo } from '../../core/adapter.js';
 import { abortable, childOf, onAbort } from '../../core/async.js';
 import { keepOpen } from '../../core/backoff.js';
 import { cleanServer } from '../../core/clean.js';
 import { Emitter } from '../../core/emitter.js';
+import { randomId } from '../../core/ids.js';
 import { sendInTurn, sendLookup } from '../network/connections.js';
 import { Fault, unreachable } from '../network/fault.js';
 import { isSdkClient, notSdkClient } from './check-client.js';
@@ -45,11 +46,15 @@ interface Attempt {
 const TRANSIENT = ['interrupted', 'unreachable'];
 
 const sessionLost = (cause: unknown): Fault =>
-  new Fault('unreachable', 'has ended this session.', 'Connect to it again.', 'none', { cause });
+  new Fault('unreachable', 'has ended this session.', 'Connect to it again.', 'not-sent', {
+    cause,
+  });
 
 /** One server's connection. It opens on first use, and again after it has ended. */
 export class ServerLink {
   readonly id: string;
+  /** The connection serves one user, who may read the server's internal errors. */
+  readonly isUsersOwn: boolean;
   readonly #connector: Connector | undefined;
   readonly #opened = new Emitter<Live>();
   #live: Live | undefined;
@@ -59,9 +64,12 @@ export class ServerLink {
   #lifetime = new AbortController();
   /** Whether a connection has failed or ended, so that notices may have been missed. */
   #hadGap = false;
+  /** Stands for that one user. It changes when they may have. */
+  #owner = randomId();
 
-  constructor(id: string, source: LinkSource) {
+  constructor(id: string, source: LinkSource, isUsersOwn: boolean) {
     this.id = id;
+    this.isUsersOwn = isUsersOwn;
     if ('connect' in source) this.#connector = source;
     else if (isSdkClient(source.given)) {
       const client = source.given as unknown as SdkClient;
@@ -75,11 +83,16 @@ export class ServerLink {
     return cleanServer(this.id, { ...client?.getServerVersion(), instructions });
   }
 
+  userOf({ user }: Pick<RequestOptions, 'user'>): string | undefined {
+    return user ?? (this.isUsersOwn ? this.#owner : undefined);
+  }
+
   /** Runs `work` on a live client. It is tried again only where that cannot run a tool twice. */
   async use<T>(
     kind: RequestKind,
     signal: AbortSignal | undefined,
-    work: (client: SdkClient, signal: AbortSignal) => Promise<T>,
+    work: (client: SdkClient, signal: AbortSignal, owned?: OwnedConnection) => Promise<T>,
+    onQueued?: (isQueued: boolean) => void,
     survived: string[] = [],
   ): Promise<T> {
     const isCall = kind === 'call' || kind === 'call-that-may-ask';
@@ -87,25 +100,26 @@ export class ServerLink {
     try {
       const { client, notices, owned } = (live = await this.#open(signal));
       const inFlight = (request: AbortSignal): Promise<T> => {
-        if (isClosed(client)) throw unreachable('none');
-        return work(client, request);
+        if (isClosed(client)) throw unreachable('not-sent');
+        return work(client, request, owned);
       };
       const send = (): Promise<T> =>
         isCall || kind === 'wait'
-          ? sendInTurn(this.#connector?.url, signal, inFlight)
+          ? sendInTurn(this.#connector?.url, signal, inFlight, onQueued)
           : sendLookup(signal, inFlight);
-      const turn = kind === 'call-that-may-ask' ? abortable(notices.during(send), signal) : send();
+      const turn = kind === 'call-that-may-ask' ? notices.during(send) : send();
       return await (owned?.track(turn) ?? turn);
     } catch (cause) {
       // Both SDKs report an abort as a timeout.
       signal?.throwIfAborted();
       const isLost = !!live && isSessionLost(cause, live.client);
-      const error = failureOf(this.id, isLost ? sessionLost(cause) : cause, isCall, live?.client);
+      const fault = isLost ? sessionLost(cause) : cause;
+      const error = failureOf(this.id, fault, isCall, live?.client, this.isUsersOwn);
       if (isLost) void live?.owned?.retire();
       const isSafe = isLost || (!isCall && TRANSIENT.includes(error.reason ?? ''));
       const mishap = isLost ? 'session' : 'connection';
       if (!isSafe || !live?.owned || survived.includes(mishap)) throw error;
-      return this.use(kind, signal, work, [...survived, mishap]);
+      return this.use(kind, signal, work, onQueued, [...survived, mishap]);
     }
   }
 
@@ -146,12 +160,13 @@ export class ServerLink {
   }
 
   /** Like `close`, but the requests under way may finish. */
-  retire(): void {
-    void this.#leave()?.retire();
+  async retire(): Promise<void> {
+    this.#owner = randomId();
+    await this.#leave()?.retire();
   }
 
   #leave(): OwnedConnection | undefined {
-    this.#lifetime.abort(unreachable('none'));
+    this.#lifetime.abort(unreachable('not-sent'));
     this.#lifetime = new AbortController();
     this.#attempt = undefined;
     return this.#live?.owned;

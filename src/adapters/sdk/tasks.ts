@@ -2,10 +2,13 @@
 // lost one is, and the call that began the task never is.
 import { abortable, childOf, pause } from '../../core/async.js';
 import { INPUT_KINDS, KIT_STATE, needsInput, type InputRequired } from '../../core/call/input.js';
-import { McpUiError, errorFor, isUiError } from '../../core/errors.js';
+import { insist } from '../../core/call/insist.js';
+import { type McpUiError, errorFor, isRefusal, isUiError, toUiError } from '../../core/errors.js';
 import { asRecord, asString, type JsonObject } from '../../core/json.js';
 import { oneLine, quote } from '../../core/text.js';
-import { send } from './client.js';
+import { isClosed, send, type SdkClient } from './client.js';
+import { isSessionLost, type OwnedConnection } from './connection.js';
+import { failureOf, serverSays } from './failure.js';
 import type { HeldCall } from './held-call.js';
 import type { ServerLink } from './server-link.js';
 
@@ -15,57 +18,102 @@ export const TASK_TTL_MS = 3_600_000;
 /** The longest time that a timer can wait. */
 export const NO_TIMEOUT = 2 ** 31 - 1;
 
-const POLL_MS = { min: 100, usual: 1_000, max: 30_000 };
+const POLL_MS = { min: 100, usual: 1_000, max: 300_000 };
+const MAX_RETRY_DELAY_MS = 10_000;
 const POLL_TIMEOUT_MS = 15_000;
 const GIVE_UP_MS = 120_000;
 const INTERNAL_ERROR = -32603;
+const FINAL_STATUSES: unknown[] = ['completed', 'failed', 'cancelled'];
+const STATUSES = ['working', 'input_required', ...FINAL_STATUSES];
 
 const isTransient = (error: unknown): boolean =>
   isUiError(error) &&
   error.code === 'adapter-failed' &&
   (error.rpcCode ?? INTERNAL_ERROR) === INTERNAL_ERROR;
 
+/** Keeps a connection open until it is released, even if its user signs out. */
+export interface Lease {
+  client: SdkClient;
+  release(): void;
+}
+
+export function leaseOn(client: SdkClient, owned: OwnedConnection | undefined): Lease {
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  void owned?.track(released);
+  return { client, release };
+}
+
+/** One task, for as long as one request of its caller follows it. */
 export class Task {
   readonly #link: ServerLink;
   readonly #call: HeldCall;
   readonly #taskId: string;
+  readonly #lease: Lease | undefined;
   #polls = 0;
+  #intervalMs = POLL_MS.usual;
 
-  constructor(link: ServerLink, call: HeldCall, taskId: string) {
+  /** `lease` is the connection that began the task, if this instance of a backend has it. */
+  constructor(link: ServerLink, call: HeldCall, taskId: string, lease: Lease | undefined) {
     this.#link = link;
     this.#call = call;
     this.#taskId = call.taskId = taskId;
+    this.#lease = lease;
+    call.effect = 'may-have-run';
   }
 
   async cancel(): Promise<void> {
-    const params = { taskId: this.#taskId };
-    await this.#link
-      .use('read', undefined, (client, signal) =>
-        send(client, 'tasks/cancel', params, { signal, timeout: POLL_TIMEOUT_MS }),
-      )
-      .catch(() => {});
+    const refusal = await this.#insistOn('tasks/cancel').then(() => undefined, toUiError);
+    if (refusal && refusal.rpcCode === undefined) return;
+    // The task may have been over already. An older server then refuses, but a newer one does not.
+    const { status } = asRecord(await this.#insistOn('tasks/get').catch(() => undefined));
+    if (status === 'completed' || status === 'failed') this.#call.effect = 'ended';
+    else if (!refusal || status === 'cancelled') this.#call.effect = 'cancelled';
+  }
+
+  #insistOn(method: string): Promise<unknown> {
+    const request = (client: SdkClient, signal: AbortSignal): Promise<unknown> =>
+      send(client, method, { taskId: this.#taskId }, { signal });
+    // After a sign-out, only the connection that began the task still has the user's token.
+    let first = this.#lease?.client;
+    const attempt = async (signal: AbortSignal): Promise<unknown> => {
+      if (first && !isClosed(first)) {
+        try {
+          return await request(first, signal);
+        } catch (error) {
+          const failure = failureOf(this.#link.id, error, false, first);
+          if (!isRefusal(failure) && !isSessionLost(error, first)) throw failure;
+          first = undefined;
+        }
+      }
+      return this.#link.use('read', signal, request);
+    };
+    return insist(attempt, (error) => !isTransient(error));
   }
 
   /** Protocol 2025-11-25. `tasks/result` waits for the end, and carries any question until then. */
   followOlder(created: JsonObject): Promise<unknown> {
     return this.#cancelOnFailure(async () => {
       const polling = childOf(this.#call.signal);
-      let task = created;
+      let task = this.#report(created);
       const pollWhile = async (goesOn: (status: unknown) => boolean): Promise<void> => {
-        for (this.#report(task); goesOn(task.status); this.#report(task))
-          task = await this.#poll(task, polling.signal);
+        while (goesOn(task.status)) task = await this.#poll(polling.signal);
       };
       try {
         await pollWhile((status) => status === 'working');
         if (task.status === 'cancelled') throw this.#ended(task);
         // Only the status is left to learn from polls, so their failure does not matter now.
         pollWhile((status) => status === 'working' || status === 'input_required').catch(() => {});
-        return await this.#request(
-          'tasks/result',
-          {},
-          this.#call.signal,
-          (error) => isTransient(error) && (error as McpUiError).rpcCode === undefined,
+        const result = await this.#call.whileWatched(
+          this.#request(
+            'tasks/result',
+            {},
+            this.#call.signal,
+            (error) => isTransient(error) && (error as McpUiError).rpcCode === undefined,
+          ),
         );
+        this.#call.effect = 'ended';
+        return result;
       } catch (error) {
         throw task.status === 'failed' && task.statusMessage ? this.#ended(task, error) : error;
       } finally {
@@ -79,16 +127,13 @@ export class Task {
   follow(created: JsonObject | undefined, inputResponses: JsonObject = {}): Promise<unknown> {
     const { signal, accepts } = this.#call;
     return this.#cancelOnFailure(async () => {
-      if (!created) await this.#request('tasks/update', { inputResponses }, signal);
-      else this.#report(created);
-      for (
-        let task = await this.#poll(undefined, signal);
-        ;
-        task = await this.#poll(task, signal)
-      ) {
+      if (created) this.#report(created);
+      else await this.#answer(inputResponses);
+      // Only a task that is known to be at work has nothing new to tell yet.
+      for (let waits = created?.status === 'working'; ; waits = true) {
+        const task = await this.#poll(signal, waits);
         if (task.status === 'completed') return task.result;
         if (task.status === 'failed' || task.status === 'cancelled') throw this.#ended(task);
-        this.#report(task);
         // A poll may still show the questions that have just been answered.
         const open = Object.entries(asRecord(task.inputRequests)).filter(
           ([key]) => !Object.hasOwn(inputResponses, key),
@@ -96,7 +141,7 @@ export class Task {
         if (task.status !== 'input_required' || !open.length) continue;
         const kinds = open.map(([, request]) => INPUT_KINDS.get(asRecord(request).method));
         if (!kinds.every((kind) => kind && accepts.includes(kind))) throw needsInput(this.#link.id);
-        const requestState = TASK_STATE + this.#taskId;
+        const requestState = (this.#call.waitingTask = TASK_STATE + this.#taskId);
         return {
           resultType: 'input_required',
           inputRequests: Object.fromEntries(open),
@@ -106,33 +151,52 @@ export class Task {
     });
   }
 
-  /** A task that nobody follows any more must not go on unseen. */
-  async #cancelOnFailure(follow: () => Promise<unknown>): Promise<unknown> {
+  async #answer(inputResponses: JsonObject): Promise<void> {
     try {
-      return await abortable(follow(), this.#call.signal);
+      await this.#request('tasks/update', { inputResponses }, this.#call.signal);
     } catch (error) {
-      void this.cancel();
+      // The task still waits, so the user can sign in and send the answer again.
+      if (isRefusal(error)) {
+        this.#call.effect = 'not-sent';
+        this.#call.waitingTask = TASK_STATE + this.#taskId;
+      }
       throw error;
     }
   }
 
-  #report({ statusMessage }: JsonObject): void {
-    this.#call.progress({ progress: ++this.#polls, message: asString(statusMessage) });
+  /** A task that nobody follows any more must not go on unseen. */
+  async #cancelOnFailure(follow: () => Promise<unknown>): Promise<unknown> {
+    const call = this.#call;
+    try {
+      call.signal.throwIfAborted();
+      return await abortable(follow(), call.signal);
+    } catch (error) {
+      if (call.effect !== 'may-have-run') throw error;
+      // The caller hears of the failure now, and does not wait for the cancel.
+      void call.end(error);
+      await this.cancel();
+      throw error;
+    }
   }
 
-  async #poll(last: JsonObject | undefined, signal: AbortSignal): Promise<JsonObject> {
-    const asked = Number(last?.pollIntervalMs ?? last?.pollInterval ?? POLL_MS.usual) || 0;
-    if (last) await pause(Math.min(Math.max(asked, POLL_MS.min), POLL_MS.max), signal);
+  #report(task: JsonObject): JsonObject {
+    const { status, statusMessage, pollIntervalMs, pollInterval } = task;
+    const asked = Number(pollIntervalMs ?? pollInterval ?? this.#intervalMs) || 0;
+    this.#intervalMs = Math.min(Math.max(asked, POLL_MS.min), POLL_MS.max);
+    if (FINAL_STATUSES.includes(status)) this.#call.effect = 'ended';
+    // Progress also puts off the timeout, which a question that never arrives must not do.
+    else if (status === 'working')
+      this.#call.progress({ progress: ++this.#polls, message: asString(statusMessage) });
+    return task;
+  }
+
+  async #poll(signal: AbortSignal, waits = true): Promise<JsonObject> {
+    if (waits) await pause(this.#intervalMs, signal);
     const task = asRecord(await this.#request('tasks/get', {}, signal));
-    if (
-      ['working', 'input_required', 'completed', 'failed', 'cancelled'].includes(
-        task.status as string,
-      )
-    )
-      return task;
+    if (STATUSES.includes(task.status)) return this.#report(task);
     throw errorFor(
       'not-mcp',
-      `Server ${quote(this.#link.id)} reported a task with no known status. The tool may have run.`,
+      `Server ${quote(this.#link.id)} reported a task with no known status.`,
     );
   }
 
@@ -144,7 +208,7 @@ export class Task {
   ): Promise<unknown> {
     const waits = method === 'tasks/result';
     let failingSince: number | undefined;
-    for (let delay = POLL_MS.min; ; delay = Math.min(delay * 2, POLL_MS.max / 3)) {
+    for (let delay = this.#intervalMs; ; delay *= 2) {
       const sentAt = Date.now();
       try {
         return await this.#link.use(waits ? 'wait' : 'read', signal, (client, inFlight) =>
@@ -163,32 +227,25 @@ export class Task {
         if (!isWorthRepeating(error) || Date.now() - failingSince > GIVE_UP_MS)
           throw lost(error as McpUiError);
       }
-      await pause(delay, signal);
+      await pause(Math.min(delay, MAX_RETRY_DELAY_MS), signal);
     }
   }
 
   #ended({ status, statusMessage, error }: JsonObject, cause?: unknown): McpUiError {
     const { code, message = statusMessage } = asRecord(error);
     const rpcCode = typeof code === 'number' ? code : undefined;
-    // As with a call, the text of an internal error is for the server's log.
-    const why =
-      asString(message) && rpcCode !== INTERNAL_ERROR
-        ? ` (${oneLine(message as string, 500)}).`
-        : '.';
-    const what = status === 'cancelled' ? 'cancelled the task' : 'reported that the task failed';
-    return errorFor(
-      'server-error',
-      `Server ${quote(this.#link.id)} ${what}${why} The tool may have run in part.`,
-      { cause: cause ?? error, rpcCode },
-    );
+    const text = oneLine(asString(message) ?? '', 500);
+    const why = text ? serverSays(text, rpcCode, this.#link.isUsersOwn) : '.';
+    const what = status === 'cancelled' ? 'stopped the task' : 'reported that the task failed';
+    return errorFor('server-error', `Server ${quote(this.#link.id)} ${what}${why}`, {
+      cause: cause ?? error,
+      rpcCode,
+    });
   }
 }
 
+/** A poll's own reason, such as `rate-limited`, could be taken to mean that the task never began. */
 const lost = (cause: McpUiError): McpUiError =>
-  new McpUiError(cause.code, `${cause.message} The tool had begun as a task, and may have run.`, {
-    cause,
-    // Any other reason could be taken to mean that nothing has run.
-    reason:
-      cause.code === 'adapter-failed' && cause.rpcCode === undefined ? 'interrupted' : cause.reason,
-    rpcCode: cause.rpcCode,
-  });
+  cause.code === 'adapter-failed' && cause.rpcCode === undefined
+    ? errorFor('interrupted', cause.message, { cause })
+    : cause;

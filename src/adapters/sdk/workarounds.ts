@@ -7,6 +7,7 @@ import type {
 import { childOf, onAbort } from '../../core/async.js';
 import { asRecord, type JsonObject } from '../../core/json.js';
 import { cutOff } from '../network/fault.js';
+import { Deliveries } from './deliveries.js';
 
 const EMPTY_LISTS = { tools: [], resources: [], resourceTemplates: [], contents: [], content: [] };
 
@@ -37,6 +38,8 @@ export function tieRequestsToStreams(
   transport: StreamableHTTPClientTransport,
   explain: (error: unknown) => Promise<unknown>,
 ): void {
+  // It must see when the server takes a request, which the `send` below hides.
+  Deliveries.of(transport);
   const { onmessage } = transport;
   const send = transport.send.bind(transport);
   const waiting = new Map<unknown, { answer(): void; stream: AbortController }>();

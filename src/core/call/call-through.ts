@@ -1,20 +1,29 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { CallOptions, CallParams, InputKind, McpAdapter } from '../adapter.js';
-import { abortable } from '../async.js';
+import { abortable, within } from '../async.js';
 import { AdapterCache } from '../cache/adapter-cache.js';
 import { cleanResult, expectResult } from '../clean.js';
-import { asString } from '../json.js';
+import { callEffect, callError, requestEffect } from '../effect.js';
+import type { CallEffect } from '../errors.js';
 import { onDemand } from '../on-demand.js';
-import { KIT_STATE, WITHDRAWN, isInputRequired, type InputHandlers } from './input.js';
+import { isInputRequired, type InputHandlers, type InputRequired } from './input.js';
 import type { Continuation } from './rounds.js';
+import { withdraw } from './withdraw.js';
 
 const loadRounds = onDemand('answerRounds', () => import('./rounds.js'));
 
-/** Takes one call to its result, for a frame or a catalog, and answers its questions on the way. */
+/** How long the report of a failure may wait for the server to confirm that the tool has stopped. */
+const WITHDRAWAL_WAIT_MS = 1_500;
+
+/**
+ * Takes one call to its result, for a frame or a catalog, and answers its questions on the way. It
+ * alone sees all of the call's requests, so it alone knows the call's effect. A failure carries the
+ * effect, and after an abort it goes to `onCancel`.
+ */
 export async function callThrough(
   adapter: McpAdapter,
   params: CallParams,
-  { onElicit, onSample, ...given }: CallOptions & InputHandlers,
+  { onElicit, onElicitAgain, onSample, onCancel, ...given }: CallOptions & InputHandlers,
 ): Promise<CallToolResult> {
   const accepts: InputKind[] = [];
   if (onElicit) accepts.push('elicitation');
@@ -22,35 +31,59 @@ export async function callThrough(
   const options = accepts.length ? { ...given, accepts } : given;
   const { server } = params;
   const { signal = new AbortController().signal } = options;
-  /** The state of the question that is open now. */
-  let unanswered: string | undefined;
+  /** The server's latest request for input. */
+  let asked: InputRequired | undefined;
+  /** Aborts when the server stops waiting for that input. */
+  let closing = new AbortController();
+  /** What became of the latest request. An answer that is still to be given is `not-sent`. */
+  let request: CallEffect | Promise<CallEffect> = 'not-sent';
 
   async function send(continuation?: Continuation): Promise<unknown> {
-    unanswered = undefined;
-    const pending = abortable(adapter.callTool({ ...params, ...continuation }, options), signal);
-    const result: unknown = await AdapterCache.of(adapter).clearIfRefused(pending, server);
-    if (isInputRequired(result)) unanswered = asString(result.requestState);
-    return result;
+    signal.throwIfAborted();
+    const closed = (closing = new AbortController());
+    request = 'may-have-run';
+    try {
+      const pending = adapter.callTool(
+        { ...params, ...continuation },
+        {
+          ...options,
+          onCancel: (effect) => (request = effect),
+          onQuestionClosed: () => closed.abort(),
+        },
+      );
+      const cache = AdapterCache.of(adapter);
+      const result: unknown = await cache.clearIfRefused(abortable(pending, signal), server);
+      if (isInputRequired(result)) [asked, request] = [result, 'not-sent'];
+      return result;
+    } catch (error) {
+      if (!signal.aborted) request = requestEffect(error);
+      throw error;
+    }
+  }
+
+  /** Ends whatever still waits on the server. */
+  async function stop(): Promise<CallEffect> {
+    const latest = await request;
+    if (!asked || latest === 'ended' || latest === 'cancelled') return latest;
+    const effect = callEffect(await withdraw(adapter, params, asked, options), true);
+    // An answer that may have arrived may have set the tool going again, so only a cancel settles it.
+    return latest === 'not-sent' || effect === 'cancelled' ? effect : 'may-have-run';
   }
 
   try {
     let result = await send();
     if (isInputRequired(result)) {
       const answerRounds = await abortable(loadRounds(), signal);
-      result = await answerRounds(result, { server, signal, send, onElicit, onSample });
+      const handlers = { onElicit, onElicitAgain, onSample };
+      const closed = (): AbortSignal => closing.signal;
+      result = await answerRounds(result, { server, signal, send, closed, ...handlers });
     }
     return cleanResult(expectResult(result));
-  } finally {
-    // A server that keeps its own state is not waiting, and another call would run its tool again.
-    if (unanswered?.startsWith(KIT_STATE)) {
-      const withdrawal = {
-        ...params,
-        requestState: unanswered,
-        inputResponses: { [WITHDRAWN]: {} },
-      };
-      adapter
-        .callTool(withdrawal, { caller: options.caller, sender: options.sender })
-        .catch(() => {});
-    }
+  } catch (error) {
+    const stopped = stop();
+    const effect = signal.aborted ? undefined : await within(WITHDRAWAL_WAIT_MS, stopped);
+    if (!signal.aborted) throw callError(error, effect ?? 'may-have-run');
+    onCancel?.(stopped);
+    throw signal.reason;
   }
 }

@@ -50,7 +50,7 @@ const scopeOf = (request: ApprovalRequest): string =>
 /** The user must not be able to allow what the dialog cannot show. */
 function assertShowable(args: Record<string, unknown>): void {
   if (Object.keys(args).length <= MAX_CONSENT_ROWS && !isTooDeep(args)) return;
-  const message = `The call has over ${MAX_CONSENT_ROWS} arguments or ${MAX_JSON_DEPTH} levels of nesting, which is too much to show for consent. It did not run.`;
+  const message = `The call has over ${MAX_CONSENT_ROWS} arguments or ${MAX_JSON_DEPTH} levels of nesting, which is too much to show for consent.`;
   throw new McpUiError('limit-exceeded', message);
 }
 

@@ -20,6 +20,14 @@ export type SampleResult = CreateMessageResult | CreateMessageResultWithTools;
 export interface InputHandlers {
   /** Answers a server's question to the user. Without it, a question ends the call with `needs-input`. */
   onElicit?(params: ElicitParams, options: { signal: AbortSignal }): Answer<ElicitResult>;
+  /**
+   * Asks the same question again, because its answer did not get through. The server still waits.
+   * Without it, such a failure ends the call.
+   */
+  onElicitAgain?(
+    params: ElicitParams,
+    options: { signal: AbortSignal; failure: McpUiError },
+  ): Answer<ElicitResult>;
   /** Answers a server's request for a model's completion. */
   onSample?(params: SampleParams, options: { signal: AbortSignal }): Answer<SampleResult>;
 }
@@ -37,15 +45,38 @@ export const INPUT_KINDS = new Map<unknown, InputKind>([
 
 /** Begins a state that an adapter of the kit made, for a call that is waiting on its server. */
 export const KIT_STATE = 'mcp-web-components:';
-/** Sent as the only answer to such a state, it ends the call. */
+/** Begins the state of a call that an adapter holds in memory, because its server keeps it open. */
+export const HELD_STATE = `${KIT_STATE}held:`;
+/** Sent as the only answer to such a state, it ends the call. The result then has an `effect`. */
 export const WITHDRAWN = `${KIT_STATE}withdrawn`;
 
 export const isInputRequired = (result: unknown): result is InputRequired =>
   asRecord(result).resultType === 'input_required';
 
+export const isWithdrawal = ({ inputResponses }: { inputResponses?: unknown }): boolean =>
+  Object.hasOwn(asRecord(inputResponses), WITHDRAWN);
+
+/** Whether a request goes on with a call whose tool has already begun. */
+export function isContinuation(params: object): boolean {
+  const { requestState, inputResponses } = asRecord(params);
+  return (requestState ?? inputResponses) !== undefined;
+}
+
+export const expired = (server: string): McpUiError =>
+  errorFor(
+    'expired',
+    `The question of server ${quote(server)} is not open to this answer. It has expired, has been answered, is another user's, or is held by another instance of the backend. With several instances, an older server needs sticky sessions.`,
+    { effect: 'not-sent' },
+  );
+
+export const stoppedWaiting = (server: string, cause?: unknown): McpUiError =>
+  errorFor('expired', `Server ${quote(server)} stopped waiting for the answer to its question.`, {
+    cause,
+  });
+
 export const needsInput = (server: string, cause?: unknown): McpUiError =>
   errorFor(
     'needs-input',
-    `Server ${quote(server)} asked for input that this caller cannot give, so the call was ended. The tool may have run in part. Call it from an element, or pass onElicit. A request for a model needs handlers.createMessage.`,
+    `Server ${quote(server)} asked for input that this caller cannot give. Call it from an element, or pass onElicit. A request for a model needs handlers.createMessage.`,
     { cause },
   );

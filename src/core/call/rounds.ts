@@ -1,22 +1,29 @@
 // Answers what a call asks for, round by round, until it has a result. It is loaded on need.
 import type { CallParams } from '../adapter.js';
-import { abortable, pause } from '../async.js';
-import { McpUiError, errorFor, isUiError, messageOf } from '../errors.js';
+import { abortable, childOf, onAbort, pause } from '../async.js';
+import { callError, requestEffect } from '../effect.js';
+import { McpUiError, errorFor, isUiError, messageOf, toUiError } from '../errors.js';
 import { asRecord, asString, isRecord, plainCopy, type JsonObject } from '../json.js';
-import { MAX_QUESTIONS_PER_ROUND, MAX_QUESTION_ROUNDS } from '../limits.js';
+import {
+  CALL_SILENCE_TIMEOUT_MS,
+  MAX_QUESTIONS_PER_ROUND,
+  MAX_QUESTION_ROUNDS,
+} from '../limits.js';
 import { quote } from '../text.js';
 import { checkQuestion } from './check-question.js';
 import {
   INPUT_KINDS,
   isInputRequired,
   needsInput,
+  stoppedWaiting,
+  type Answer,
   type InputHandlers,
   type InputRequired,
   type SampleParams,
 } from './input.js';
 
-/** A round with no question is a server saying "come back later". */
-const EMPTY_ROUND_MS = 250;
+/** A round with no question is a server saying "come back later". The pauses grow between these. */
+const EMPTY_ROUND_MS = { first: 250, max: 5_000 };
 
 export type Continuation = Pick<CallParams, 'inputResponses' | 'requestState'>;
 
@@ -24,71 +31,128 @@ export interface RoundContext extends InputHandlers {
   server: string;
   signal: AbortSignal;
   send(continuation: Continuation): Promise<unknown>;
+  /** Aborts when the server stops waiting for the latest round's answers. */
+  closed(): AbortSignal;
+}
+
+/** One request for input. `again` is for after its answer has failed to get through. */
+interface Question {
+  key: string;
+  ask(signal: AbortSignal): Answer<unknown>;
+  again?(signal: AbortSignal, failure: McpUiError): Answer<unknown>;
 }
 
 export async function answerRounds(first: InputRequired, context: RoundContext): Promise<unknown> {
   let result: unknown = first;
-  for (let round = 1; isInputRequired(result); round++) {
+  let rounds = 0;
+  let waitedMs = 0;
+  while (isInputRequired(result)) {
+    const requestState = asString(result.requestState);
     const requests = Object.entries(asRecord(result.inputRequests));
-    if (round > MAX_QUESTION_ROUNDS)
+    if (!requests.length) {
+      if (waitedMs >= CALL_SILENCE_TIMEOUT_MS) throw neverReady(context);
+      const delay = Math.min(Math.max(waitedMs, EMPTY_ROUND_MS.first), EMPTY_ROUND_MS.max);
+      await pause(delay, context.signal);
+      waitedMs += delay;
+      result = await context.send({ requestState });
+      continue;
+    }
+    waitedMs = 0;
+    if (++rounds > MAX_QUESTION_ROUNDS)
       throw overLimit(context, `${MAX_QUESTION_ROUNDS} rounds of questions`);
     if (requests.length > MAX_QUESTIONS_PER_ROUND)
       throw overLimit(context, `${MAX_QUESTIONS_PER_ROUND} questions at once`);
     // All are checked before any is asked, so that the user answers nothing in vain.
-    const askers = requests.map(
-      ([key, request]) => [key, askerFor(asRecord(request), context)] as const,
-    );
-    const answers: [string, unknown][] = [];
-    for (const [key, ask] of askers) answers.push([key, await answerOf(ask, context)]);
-    if (!answers.length) await pause(EMPTY_ROUND_MS, context.signal);
-    context.signal.throwIfAborted();
-    result = await context.send({
-      inputResponses: answers.length ? Object.fromEntries(answers) : undefined,
-      requestState: asString(result.requestState),
-    });
+    const questions = requests.map(([key, request]) => toQuestion(key, asRecord(request), context));
+    result = await answerRound(questions, requestState, context);
   }
   return result;
 }
 
+async function answerRound(
+  questions: Question[],
+  requestState: string | undefined,
+  context: RoundContext,
+): Promise<unknown> {
+  const answers = new Map<string, JsonObject | undefined>();
+  for (const { key, ask } of questions) answers.set(key, await answerOf(ask, context));
+  const { key, again } = questions.at(-1)!;
+  for (;;) {
+    try {
+      const inputResponses = Object.fromEntries([...answers].filter(([, answer]) => answer));
+      return await context.send({ inputResponses, requestState });
+    } catch (error) {
+      if (!again || !canSendAgain(error)) throw error;
+      const failure = callError(error, 'may-have-run');
+      answers.set(key, await answerOf((signal) => again(signal, failure), context));
+    }
+  }
+}
+
+/** A browser cannot prove that a request with no connection was not sent, so the user decides. */
+function canSendAgain(error: unknown): boolean {
+  const { reason } = toUiError(error);
+  if (reason === 'expired' || reason === 'declined') return false;
+  return reason === 'unreachable' || requestEffect(error) === 'not-sent';
+}
+
 const overLimit = ({ server }: RoundContext, limit: string): McpUiError =>
-  new McpUiError(
-    'limit-exceeded',
-    `Server ${quote(server)} went over the limit of ${limit}, so the call was ended. The tool may have run in part.`,
+  new McpUiError('limit-exceeded', `Server ${quote(server)} went over the limit of ${limit}.`);
+
+const neverReady = ({ server }: RoundContext): McpUiError =>
+  errorFor(
+    'timeout',
+    `Server ${quote(server)} has said to come back later for ${CALL_SILENCE_TIMEOUT_MS / 60_000} minutes.`,
   );
 
-function askerFor(
+function toQuestion(
+  key: string,
   { method, params }: JsonObject,
-  { server, signal, onElicit, onSample }: RoundContext,
-): () => Promise<unknown> {
+  { server, onElicit, onElicitAgain, onSample }: RoundContext,
+): Question {
   const kind = INPUT_KINDS.get(method);
   if (kind === 'sampling' && onSample)
-    return async () => onSample(asRecord(params) as SampleParams, { signal });
+    return { key, ask: (signal) => onSample(asRecord(params) as SampleParams, { signal }) };
   if (kind !== 'elicitation' || !onElicit) throw needsInput(server);
   const question = checkQuestion(params, server);
-  return async () => {
-    const { action, content } = asRecord(await onElicit(question, { signal }));
+  async function checked(answer: unknown): Promise<JsonObject> {
+    const { action, content } = asRecord(await answer);
     if (action === 'decline' || action === 'cancel') return { action };
     if (action !== 'accept')
       throw new TypeError('its action must be "accept", "decline" or "cancel"');
     return question.mode === 'url'
       ? { action }
       : { action, content: isRecord(content) ? plainCopy(content) : {} };
+  }
+  return {
+    key,
+    ask: (signal) => checked(onElicit(question, { signal })),
+    again:
+      onElicitAgain && ((signal, failure) => checked(onElicitAgain(question, { signal, failure }))),
   };
 }
 
+/** Resolves with nothing if the server stops waiting. The next request then learns how it went on. */
 async function answerOf(
-  ask: () => Promise<unknown>,
-  { server, signal }: RoundContext,
-): Promise<unknown> {
+  ask: Question['ask'],
+  { server, signal, closed }: RoundContext,
+): Promise<JsonObject | undefined> {
+  if (closed().aborted) return undefined;
+  const open = childOf(signal);
+  const stopWatching = onAbort(closed(), () => open.abort(stoppedWaiting(server)));
   try {
     signal.throwIfAborted();
-    const answer = await abortable(ask(), signal);
+    const answer = await abortable(ask(open.signal), open.signal);
     if (isRecord(answer)) return answer;
     throw new TypeError('it must be an object');
   } catch (cause) {
     signal.throwIfAborted();
+    if (open.signal.aborted) return undefined;
     if (isUiError(cause)) throw cause;
-    const message = `The page failed to answer server ${quote(server)} (${messageOf(cause)}), so the call was ended. The tool may have run in part.`;
+    const message = `The page failed to answer server ${quote(server)} (${messageOf(cause)}).`;
     throw errorFor('needs-input', message, { cause });
+  } finally {
+    stopWatching();
+    open.release();
   }
 }

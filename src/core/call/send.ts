@@ -1,5 +1,6 @@
 import type { CallToolResult, Progress, Tool } from '@modelcontextprotocol/client';
-import type { McpAdapter } from '../adapter.js';
+import type { CallOptions, McpAdapter } from '../adapter.js';
+import { callError } from '../effect.js';
 import { errorFor } from '../errors.js';
 import { plainCopy } from '../json.js';
 import { quote } from '../text.js';
@@ -21,7 +22,8 @@ export interface CallObserver {
   onResult(call: SentCall, result: CallToolResult): void;
 }
 
-export interface SendContext extends CallObserver, InputHandlers {
+export interface SendContext
+  extends CallObserver, InputHandlers, Pick<CallOptions, 'onQueued' | 'onCancel'> {
   adapter: McpAdapter;
   tool: Tool;
   confirm: Confirm | undefined;
@@ -32,21 +34,26 @@ export interface SendContext extends CallObserver, InputHandlers {
 
 /** Every call of a frame or its app goes through here, so that none can skip the user's consent. */
 export async function sendCall(call: SentCall, context: SendContext): Promise<CallToolResult> {
-  const { signal, onProgress, onElicit, onSample } = context;
+  const { signal, onProgress, onQueued, onCancel, onElicit, onElicitAgain, onSample } = context;
   const { caller, ...params } = call;
-  if (needsConsent(context.confirm, context.tool)) {
-    const approved = await context.approve({ kind: 'tool', ...call }, signal);
-    if (!approved) throw errorFor('declined', `Running ${quote(call.name)} was not approved.`);
+  try {
+    const isApproved =
+      !needsConsent(context.confirm, context.tool) ||
+      (await context.approve({ kind: 'tool', ...call }, signal));
+    if (!isApproved) throw errorFor('declined', `Running ${quote(call.name)} was not approved.`);
+  } catch (error) {
+    throw signal.aborted ? error : callError(error, 'not-sent');
   }
   signal.throwIfAborted();
   context.onSend(plainCopy(call));
-  // The page hears of the call just before it goes out, and may cancel it then.
-  signal.throwIfAborted();
   const result = await callThrough(context.adapter, params, {
     signal,
     caller,
     onProgress,
+    onQueued,
+    onCancel,
     onElicit,
+    onElicitAgain,
     onSample,
   });
   context.onResult(call, result);

@@ -2,7 +2,8 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { CallOptions, McpAdapter } from '../adapter.js';
 import { abortable } from '../async.js';
 import { callThrough } from '../call/call-through.js';
-import { McpUiError, messageOf, toUiError } from '../errors.js';
+import { callError, sentenceFor } from '../effect.js';
+import { McpUiError, messageOf, type CallEffect } from '../errors.js';
 import type { JsonObject } from '../json.js';
 import { quote } from '../text.js';
 import { maxHeightOf, resourceUriOf } from '../tool-meta.js';
@@ -23,7 +24,9 @@ export async function callTool(
 ): Promise<CallOutcome> {
   const refuse = (problem: string): CallOutcome => ({
     tool,
-    result: errorResult(`${problem} Nothing was run. Call it again as described.\n\n${describe()}`),
+    result: errorResult(
+      `${problem} ${sentenceFor('not-sent')} Call it again as described.\n\n${describe()}`,
+    ),
   });
   const read = readArguments(given);
   if ('problem' in read) return refuse(read.problem);
@@ -33,41 +36,37 @@ export async function callTool(
     return refuse(`Missing required arguments: ${missing.map(quote).join(', ')}.`);
 
   const options: CatalogCallOptions = { caller: 'model', ...callOptions };
-  const { signal } = options;
-  signal?.throwIfAborted();
   if (server === undefined)
     return { tool, result: await execute(name, builtin, read.args, options) };
-  try {
-    const result = await callThrough(adapter, { server, name, arguments: read.args }, options);
-    const resourceUri = resourceUriOf(definition);
-    if (resourceUri === undefined) return { tool, result };
-    return {
-      tool,
-      result,
-      app: { server, tool: name, resourceUri, maxHeight: maxHeightOf(definition) },
-    };
-  } catch (error) {
-    signal?.throwIfAborted();
-    throw toUiError(error);
-  }
+  const result = await callThrough(adapter, { server, name, arguments: read.args }, options);
+  const resourceUri = resourceUriOf(definition);
+  if (resourceUri === undefined) return { tool, result };
+  return {
+    tool,
+    result,
+    app: { server, tool: name, resourceUri, maxHeight: maxHeightOf(definition) },
+  };
 }
 
 async function execute(
   name: string,
   builtin: BuiltinTool | undefined,
   args: JsonObject,
-  options: CallOptions,
+  { onCancel, ...options }: CallOptions,
 ): Promise<CallToolResult> {
+  const { signal } = options;
   if (!builtin?.execute) {
-    throw new McpUiError(
-      'tool-not-allowed',
-      `The built-in ${quote(name)} has no execute function, so the host must run it itself.`,
-    );
+    const message = `The built-in ${quote(name)} has no execute function, so the host must run it itself.`;
+    throw callError(new McpUiError('tool-not-allowed', message), 'not-sent');
   }
+  let effect: CallEffect = 'not-sent';
   try {
-    return toResult(await abortable(builtin.execute(args, options), options.signal));
+    signal?.throwIfAborted();
+    effect = 'may-have-run';
+    return toResult(await abortable(builtin.execute(args, options), signal));
   } catch (error) {
-    options.signal?.throwIfAborted();
-    return errorResult(messageOf(error));
+    if (!signal?.aborted) return errorResult(messageOf(error));
+    onCancel?.(Promise.resolve(effect));
+    throw signal.reason;
   }
 }

@@ -3,7 +3,8 @@ import type { CallOptions, ServerInfo } from '../adapter.js';
 import type { InputHandlers } from '../call/input.js';
 import type { McpUiError } from '../errors.js';
 
-export interface CatalogCallOptions extends Omit<CallOptions, 'accepts'>, InputHandlers {}
+export interface CatalogCallOptions
+  extends Omit<CallOptions, 'accepts' | 'onQuestionClosed'>, InputHandlers {}
 
 /** One of the host's own tools. */
 export interface BuiltinTool extends Omit<Tool, 'inputSchema'> {

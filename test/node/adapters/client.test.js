@@ -25,7 +25,8 @@ const STOPPED = {
 const CUT_OFF = {
   code: 'adapter-failed',
   reason: 'interrupted',
-  message: /^Server "main" stopped, or was cut off, before it answered. The tool may have run/,
+  message: /^Server "main" stopped, or was cut off, before it answered/,
+  effect: 'may-have-run',
 };
 const LIMIT = { timeout: 20_000 };
 

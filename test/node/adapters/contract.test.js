@@ -159,8 +159,8 @@ for (const [subject, start] of Object.entries(SUBJECTS)) {
       });
       await assert.rejects(call('crashes'), {
         rpcCode: -32603,
-        message:
-          'Server "main" had an internal error. Its log has the cause. The tool may have run.',
+        message: 'Server "main" had an internal error. Its log has the cause.',
+        effect: 'ended',
       });
     });
 

@@ -39,7 +39,7 @@ test('a call whose connection drops is not sent again', async (t) => {
   const callTool = () => new Promise(() => (calls++, http.dropConnections()));
   const http = await serve(t, fakeAdapter({ a: [] }, { callTool }));
   const adapter = fetchAdapter(http.url);
-  await assert.rejects(adapter.callTool(CALL), { code: 'adapter-failed', message: /may have run/ });
+  await assert.rejects(adapter.callTool(CALL), { code: 'adapter-failed', effect: 'may-have-run' });
   await adapter.listServers();
   assert.equal(calls, 1);
 });

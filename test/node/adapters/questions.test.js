@@ -59,7 +59,7 @@ const SUBJECTS = {
   '2025, a client of SDK v2': async (t, asking) =>
     clientAdapter({ main: await ownClient(t, (await sessionServer(t, asking)).url) }),
   '2025, the handler': async (t, asking) =>
-    fetchAdapter(await served(t, [await linked(t, asking)])),
+    fetchAdapter(await served(t, [await linked(t, asking)], { userOf: () => 'ada' })),
   '2026, connectAdapter': async (t, asking) =>
     connected(t, (await sessionlessServer(t, asking)).url),
   '2026, a client of SDK v2': async (t, asking) =>
@@ -75,7 +75,7 @@ async function callerOn(t, adapter) {
   await catalog.refresh();
   catalog.close();
   return async (name, args, options) =>
-    JSON.parse(textOf((await catalog.call(name, args, options)).result));
+    JSON.parse(textOf((await catalog.call(name, args, { user: 'ada', ...options })).result));
 }
 
 async function setUp(t, start) {
@@ -112,7 +112,7 @@ for (const [subject, start] of Object.entries(SUBJECTS)) {
         );
         assert.equal(withdrawn.aborted, true);
         if (name === 'task') await until(() => asking.hasCancelledTask());
-        else if (subject.startsWith('2025')) await until(() => asking.cancelled);
+        else if (subject.startsWith('2025')) await until(() => asking.ended);
         assert.deepEqual(await call('ask', { rounds: [[form('next')]] }, { onElicit: echo }), [
           [accept('next')],
         ]);

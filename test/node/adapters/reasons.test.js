@@ -13,20 +13,24 @@ const HTML = { 'content-type': 'text/html' };
 const ADAPTERS = { fetchAdapter, connectAdapter: (url) => connectAdapter(url, { id: 'main' }) };
 
 for (const [name, adapterFor] of Object.entries(ADAPTERS)) {
-  for (const [status, headers, code, reason, message] of [
-    [401, {}, 'denied', 'signed-out', /did not run. Sign in/],
-    [403, {}, 'denied', 'forbidden', /did not run. Ask for access/],
-    [404, {}, 'adapter-failed', 'not-mcp', /HTTP 404. The tool did not run. Check that/],
-    [200, HTML, 'adapter-failed', 'not-mcp', /an HTML page, such as a login page/],
-    [429, {}, 'adapter-failed', 'rate-limited', /did not run. Wait/],
-    [500, {}, 'adapter-failed', 'server-error', /HTTP 500/],
-    [504, {}, 'adapter-failed', 'timeout', /proxy's timeout/],
+  for (const [status, headers, code, reason, message, effect] of [
+    [401, {}, 'denied', 'signed-out', /Sign in/, 'not-sent'],
+    [403, {}, 'denied', 'forbidden', /Ask for access/, 'not-sent'],
+    [404, {}, 'adapter-failed', 'not-mcp', /HTTP 404. Check that/, 'not-sent'],
+    [200, HTML, 'adapter-failed', 'not-mcp', /an HTML page, such as a login page/, 'not-sent'],
+    [429, {}, 'adapter-failed', 'rate-limited', /Wait/, 'not-sent'],
+    [500, {}, 'adapter-failed', 'server-error', /HTTP 500/, 'may-have-run'],
+    [504, {}, 'adapter-failed', 'timeout', /proxy's timeout/, 'may-have-run'],
   ]) {
     test(`${name}: HTTP ${status} is ${reason}`, async (t) => {
       const { url } = await listen(t, (_, response) =>
         response.writeHead(status, headers).end('<p>'),
       );
       await assert.rejects(adapterFor(url).callTool(CALL), { code, reason, message });
+      // The SDK adapter meets the failure while it connects, before it has sent the call.
+      await assert.rejects(adapterFor(url).callTool(CALL), {
+        effect: name === 'fetchAdapter' ? effect : 'not-sent',
+      });
     });
   }
 
@@ -35,7 +39,7 @@ for (const [name, adapterFor] of Object.entries(ADAPTERS)) {
     stop();
     await assert.rejects(adapterFor(url).callTool(CALL), {
       reason: 'unreachable',
-      message: /did not run/,
+      effect: 'not-sent',
     });
   });
 
@@ -45,7 +49,7 @@ for (const [name, adapterFor] of Object.entries(ADAPTERS)) {
   });
 }
 
-test("so is one that a page's own adapter passes on, but an empty result is none", async () => {
+test("a gateway's error that a page's own adapter passes on is a failure, and an empty result is not", async () => {
   let answer = { message: 'expired' };
   const catalog = new ToolCatalog(
     fakeAdapter({ a: [tool('x')] }, { callTool: async () => answer }),

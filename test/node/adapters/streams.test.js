@@ -174,7 +174,8 @@ test('a call whose heartbeats stop is interrupted, and one that has them goes on
   for (let i = 0; i < 2; i++) {
     await assert.rejects(call(fetchAdapter(silent.url)), {
       reason: 'interrupted',
-      message: /went silent.*may have run/,
+      message: /went silent/,
+      effect: 'may-have-run',
     });
   }
   end.resolve({ content: [{ type: 'text', text: 'done' }] });

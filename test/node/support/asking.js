@@ -38,6 +38,8 @@ export const SAMPLE = {
 export class Asking {
   starts = [];
   cancelled = 0;
+  /** How many runs of an older server's `ask` have returned or thrown. */
+  ended = 0;
   gate = Promise.resolve();
   hasVisited = false;
   /** The HTML of the app that the `view` tool has. */
@@ -84,7 +86,7 @@ export class Asking {
       // The second way sends the question on the session's stream, with no tie to the call.
       return askAll(rounds, (request) =>
         unrelated ? server.server.request(request, z.any()) : extra.sendRequest(request, z.any()),
-      );
+      ).finally(() => this.ended++);
     });
     server.registerTool('visit', { inputSchema: { url: z.string() } }, ({ url }) => {
       if (!this.hasVisited) throw new UrlElicitationRequiredError([visit(url).params]);

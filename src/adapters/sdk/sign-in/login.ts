@@ -1,10 +1,11 @@
 // The user's sign-in to one server, which every adapter and element with that URL shares.
 import type { FetchLike } from '@modelcontextprotocol/client';
-import { abortable } from '../../../core/async.js';
+import { abortable, within } from '../../../core/async.js';
 import type { AuthMethod, AuthSettings, SignIn, SignInRequest } from '../../../core/control.js';
 import { Emitter } from '../../../core/emitter.js';
 import { errorFor, toUiError, type McpUiError } from '../../../core/errors.js';
 import { asRecord, asString, withoutNulls } from '../../../core/json.js';
+import { DELIVERY_TIMEOUT_MS } from '../../../core/limits.js';
 import { Credentials } from './credentials.js';
 import { pastedGrant, supersedes, type Grant } from './grant.js';
 import { loadOAuth } from './load-oauth.js';
@@ -34,6 +35,8 @@ export class Login implements SignIn {
   #challenge: string | undefined;
   #attempt: SignIn['attempt'];
   #flow: AbortController | undefined;
+  /** The connections that still use earlier credentials. */
+  readonly #closing = new Set<Promise<void>>();
 
   private constructor(url: URL) {
     this.#url = url;
@@ -113,8 +116,15 @@ export class Login implements SignIn {
     this.#revoke(this.#replace({}));
   }
 
+  /** Keeps a replaced token valid until this connection has closed, since a cancel needs the token. */
+  revokeAfter(closed: Promise<void>): void {
+    this.#closing.add(closed);
+    void closed.finally(() => this.#closing.delete(closed));
+  }
+
   #revoke(ended: Promise<Grant>): void {
-    ended
+    within(DELIVERY_TIMEOUT_MS, Promise.all(this.#closing))
+      .then(() => ended)
       .then(
         async (grant) => grant.discovery && (await loadOAuth()).revoke(grant, this.#settings.fetch),
       )

@@ -217,7 +217,7 @@ export async function refresh(grant: Grant, send?: FetchLike): Promise<Grant> {
     if (isRefused || isUiError(error)) return signedOut;
     // The grant may still be good, so it is kept for a retry.
     const problem = 'needs a new token, and its login server gave none.';
-    throw new Fault('unreachable', problem, 'Retry, or sign out and in again.', 'none');
+    throw new Fault('unreachable', problem, 'Retry, or sign out and in again.', 'not-sent');
   }
 }
 

@@ -13,7 +13,12 @@ import { encodeError, type Outcome } from './wire.js';
 const HEARTBEAT_MS = 10_000;
 const CREDENTIAL_HEADER = /cookie|auth|token|key|session|user|tenant/;
 
-export class Visit {
+export interface Identity {
+  user: string | undefined;
+  sender: Sender;
+}
+
+export class RequestContext {
   readonly request: Request;
   readonly #options: HandlerOptions;
   #adapter: Promise<McpAdapter> | undefined;
@@ -27,15 +32,14 @@ export class Visit {
   async refusalOf(action: Action): Promise<Refusal | undefined> {
     const verdict = await this.#options.authorize(this.request, action);
     if (verdict === true) return undefined;
-    const outcome = action.type === 'tool-call' ? ' The tool did not run.' : '';
     return verdict === 'signed-out'
-      ? new Refusal(401, `You are signed out.${outcome} Sign in, then retry.`, {
+      ? new Refusal(401, 'You are signed out. Sign in, then retry.', {
           code: 'denied',
           reason: verdict,
         })
       : new Refusal(
           403,
-          `You are not allowed to do this.${outcome} Ask for access, or sign in as another user.`,
+          'You are not allowed to do this. Ask for access, or sign in as another user.',
           { code: 'denied', reason: 'forbidden' },
         );
   }
@@ -77,13 +81,14 @@ export class Visit {
     });
   }
 
-  async sender(): Promise<Sender> {
-    const id = await this.#options.userOf?.(this.request);
+  /** Who is asking, in the two forms that an adapter is told. */
+  async identity(): Promise<Identity> {
+    const user = await this.#options.userOf?.(this.request);
     const credentials: string[] = [];
     this.request.headers.forEach(
       (value, name) => CREDENTIAL_HEADER.test(name) && credentials.push(name, value),
     );
-    return { id: await sha256(id ?? credentials), isExact: id !== undefined };
+    return { user, sender: { id: await sha256(user ?? credentials), isExact: user !== undefined } };
   }
 
   /** What one user's adapter calls public may still differ from another user's. */

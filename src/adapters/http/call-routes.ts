@@ -1,0 +1,139 @@
+// The handler's side of a tool call: running it, cancelling it, and keeping its open questions.
+import type { CallParams, McpAdapter } from '../../core/adapter.js';
+import {
+  KIT_STATE,
+  expired,
+  isContinuation,
+  isInputRequired,
+  isWithdrawal,
+} from '../../core/call/input.js';
+import { withdraw } from '../../core/call/withdraw.js';
+import { refuseIfTooDeep } from '../../core/clean.js';
+import { requestEffect } from '../../core/effect.js';
+import type { CallEffect } from '../../core/errors.js';
+import { ExpiringMap } from '../../core/expiring-map.js';
+import { sha256 } from '../../core/ids.js';
+import { asRecord, asString } from '../../core/json.js';
+import { DELIVERY_TIMEOUT_MS, HELD_CALL_TTL_MS } from '../../core/limits.js';
+import { CallLedger, type Listening } from './call-ledger.js';
+import type { CallStore } from './call-store.js';
+import type { OperationRequest } from './request.js';
+import type { Identity, RequestContext } from './request-context.js';
+import { decodeError, encodeError, withSentence, type CancelAnswer, type Outcome } from './wire.js';
+
+const OWNER_MARK = '#owner:';
+
+interface AllowedCall extends Omit<OperationRequest, 'params'> {
+  params: CallParams;
+  adapter: McpAdapter;
+  identity: Identity;
+}
+
+/** A call that waits on its server for an answer. */
+interface OpenQuestion {
+  /** Ends the call as the user who made it. */
+  withdraw(): Promise<CallEffect>;
+  withdrawal?: Promise<CallEffect>;
+  server: { hasStoppedWaiting: boolean };
+}
+
+/** The mark travels with the state, so any instance can tell whose question an answer is for. */
+const markedFor = async (user: string, state = ''): Promise<string> =>
+  state + OWNER_MARK + (await sha256([user, state]));
+
+function unmarked(state: string): string {
+  const end = state.lastIndexOf(OWNER_MARK);
+  return end < 0 ? state : state.slice(0, end);
+}
+
+export class CallRoutes {
+  readonly #ledger: CallLedger;
+  /** By the adapter's state. Nobody can guess one, and only its call's page has been told it. */
+  readonly #questions = new ExpiringMap<OpenQuestion>();
+
+  constructor(store: CallStore | undefined) {
+    this.#ledger = new CallLedger(store);
+  }
+
+  async run(context: RequestContext, call: AllowedCall, listening: Listening): Promise<Outcome> {
+    const { callId, params, identity } = call;
+    const work = (options: Listening): Promise<Outcome> =>
+      context.outcomeOf(this.#send(call, options), options.signal);
+    const outcome = callId
+      ? await this.#ledger
+          .once({ callId, params, ...identity }, work, listening, (error) => context.log(error))
+          .catch((error: unknown) => encodeError(context.report(error, listening.signal)))
+      : await work(listening);
+    return 'error' in outcome ? withSentence(outcome, isContinuation(params)) : outcome;
+  }
+
+  /** `authorize` allowed the call when it began, and only its sender can end it. */
+  async cancel(context: RequestContext, callId: string): Promise<CancelAnswer> {
+    const outcome = await this.#ledger.cancel(callId, (await context.identity()).sender);
+    if (!outcome) return { isUnknown: true };
+    if ('error' in outcome) return { effect: requestEffect(decodeError(outcome)) };
+    if (!isInputRequired(outcome.result)) return { effect: 'ended' };
+    // The question crossed the cancel, so the page will never answer it.
+    return { effect: await this.#withdraw(outcome.result.requestState) };
+  }
+
+  /** Returns nothing unless this is a withdrawal, of a question that this instance has passed on. */
+  withdraw(params: CallParams): Promise<CallEffect> | undefined {
+    return isWithdrawal(params) ? this.#withdraw(params.requestState) : undefined;
+  }
+
+  isClosed(state: string): boolean {
+    return !!this.#questions.get(unmarked(state))?.server.hasStoppedWaiting;
+  }
+
+  #withdraw(given = ''): Promise<CallEffect> | undefined {
+    const state = unmarked(given);
+    const question = this.#questions.get(state);
+    if (!question) return undefined;
+    // It is kept a little longer, for a page that asks again because it has missed the answer.
+    this.#questions.set(state, question, DELIVERY_TIMEOUT_MS);
+    return (question.withdrawal ??= question.withdraw());
+  }
+
+  async #send(call: AllowedCall, listening: Listening): Promise<unknown> {
+    const { adapter, caller, accepts, identity } = call;
+    const { user } = identity;
+    const params = await paramsOwnedBy(user, call.params);
+    const server = { hasStoppedWaiting: false };
+    const onQuestionClosed = (): void => void (server.hasStoppedWaiting = true);
+    const options = { ...listening, ...identity, caller, accepts, onQuestionClosed };
+    const answered = params.requestState ?? '';
+    const result: unknown = await adapter.callTool(params, options).catch((error: unknown) => {
+      if (requestEffect(error) !== 'not-sent') this.#questions.delete(answered);
+      throw error;
+    });
+    this.#questions.delete(answered);
+    if (!isInputRequired(result)) return refuseIfTooDeep(result);
+
+    const state = asString(result.requestState);
+    if (state?.startsWith(KIT_STATE)) {
+      const end = withdrawerOf(call, state);
+      this.#questions.set(state, { server, withdraw: end }, HELD_CALL_TTL_MS);
+    }
+    const requestState = user === undefined ? state : await markedFor(user, state);
+    return refuseIfTooDeep({ ...asRecord(result), requestState });
+  }
+}
+
+/** The parameters without their owner's mark. It throws if they answer another user's question. */
+async function paramsOwnedBy(user: string | undefined, params: CallParams): Promise<CallParams> {
+  const { server, requestState: given } = params;
+  if (given === undefined || (user === undefined && !given.includes(OWNER_MARK))) return params;
+  const state = unmarked(given);
+  if (user === undefined || given !== (await markedFor(user, state))) throw expired(server);
+  return { ...params, requestState: state || undefined };
+}
+
+/** A function of its own, so that the closure does not keep the call's arguments in memory. */
+function withdrawerOf(
+  { adapter, caller, identity, params: { server, name } }: AllowedCall,
+  requestState: string,
+): () => Promise<CallEffect> {
+  const asked = { resultType: 'input_required', requestState } as const;
+  return () => withdraw(adapter, { server, name }, asked, { caller, ...identity });
+}

@@ -1,0 +1,25 @@
+// A cancel, or an answer to an older server, does no harm if it arrives twice, and much if it is
+// lost: the tool goes on, or waits for ever. So these are sent until they get through.
+import { pause, withTimeout } from '../async.js';
+import { isRefusal } from '../errors.js';
+import { DELIVERY_TIMEOUT_MS } from '../limits.js';
+
+const ATTEMPT_TIMEOUT_MS = 3_000;
+const FIRST_DELAY_MS = 200;
+const MAX_DELAY_MS = 2_000;
+
+/** Rejects with the last failure when time is up, and at once with one that `isFinal`. */
+export async function insist<T>(
+  send: (signal: AbortSignal) => Promise<T>,
+  isFinal: (error: unknown) => boolean = isRefusal,
+): Promise<T> {
+  const giveUpAt = Date.now() + DELIVERY_TIMEOUT_MS;
+  for (let delay = FIRST_DELAY_MS; ; delay = Math.min(delay * 2, MAX_DELAY_MS)) {
+    try {
+      return await withTimeout(ATTEMPT_TIMEOUT_MS, 'The server', undefined, send);
+    } catch (error) {
+      if (isFinal(error) || Date.now() + delay >= giveUpAt) throw error;
+    }
+    await pause(delay);
+  }
+}
