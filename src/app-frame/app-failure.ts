@@ -13,10 +13,13 @@ export class AppFailure {
     return this.#last?.isDismissed ? undefined : this.#last?.error;
   }
 
-  /** An app that polls fails again and again, which must not bring a dismissed message back. */
-  show(error: McpUiError): void {
+  /**
+   * An app that polls fails again and again, which must not bring a dismissed message back. It does
+   * come back once the user has returned to the app, and may be waiting for it.
+   */
+  show(error: McpUiError, isAppInUse: boolean): void {
     // The message's button may be the user's only way to sign in.
-    const returns = error.reason === 'signed-out' && this.#last?.isDismissed;
+    const returns = this.#last?.isDismissed && (isAppInUse || error.reason === 'signed-out');
     const isRepeat = error.message === this.#last?.error.message && !returns;
     if (error.reason === 'declined' || isRepeat) return;
     this.#last = { error, isDismissed: false };

@@ -4,9 +4,10 @@ import { onAbort } from '../core/async.js';
 import type { ElicitParams } from '../core/call/input.js';
 import type { Asker } from '../core/call/questions.js';
 import { CallRunner } from '../core/call/runner.js';
-import { stageOf, type CallStage } from '../core/call/stage-of.js';
+import { isActive, stageOf, type CallStage } from '../core/call/stage-of.js';
 import { errorOf, isUnderWay, type Call, type CallData } from '../core/call/state.js';
 import { findTarget } from '../core/call/target.js';
+import { problemOf } from '../core/effect.js';
 import { McpUiError, isUiError, toUiError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { isReadOnly } from '../core/tool-meta.js';
@@ -79,6 +80,8 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
       (call, before) => {
         if (call.id !== before.id || call.input !== before.input || call.status !== before.status)
           this.dialogs.withdrawApprovals();
+        if (call.failure && !before.failure) this.dialogs.keepDraft();
+        if (call.effect !== before.effect) this.#settings.series?.onEffect?.();
         // The app hears of the change after the next render, in `afterRender`.
         this.#app.followCall(before);
         onChange();
@@ -95,7 +98,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
       onCallEvent: (event) => this.#runner.dispatch(event),
       onFailure: (error) => this.#report(error),
       onRequestFailure: (error) => {
-        this.appFailure.show(error);
+        this.appFailure.show(error, this.#appHasFocus);
         this.#emit(errorEvent(error));
       },
       onCloseRequest: () => void this.close(),
@@ -119,13 +122,14 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
 
   get stage(): CallStage | undefined {
     const { isApproving, question } = this.dialogs;
-    return stageOf(this.call, isApproving ? 'approving' : question && 'asking');
+    const obstacle =
+      this.#settings.autoCall && this.call.status === 'pending' ? this.error : undefined;
+    return stageOf(this.call, isApproving ? 'approving' : question && 'asking', obstacle);
   }
 
   /** Whether the app would lose something if it were unloaded now. */
   get isInUse(): boolean {
-    const awaitsPage = this.stage === 'running' || this.stage === 'streaming';
-    return this.dialogs.isOpen || awaitsPage || !!this.app.connection?.isBusy;
+    return this.dialogs.isOpen || isActive(this.stage) || !!this.app.connection?.isBusy;
   }
 
   get error(): McpUiError | undefined {
@@ -308,6 +312,11 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     return autoCall && !!name.tool && !!this.app.target && status === 'pending' && !lacksInput;
   }
 
+  get #appHasFocus(): boolean {
+    const iframe = this.app.surface?.iframe;
+    return !!iframe && (iframe.getRootNode() as ShadowRoot).activeElement === iframe;
+  }
+
   get #hasPageFailed(): boolean {
     return this.call.status === 'failed' && !this.call.ranHere;
   }
@@ -319,7 +328,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
 
   /** A tool lookup that fails both the app and the call is one event. */
   #report(error: McpUiError): void {
-    if (this.#reported?.message === error.message) return;
+    if (this.#reported && problemOf(this.#reported) === problemOf(error)) return;
     this.#reported = error;
     void this.#nextRender().then(() => this.#emit(errorEvent(error)));
   }

@@ -28,7 +28,7 @@ export class Dialogs {
     this.#settings = settings;
     this.#onChange = onChange;
     this.#consent = new Consent(onChange, onError);
-    this.#questions = new Questions(onChange);
+    this.#questions = new Questions(onChange, onError);
   }
 
   get consent(): ConsentDialog | undefined {
@@ -105,6 +105,10 @@ export class Dialogs {
     this.#questions.cancelAll();
     this.#coming.abort();
     this.#coming = new AbortController();
+  }
+
+  keepDraft(): void {
+    this.#questions.keepDraft();
   }
 
   forgetGrants(): void {

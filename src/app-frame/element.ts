@@ -12,7 +12,7 @@ import { KIT_INFO, type McpAdapter, type ProgramInfo } from '../core/adapter.js'
 import type { Confirm } from '../core/call/consent.js';
 import type { ViewState } from '../core/call/state.js';
 import type { AuthMethod } from '../core/control.js';
-import { McpUiError } from '../core/errors.js';
+import { McpUiError, type CallEffect } from '../core/errors.js';
 import { adapterOf, connectionSettingsOf } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
 import { flag } from '../ui/flag.js';
@@ -187,7 +187,7 @@ export class McpAppFrame extends StyledElement {
     return this.#frame.read('result');
   }
 
-  /** Why the call was cancelled. */
+  /** Why the call was cancelled. Setting it also cancels the frame's own call. */
   @property({ attribute: false })
   set toolCancelled(value: string | undefined) {
     this.#frame.assign('cancelReason', value);
@@ -231,6 +231,12 @@ export class McpAppFrame extends StyledElement {
   /** What the frame shows while its state is `error`. */
   get error(): McpUiError | undefined {
     return this.#frame.error;
+  }
+
+  /** Whether the tool of the frame's own call has run: `not-sent`, `may-have-run`, `ended` or `cancelled`. */
+  get effect(): CallEffect | undefined {
+    const { effect } = this.#frame.call;
+    return effect === 'cancelling' ? 'may-have-run' : effect;
   }
 
   readonly #hint = new SetupHint(this);

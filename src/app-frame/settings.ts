@@ -33,6 +33,8 @@ export interface RunSeries {
   granted: Set<string>;
   /** Takes the place of Retry, so that a corrected form is sent. */
   runAgain(): void;
+  /** The frame's `effect` has changed, which it can do after the frame has been removed. */
+  onEffect?(): void;
 }
 
 /** The element's properties as plain values, which is all that the code below it knows of it. */

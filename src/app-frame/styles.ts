@@ -211,7 +211,11 @@ export const frameStyles = css`
       linear-gradient(var(--_bg) 0 0) bottom / 100% 1.5em no-repeat local,
       linear-gradient(transparent, var(--_edge)) bottom / 100% 1.5em no-repeat;
   }
+  #asker + code {
+    float: inline-end;
+  }
   .question .message {
+    clear: both;
     white-space: pre-line;
   }
   .question .issue:empty {
@@ -224,8 +228,12 @@ export const frameStyles = css`
     border-radius: var(--_radius);
     background: var(--_surface);
   }
+  /* It stays in view under an app that is taller than the window. */
   .notice {
-    position: relative;
+    position: sticky;
+    inset-block-end: 0.5em;
+    border-radius: var(--_radius);
+    background: var(--_bg);
   }
   .notice strong {
     padding-inline-end: 5em;

@@ -3,40 +3,30 @@
 // it saw, `callThrough` adds that up, and only this file puts the sum into words.
 import { toUiError, type CallEffect, type McpUiError } from './errors.js';
 
-/** What can be known of a call that was stopped. The server has `cancelling` still to confirm. */
+/** A call's effect, or `cancelling` while the server has yet to confirm a cancel. */
 export type Ending = CallEffect | 'cancelling';
 
-const SENTENCES: Record<Ending, string> = {
-  'not-sent': 'The tool did not run.',
-  'may-have-run': 'The tool may have run, and may still be running.',
-  ended: 'The tool may have run, and is no longer running.',
-  cancelled: 'The call was cancelled. The tool may have run, in part or in full.',
-  cancelling: 'Asking the server to stop the tool…',
+/** For each ending, a sentence and the label for a card. They are among the elements' strings. */
+export const ENDING_WORDS = {
+  'effect-not-sent': 'The tool did not run.',
+  'effect-may-have-run': 'The tool may have run, and may still be running.',
+  'effect-ended': 'The tool may have run, and is no longer running.',
+  'effect-cancelled': 'The call was cancelled. The tool may have run, in part or in full.',
+  'effect-cancelling': 'Asking the server to stop the tool…',
+  cancelUnconfirmed: 'The server did not confirm that it has stopped.',
+  'ending-not-sent': 'Not run',
+  'ending-may-have-run': 'May be running',
+  'ending-ended': 'Ended',
+  'ending-cancelled': 'Cancelled',
+  'ending-cancelling': 'Cancelling',
 };
 
-const LABELS: Record<Ending, string> = {
-  'not-sent': 'Not run',
-  'may-have-run': 'May be running',
-  ended: 'Ended',
-  cancelled: 'Cancelled',
-  cancelling: 'Cancelling',
-};
-
-const keyed = <Prefix extends string>(
-  prefix: Prefix,
-  words: Record<Ending, string>,
-): Record<`${Prefix}${Ending}`, string> =>
-  Object.fromEntries(
-    Object.entries(words).map(([ending, text]) => [prefix + ending, text]),
-  ) as Record<`${Prefix}${Ending}`, string>;
-
-/** The elements' strings for each ending: a sentence, and a label for a card's header. */
-export const ENDING_WORDS = { ...keyed('effect-', SENTENCES), ...keyed('ending-', LABELS) };
-
-export const sentenceFor = (effect: CallEffect): string => SENTENCES[effect];
+const EFFECTS: CallEffect[] = ['not-sent', 'may-have-run', 'ended', 'cancelled'];
 
 export const isEffect = (value: unknown): value is CallEffect =>
-  typeof value === 'string' && value !== 'cancelling' && Object.hasOwn(SENTENCES, value);
+  EFFECTS.includes(value as CallEffect);
+
+export const sentenceFor = (effect: CallEffect): string => ENDING_WORDS[`effect-${effect}`];
 
 /** The effect of a call whose latest request had this one. After a first answer, the tool has begun. */
 export const callEffect = (request: CallEffect, hadBegun: boolean): CallEffect =>
@@ -51,17 +41,21 @@ export function requestEffect(failure: unknown): CallEffect {
   return effect ?? (BEFORE_THE_TOOL.includes(code) ? 'not-sent' : 'may-have-run');
 }
 
+/** Whether a user may send this request again. A browser cannot prove that it had no connection. */
+export const mayBeUndelivered = (failure: unknown): boolean =>
+  toUiError(failure).reason === 'unreachable' || requestEffect(failure) === 'not-sent';
+
 /** A backend of an earlier release sends no effect, and writes these into its messages. */
 const EARLIER_SENTENCES = ['The tool may have run.', 'The tool may have run in part.'];
 
 export const effectIn = (message: string): CallEffect | undefined =>
-  message.includes(` ${SENTENCES['not-sent']}`) && !message.includes('may have run')
+  message.includes(` ${sentenceFor('not-sent')}`) && !message.includes('may have run')
     ? 'not-sent'
     : undefined;
 
 /** What went wrong, without any word on whether the tool ran. */
 export const problemOf = ({ message }: McpUiError): string =>
-  [...Object.values(SENTENCES), ...EARLIER_SENTENCES].reduce(
+  [...EFFECTS.map(sentenceFor), ...EARLIER_SENTENCES].reduce(
     (text, sentence) => text.replaceAll(` ${sentence}`, ''),
     message,
   );
@@ -82,5 +76,5 @@ export function requestError(failure: unknown, effect: CallEffect): McpUiError {
 export function callError(failure: unknown, effect: CallEffect): McpUiError {
   const error = toUiError(failure);
   const problem = problemOf(error).replace(/(?<![.!?])$/, '.');
-  return copyOf(error, `${problem} ${SENTENCES[effect]}`, effect);
+  return copyOf(error, `${problem} ${sentenceFor(effect)}`, effect);
 }

@@ -74,6 +74,7 @@ export class SignInView {
       };
       return html`<div class="invitation" role="status">
         <strong>${t('signedIn')}</strong>
+        ${error.effect ? html`<p class="muted">${t(`effect-${error.effect}`)}</p>` : nothing}
         ${retry ? html`<button class="button primary" @click=${onRetry}>${t('retry')}</button>` : nothing}
       </div>`;
     }

@@ -1,3 +1,5 @@
+import { ENDING_WORDS } from '../core/effect.js';
+
 /** Every word that the elements show, as the starting point for a translation. */
 export const ENGLISH = {
   // Both elements
@@ -47,20 +49,21 @@ export const ENGLISH = {
   runNamed: 'Run {tool}',
   preparing: 'Preparing {tool}…',
   running: 'Running {tool}…',
+  queued: '{tool} waits for other calls to end…',
   'stage-streaming': 'Preparing',
   'stage-approving': 'Needs approval',
+  'stage-waiting': 'Waiting',
   'stage-running': 'Running',
   'stage-asking': 'Needs an answer',
   'stage-done': 'Done',
   'stage-failed': 'Failed',
   'stage-denied': 'Denied',
-  'stage-cancelled': 'Cancelled',
+  ...ENDING_WORDS,
   appRequestFailed: 'The app may now be out of date.',
   inPip: '{title} is in picture-in-picture.',
   bringBack: 'Bring back',
   finished: '{tool} has finished',
   cancel: 'Cancel',
-  cancelled: 'The call was cancelled.',
   closed: 'The app is closed.',
   reopen: 'Reopen',
   exitDisplayMode: 'Close',
@@ -87,6 +90,7 @@ export const ENGLISH = {
   continue: 'Continue',
   decline: 'Decline',
   awaitingAnswer: 'Waiting for your answer',
+  answerKept: 'Your answer is still here, so you can send it again.',
   cancelCall: 'Cancel call',
   toolError: 'The tool reported an error',
   emptyResult: 'The tool returned nothing.',
@@ -191,7 +195,7 @@ export const ENGLISH = {
   staticCopy: 'Running is unavailable here. This page is a stored copy, with no server behind it.',
   openApp: 'Open app',
   reset: 'Reset',
-  runDropped: 'The last run of {tool} was cancelled before it finished. It may have had an effect.',
+  runDropped: 'The last run of {tool} was left before it had a result.',
   notSent: 'not sent',
   emptyText: 'empty text',
   choose: 'choose',

@@ -246,6 +246,36 @@ describe("a running app's failed request", () => {
       await until(() => part(frame, 'notice'));
     }
   });
+
+  it('shows again after Dismiss, once the user has gone back to the app', async () => {
+    const frame = await readyFrame();
+    frame.adapter.answer = () => Promise.reject(new Error('stopped'));
+    const call = () => inApp(frame, () => window.callTool('plain'));
+    await call();
+    await click(await until(() => button(frame, 'Dismiss')));
+    await call();
+    expect(part(frame, 'notice')).to.equal(null);
+    await click(part(frame, 'frame'));
+    await until(() => frame.shadowRoot.activeElement === part(frame, 'frame'));
+    await call();
+    await until(() => part(frame, 'notice'));
+  });
+
+  it('shows in the window when the app times out, also if the app is taller than that', async () => {
+    const frame = await readyFrame({ height: 3 * innerHeight });
+    frame.adapter.answer = () => new Promise(() => {});
+    await inApp(frame, () => void window.request('tools/call', { name: 'plain' }, 'slow'));
+    await until(() => frame.adapter.calls.length);
+    await inApp(frame, () =>
+      window.notify('notifications/cancelled', {
+        requestId: 'slow',
+        reason: 'McpError: MCP error -32001: Request timed out',
+      }),
+    );
+    const notice = await until(() => part(frame, 'notice'));
+    expect(textOf(notice)).to.contain('The server took too long');
+    expect(notice.getBoundingClientRect().bottom).to.be.within(0, innerHeight);
+  });
 });
 
 describe('HTML that is no MCP App', () => {

@@ -554,11 +554,19 @@ describe('a further run', () => {
     await fill(catalog, 'p', 'oak');
     await push(catalog, 'Run');
     await until(() => signals.length === 2 && signals[0].aborted);
-    expect(warnings()).to.include('run of t was cancelled');
+    expect(warnings()).to.match(/run of t was left.*may still be running/);
     row(catalog, 'other').click();
     await until(() => signals[1].aborted);
-    expect(warnings()).to.include('run of t was cancelled');
+    expect(warnings()).to.match(/run of t was left.*may still be running/);
     row(catalog, 't').click();
     await until(() => warnings() === '');
+  });
+
+  it('says that a tool did not run, if it is left while it waits for consent', async () => {
+    const catalog = await mountForm(P({ type: 'string' }), {}, { confirm: 'always' });
+    await push(catalog, 'Run');
+    await inFrame(catalog, 'Always allow');
+    row(catalog, 'other').click();
+    await until(() => $$(catalog, '.warning').map(textOf).join().endsWith('The tool did not run.'));
   });
 });

@@ -138,6 +138,31 @@ describe("a server's question", () => {
     expect(await next).to.eql({ action: 'accept', content: { name: 'Ada' } });
   });
 
+  it('is sent by Enter just after a correction, which moves its button', async () => {
+    const { frame, answer } = await asked({
+      message: 'Who?',
+      requestedSchema: { ...NAME.requestedSchema, required: ['name'] },
+    });
+    part(frame, 'accept').click();
+    await until(() => frame.shadowRoot.activeElement === field(frame, 'Name'));
+    await type('Ada\n');
+    expect(await answer).to.eql({ action: 'accept', content: { name: 'Ada' } });
+  });
+
+  it('has one way to cancel, and names its server by title and id', async () => {
+    const adapter = askingAdapter();
+    adapter.listServers = async () => [{ id: 'main', name: 'bills', title: 'Billing' }];
+    const frame = mountFrame({ tool: 'plain', adapter, autoCall: true });
+    await until(() => textOf(part(frame, 'question')).startsWith('Billing asks main'));
+    expect(
+      $$(frame, 'button')
+        .map(textOf)
+        .filter((text) => /Cancel/.test(text)),
+    ).to.eql(['Cancel call']);
+    // Nobody could cancel this call, so the question itself can be.
+    expect(button((await asked(NAME)).frame, 'Cancel')).to.exist;
+  });
+
   it('is withdrawn by its signal, and cancelled when the frame is removed', async () => {
     const page = new AbortController();
     const { frame, answer } = await asked(NAME, { signal: page.signal });

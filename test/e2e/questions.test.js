@@ -92,9 +92,11 @@ for (const [revision, start] of [
         const page = await open(frame('ask', { rounds: [[form('Name?')]] }));
         await question(page).waitFor();
         remote.stop();
-        await answer(page, 'x');
+        // An older server's call is still open, so its end is noticed without an answer.
+        if (revision === 2026) await answer(page, 'x');
         assert.equal((await firstFailure(page)).code, 'adapter-failed');
-        assert.deepEqual([asking.starts, await question(page).count()], [['ask'], 0]);
+        await page.locator('[part=error]').getByText('The tool may have run').waitFor();
+        assert.deepEqual(asking.starts, ['ask']);
       });
 
       if (revision === 2025 && source.startsWith('api')) return;
@@ -118,6 +120,50 @@ for (const [revision, start] of [
   }
 }
 
+test('an answer that meets a sign-out or a dead network is sent again as typed, and runs once', async (t) => {
+  const asking = new Asking();
+  const adapter = connectAdapter((await sessionServer(t, asking)).url, { id: 'main' });
+  t.after(() => (asking.close(), adapter.close()));
+  let verdict = true;
+  const site = await serveSite(t, { handler: { adapter, authorize: () => verdict } });
+  const user = await newUser(t, browser);
+  const input = JSON.stringify({ rounds: [[form('Name?')]] });
+  const page = await user.open(
+    site.pageUrl(
+      `<mcp-app-frame api-url="/api" tool="ask" tool-input='${input}' auto-call></mcp-app-frame>`,
+    ),
+  );
+  await question(page).getByText('asking asks').waitFor();
+  verdict = 'signed-out';
+  await answer(page, 'Ada');
+  await page.getByText('You are signed out', { exact: true }).waitFor();
+  verdict = true;
+  await user.setOffline(true);
+  await page.locator('[part=accept]').click();
+  await page.getByText('The server cannot be reached').waitFor();
+  await user.setOffline(false);
+  await page.locator('[part=accept]').click();
+  assert.deepEqual(
+    [await page.locator('[part=result]').innerText(), asking.starts],
+    [accepted('Ada'), ['ask']],
+  );
+});
+
+test("a gateway's error without CORS headers does not say that the tool did not run", async (t) => {
+  const adapter = connectAdapter((await sessionServer(t, new Asking())).url, { id: 'main' });
+  t.after(() => adapter.close());
+  const site = await serveSite(t, {});
+  let isDown = false;
+  function before({ method }, path) {
+    isDown ||= method === 'POST' && path === '/api/tool-call';
+    return isDown && new Response(null, { status: 502 });
+  }
+  const backend = await serveSite(t, { handler: { adapter, allowedOrigins: [site.url] }, before });
+  const frame = `<mcp-app-frame api-url="${backend.url}/api" tool="ask" auto-call></mcp-app-frame>`;
+  const page = await (await newUser(t, browser)).open(site.pageUrl(frame));
+  assert.match((await firstFailure(page)).message, /a gateway.*The tool may have run/);
+});
+
 async function overSessions(t, name, input) {
   const asking = new Asking();
   const remote = await sessionServer(t, asking);
@@ -137,7 +183,7 @@ test('a URL question shows the whole address, and opens it only on a click', asy
   }));
   const page = await open();
   assert.equal(
-    await question(page).locator('code').innerText(),
+    await question(page).locator('.visit code').innerText(),
     `${site.url}/pay?order=${'7'.repeat(300)}`,
   );
   assert.deepEqual(visits, []);

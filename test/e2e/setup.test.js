@@ -66,6 +66,24 @@ for (const [mistake, reason, message, arrange] of [
     async (t) => [`mcp-url="${await otherOrigin(t, await withSessions(t), {})}"`],
   ],
   [
+    'no CORS on a server that forbids other origins to embed it, as helmet() does',
+    'unreachable',
+    /does not allow requests from .* \(CORS\)/,
+    async (t) => {
+      const headers = { 'cross-origin-resource-policy': 'same-origin' };
+      return [`mcp-url="${await otherOrigin(t, await withSessions(t), headers)}"`];
+    },
+  ],
+  [
+    'a request header that is not allowed',
+    'cors',
+    /each of these headers.*content-type/,
+    async (t) => {
+      const headers = { ...ALLOW, 'access-control-allow-headers': 'accept' };
+      return [`mcp-url="${await otherOrigin(t, await withSessions(t), headers)}"`];
+    },
+  ],
+  [
     'a session id that is not exposed',
     'cors',
     /Expose-Headers/,

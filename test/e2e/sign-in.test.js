@@ -275,6 +275,22 @@ test('resetCaches signs out, and ends a sign-in that is under way', async (t) =>
   await until(async () => !(await login.isLive(login.secrets[1])));
 });
 
+test('a sign-out cancels a running call before it revokes the token', async (t) => {
+  const { page, login, mcp } = await setUp(t, catalog('selected="note"'), { revision: 2025 });
+  await signIn(page);
+  const [arrived, wasLive] = [deferred(), deferred()];
+  mcp.before = async ({ method }) => {
+    if (method === 'tools/call') await (arrived.resolve(), wasLive.promise);
+    if (method !== 'notifications/cancelled') return;
+    wasLive.resolve(await login.isLive(login.secrets[1]));
+  };
+  await page.locator('[part=run]').click();
+  await arrived.promise;
+  await button(page, 'Sign out').click();
+  assert.equal(await wasLive.promise, true);
+  await until(async () => !(await login.isLive(login.secrets[1])));
+});
+
 test("a late refusal of the last user's call is not sent again as the next user", async (t) => {
   const { page, user, mcp } = await setUp(t, catalog());
   await signIn(page);

@@ -12,7 +12,7 @@ import {
 } from '../../core/call/input.js';
 import { insist } from '../../core/call/insist.js';
 import { expectResult } from '../../core/clean.js';
-import { isEffect } from '../../core/effect.js';
+import { isEffect, mayBeUndelivered } from '../../core/effect.js';
 import { isRefusal, toUiError, type CallEffect } from '../../core/errors.js';
 import { randomId } from '../../core/ids.js';
 import { asRecord, type JsonObject } from '../../core/json.js';
@@ -54,7 +54,7 @@ export class BackendCalls {
     }
     const result = await this.#call(params, options).catch((error: unknown) => {
       // An answer that has not got through leaves its question open.
-      if (toUiError(error).effect === 'not-sent') void this.#watch(params, options);
+      if (mayBeUndelivered(error)) void this.#watch(params, options);
       throw error;
     });
     if (isInputRequired(result))

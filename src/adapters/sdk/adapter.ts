@@ -109,8 +109,8 @@ export function connectAdapter(url: string | URL, given: ConnectOptions = {}): C
   };
   withControl(adapter, {
     reconnect() {
-      const closed = base.reconnect();
-      login?.revokeAfter(closed);
+      const cancelled = base.reconnect();
+      login?.revokeAfter(cancelled);
     },
     signIn: login,
     soleServer: id,

@@ -1,6 +1,6 @@
 // Sends a tool call, and makes its questions and tasks look the same for every server.
 import type { CallOptions, CallParams } from '../../core/adapter.js';
-import { onAbort, within } from '../../core/async.js';
+import { onAbort, pause, within } from '../../core/async.js';
 import {
   HELD_STATE,
   KIT_STATE,
@@ -54,14 +54,29 @@ export class ToolCalls {
   readonly #held = new HeldCalls();
   /** By state, the tasks that wait for an answer. */
   readonly #waitingTasks = new ExpiringMap<WaitingTask>(({ lease }) => lease?.release());
+  readonly #cancelling = new Set<Promise<void>>();
+
+  /** Resolves when the calls that are being cancelled have ended. */
+  async afterCancels(): Promise<void> {
+    // A call with an open question is withdrawn a moment after its signal aborts.
+    await pause(0);
+    await Promise.all(this.#cancelling);
+  }
 
   async call(link: ServerLink, params: CallParams, options: CallOptions): Promise<unknown> {
     if (options.signal?.aborted) options.onCancel?.(Promise.resolve('not-sent'));
     options.signal?.throwIfAborted();
     const { requestState = '', inputResponses = {}, ...first } = params;
     const isWithdrawn = isWithdrawal(params);
-    const start = (sent: CallParams, run: (call: HeldCall) => Promise<unknown>): Promise<unknown> =>
-      this.#held.next(new HeldCall(sent, options, run), options);
+    const start = (
+      sent: CallParams,
+      run: (call: HeldCall) => Promise<unknown>,
+    ): Promise<unknown> => {
+      const call = new HeldCall(sent, options, run);
+      if (isWithdrawn) this.#noteCancel(call);
+      else onAbort(call.signal, () => this.#noteCancel(call));
+      return this.#held.next(call, options);
+    };
 
     if (requestState.startsWith(HELD_STATE)) {
       const call = this.#held.take(params, options.user);
@@ -92,6 +107,11 @@ export class ToolCalls {
     throw errorFor('declined', `Server ${quote(link.id)} needs you to visit its page first.`, {
       effect: 'ended',
     });
+  }
+
+  #noteCancel({ ended }: HeldCall): void {
+    this.#cancelling.add(ended);
+    void ended.then(() => this.#cancelling.delete(ended));
   }
 
   async #run(link: ServerLink, call: HeldCall): Promise<unknown> {
@@ -161,7 +181,7 @@ function explained(result: unknown, { params: { server }, hasMissedAnswer }: Hel
 const unrouted = (server: string, cause?: unknown): Error =>
   errorFor(
     'needs-input',
-    `Server ${quote(server)} asked a question that was refused. ${UNROUTED} Retry. If it recurs, the host must name each call's user, or give each user a connection.`,
+    `Server ${quote(server)} asked a question that was refused. ${UNROUTED} Retry. If it recurs, the host's log says what to change.`,
     { cause },
   );
 

@@ -55,9 +55,10 @@ export class ClientPool {
       link.watch((kind) => listener({ server, kind }), signal);
   }
 
-  /** Gives later requests new connections, and resolves when those under way have finished. */
-  async retire(): Promise<void> {
-    await Promise.all([...this.#links.values()].map((link) => link.retire()));
+  /** Gives later requests new connections. It resolves when the cancels under way have been sent. */
+  retire(): Promise<void> {
+    for (const link of this.#links.values()) void link.retire();
+    return this.#calls.afterCancels();
   }
 
   async close(): Promise<void> {

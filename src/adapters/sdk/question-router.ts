@@ -130,7 +130,9 @@ export class QuestionRouter {
     const cancelling = calls
       .filter((each) => each !== only)
       .map(({ user, call }) => ({ user, ended: call.ended }));
-    const others = [...this.#reads, ...cancelling].filter(({ user }) => !isSameUser(user, only.user));
+    const others = [...this.#reads, ...cancelling].filter(
+      ({ user }) => !isSameUser(user, only.user),
+    );
     const haveEnded = await within(OTHERS_WAIT_MS, Promise.all(others.map(({ ended }) => ended)));
     if (!this.#hasAbandonedByOthers(only.user)) return haveEnded && only;
     only.onBlocked();

@@ -20,6 +20,9 @@ class Watch {
   #lastFrameAt = Infinity;
   #armedAt = Infinity;
   #pressedAt: number | undefined;
+  #hasTyped = false;
+  /** The last press was Enter in one of the question's fields. */
+  #isEnterInField = false;
 
   constructor(container: Element, signal: AbortSignal) {
     this.#container = container;
@@ -27,6 +30,7 @@ class Watch {
     for (const type of ['pointerdown', 'keydown']) {
       container.addEventListener(type, (event) => this.#onPress(event), options);
     }
+    container.addEventListener('beforeinput', () => (this.#hasTyped = true), options);
     container.addEventListener('click', (event) => this.#onClick(event as MouseEvent), options);
     // Lit has yet to fill the container and put it in the page.
     queueMicrotask(() => {
@@ -73,6 +77,7 @@ class Watch {
 
   #onPress(event: Event): void {
     const { key, repeat } = event as Partial<KeyboardEvent>;
+    this.#isEnterInField = key === 'Enter' && !repeat && !(event.target as Element).closest(ANSWER);
     if (key && key !== 'Enter' && key !== ' ') return;
     // A held key went down at some unknown time before.
     this.#pressedAt = repeat ? -Infinity : event.timeStamp;
@@ -85,12 +90,15 @@ class Watch {
     const answer = (event.target as Element).closest(ANSWER);
     if (!answer) return;
     this.#look();
+    // Someone who has typed an answer means it, wherever its button has moved to.
+    if (this.#isEnterInField && this.#hasTyped && !event.detail) return;
     // Only the page's own script can dispatch a click here, and it needs no protection.
     const isConsidered = !event.isTrusted || (!answer.ariaDisabled && pressedAt >= this.#armedAt);
     // The second click of a double click was aimed at whatever the first one hit.
     if (isConsidered && event.detail < 2) return;
     event.preventDefault();
     event.stopImmediatePropagation();
+    if (this.#isEnterInField) answer.scrollIntoView({ block: 'nearest' });
     // Someone who keeps tapping, as in a game, must not get through when the wait ends.
     this.#disarm();
   }
@@ -151,7 +159,7 @@ class AnswerGuard extends AsyncDirective {
 
 /**
  * Guards the buttons marked `data-answer` in a container: `<div ${answerGuard(question)}>`. They
- * carry `aria-disabled`, and ignore the user, until the container has been in view and at rest for a
+ * carry `aria-disabled`, and ignore a click, until the container has been in view and at rest for a
  * moment with the same `question`. The container gets `data-settled` when that first happens.
  */
 export const answerGuard = directive(AnswerGuard);

@@ -1,7 +1,8 @@
 // What the frame says about its call, below the stage.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { html, nothing } from 'lit';
-import type { Call } from '../../core/call/state.js';
+import { endingOf, type Call } from '../../core/call/state.js';
+import type { Ending } from '../../core/effect.js';
 import type { Translate } from '../../ui/strings.js';
 import { withoutEmbeddedApp } from '../app/embedded.js';
 import type { AppStatus } from '../app/lifecycle.js';
@@ -21,10 +22,15 @@ export function noteView(
   }
   const isCancelled = call.cancelReason !== undefined && !call.result && state !== 'error';
   if (!isCancelled) return nothing;
-  return html`<p class="note muted">
-    ${t('cancelled')}
+  return html`<p class="note muted" role="status">
+    ${endingText(endingOf(call), t)}
     ${rerun ? html`<button class="button" @click=${rerun}>${t('retry')}</button>` : nothing}
   </p>`;
+}
+
+function endingText(ending: Ending, t: Translate): string {
+  const sentence = t(`effect-${ending}`);
+  return ending === 'may-have-run' ? `${t('cancelUnconfirmed')} ${sentence}` : sentence;
 }
 
 export const runView = (tool: string, t: Translate, run: () => void): unknown =>

@@ -2,7 +2,7 @@
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { classMap } from 'lit/directives/class-map.js';
 import { withTimeout } from '../../core/async.js';
-import { isUnderWay } from '../../core/call/state.js';
+import { endingOf, isUnderWay } from '../../core/call/state.js';
 import { READ_TIMEOUT_MS } from '../../core/limits.js';
 import { onDemand } from '../../core/on-demand.js';
 import { errorDetail, errorTitle } from '../../ui/error-view.js';
@@ -78,6 +78,7 @@ export class FrameView {
       title: toolLabel(settings, app.target),
       server: serverOf(frame, settings),
       stage,
+      ending: endingOf(call),
       args: call.input ?? call.partialInput,
       isOpen: this.#showsArguments,
       t: settings.t,
@@ -107,7 +108,10 @@ export class FrameView {
         stage,
         app,
         dialog: dialogs.consent,
-        extras: [this.#questionView(model), this.#appFailureView(model)],
+        extras: [
+          this.#questionView(model, stage === 'asking' && !!cancel),
+          this.#appFailureView(model),
+        ],
         mode,
         title: appTitle(settings, app.target),
         toolName,
@@ -126,12 +130,15 @@ export class FrameView {
     `;
   }
 
-  #questionView({ frame: { dialogs, call }, settings: { t } }: FrameModel): unknown {
-    const { question } = dialogs;
-    return (
-      question &&
-      this.#question.render(t, (view) => view.render(question, t, call.status === 'asking'))
-    );
+  #questionView({ frame, settings }: FrameModel, canCancelCall: boolean): unknown {
+    const { question } = frame.dialogs;
+    const { t, adapter } = settings;
+    if (!question) return undefined;
+    const options = { t, adapter, canCancelCall, reveal: frame.call.status === 'asking' };
+    return [
+      question.failure && this.signIn.error(question.failure, question.server, settings),
+      this.#question.render(t, (view) => view.render(question, options)),
+    ];
   }
 
   #appFailureView({ frame, settings }: FrameModel): unknown {

@@ -2,6 +2,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import type { CallStage } from '../../core/call/stage-of.js';
+import type { Ending } from '../../core/effect.js';
 import type { JsonObject } from '../../core/json.js';
 import { clip, oneLine } from '../../core/text.js';
 import type { Translate } from '../../ui/strings.js';
@@ -12,6 +13,8 @@ export interface HeaderModel {
   title: string;
   server: string | undefined;
   stage: CallStage | undefined;
+  /** What a cancelled call is shown as. */
+  ending: Ending;
   args: JsonObject | undefined;
   isOpen: boolean;
   t: Translate;
@@ -22,12 +25,14 @@ export function headerView({
   title,
   server,
   stage,
+  ending,
   args,
   isOpen,
   t,
   onToggle,
 }: HeaderModel): TemplateResult {
-  const isActive = stage === 'streaming' || stage === 'running';
+  const hasSpinner = stage === 'streaming' || stage === 'running';
+  const label = stage && t(stage === 'cancelled' ? `ending-${ending}` : `stage-${stage}`);
   const json = (): string =>
     args && Object.keys(args).length
       ? clip(JSON.stringify(args, null, 2), MAX_ARGUMENT_CHARS)
@@ -40,7 +45,7 @@ export function headerView({
     <summary>
       <strong dir="auto">${title}</strong>
       <code class="muted">${oneLine(server ?? '', 80)}</code>
-      ${stage ? html`<span class="status ${stage}"><span class=${isActive ? 'spinner' : 'dot'}></span>${t(`stage-${stage}`)}</span>` : nothing}
+      ${stage ? html`<span class="status ${stage}"><span class=${hasSpinner ? 'spinner' : 'dot'}></span>${label}</span>` : nothing}
     </summary>
     ${isOpen ? html`<pre tabindex="0" dir="ltr">${guard([args], json)}</pre>` : nothing}
   </details>`;

@@ -3,8 +3,11 @@ import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 
 import { keyed } from 'lit/directives/keyed.js';
 import { ref } from 'lit/directives/ref.js';
 import type { ElicitRequestURLParams, ElicitResult } from '@modelcontextprotocol/client';
+import type { McpAdapter } from '../../core/adapter.js';
 import type { QuestionDialog } from '../../core/call/questions.js';
+import { cleanServers } from '../../core/clean.js';
 import { asRecord, stringsIn, withoutNulls, type JsonObject } from '../../core/json.js';
+import { oneLine } from '../../core/text.js';
 import { SchemaForm } from '../../ui/form/schema-form.js';
 import type { Translate } from '../../ui/strings.js';
 import { windowOf } from '../../ui/window.js';
@@ -23,18 +26,37 @@ interface Body {
   accept(view: Window): ElicitResult | undefined;
 }
 
+export interface QuestionOptions {
+  t: Translate;
+  adapter: McpAdapter | undefined;
+  /** The frame has a button that cancels the whole call, so the question needs no Cancel of its own. */
+  canCancelCall: boolean;
+  /** A frame that the user is looking at scrolls to show all of its question. */
+  reveal: boolean;
+}
+
 export class QuestionView {
   readonly #host: ReactiveControllerHost & Element;
-  readonly #forms = new WeakMap<QuestionDialog, SchemaForm>();
+  readonly #forms = new WeakMap<QuestionDialog['draft'], SchemaForm>();
+  /** By id, what each server that has asked calls itself. */
+  readonly #titles = new Map<string, string | undefined>();
 
   constructor(host: ReactiveControllerHost & Element) {
     this.#host = host;
   }
 
-  /** With `reveal`, a frame that the user is looking at scrolls to show all of its question. */
-  render(dialog: QuestionDialog, t: Translate, reveal: boolean): unknown {
+  render(dialog: QuestionDialog, { t, adapter, canCancelCall, reveal }: QuestionOptions): unknown {
     const { params, answer } = dialog;
-    const server = unmasked(shortened(dialog.server)) || t('server');
+    if (!this.#titles.has(dialog.server)) void this.#lookUpTitle(dialog.server, adapter);
+    const id = unmasked(shortened(dialog.server));
+    const server =
+      unmasked(oneLine(this.#titles.get(dialog.server) ?? '', 80)) || id || t('server');
+    // A server picks its own title, so the id that the page gave it stays in view.
+    const idView = id && id !== server ? html`<code class="muted">${id}</code>` : nothing;
+    const button = (action: 'decline' | 'cancel'): TemplateResult =>
+      html`<button type="button" data-answer class="button" @click=${() => answer({ action })}>
+        ${t(action)}
+      </button>`;
     const body =
       params.mode === 'url'
         ? visitBody(dialog, params, server, t)
@@ -58,32 +80,30 @@ export class QuestionView {
       >
         <div class="question-body" tabindex="0">
           <div role="alert">
-            <strong id="asker">${body.title}</strong>
+            <strong id="asker">${body.title}</strong> ${idView}
             <p class="message" dir="auto">${message}</p>
           </div>
           ${body.content}
+          ${dialog.failure ? html`<p class="muted">${t('answerKept')}</p>` : nothing}
         </div>
         <div class="actions">
           <button part="accept" data-answer class="button primary">${body.acceptLabel}</button>
-          <button
-            type="button"
-            data-answer
-            class="button"
-            @click=${() => answer({ action: 'decline' })}
-          >
-            ${t('decline')}
-          </button>
-          <button
-            type="button"
-            data-answer
-            class="button"
-            @click=${() => answer({ action: 'cancel' })}
-          >
-            ${t('cancel')}
-          </button>
+          ${button('decline')} ${canCancelCall ? nothing : button('cancel')}
         </div>
       </form>`,
     );
+  }
+
+  async #lookUpTitle(id: string, adapter: McpAdapter | undefined): Promise<void> {
+    this.#titles.set(id, undefined);
+    const servers =
+      (await adapter
+        ?.listServers()
+        .then(cleanServers)
+        .catch(() => [])) ?? [];
+    const { title, name } = servers.find((server) => server.id === id) ?? {};
+    this.#titles.set(id, title ?? name);
+    this.#host.requestUpdate();
   }
 
   readonly #reveal = (question: Element | undefined): void => {
@@ -97,8 +117,9 @@ export class QuestionView {
 
   #formBody(dialog: QuestionDialog, schema: JsonObject, server: string, t: Translate): Body {
     const form =
-      this.#forms.get(dialog) ?? new SchemaForm(this.#host, forUsers(schema), { isPlain: true });
-    this.#forms.set(dialog, form);
+      this.#forms.get(dialog.draft) ??
+      new SchemaForm(this.#host, forUsers(schema), { isPlain: true });
+    this.#forms.set(dialog.draft, form);
     const { fields, status } = form.render(t);
     return {
       title: t('asks', { server }),

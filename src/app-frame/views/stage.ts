@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { classMap } from 'lit/directives/class-map.js';
 import { keyed } from 'lit/directives/keyed.js';
 import type { ConsentDialog } from '../../core/call/consent.js';
-import type { CallStage } from '../../core/call/stage-of.js';
+import { isActive, type CallStage } from '../../core/call/stage-of.js';
 import { isUnderWay, type Call } from '../../core/call/state.js';
 import type { Translate } from '../../ui/strings.js';
 import type { AppStatus } from '../app/lifecycle.js';
@@ -102,8 +102,8 @@ function focusGuard(selector: string): TemplateResult {
 
 function showsProgress({ call, stage, dialog, onCancel }: StageModel): boolean {
   if (dialog?.request.kind === 'tool') return false;
-  const isActive = stage === 'streaming' || stage === 'running' || stage === 'asking';
-  return isUnderWay(call) || (isActive && !!(onCancel ?? call.pageProgress));
+  const isOpen = isActive(stage) || stage === 'asking';
+  return isUnderWay(call) || (isOpen && !!(onCancel ?? call.pageProgress));
 }
 
 function toolbar(
@@ -116,7 +116,7 @@ function toolbar(
     stage === 'asking'
       ? html`<span class="label muted">${t('awaitingAnswer', tool)}</span>`
       : progressView(
-          t(stage === 'streaming' ? 'preparing' : 'running', tool),
+          t(stage === 'streaming' ? 'preparing' : stage === 'waiting' ? 'queued' : 'running', tool),
           call.progress ?? call.pageProgress,
         );
   return html`<div class="toolbar" part="toolbar">

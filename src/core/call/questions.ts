@@ -1,5 +1,7 @@
 import type { ElicitResult } from '@modelcontextprotocol/client';
 import { abortable } from '../async.js';
+import type { McpUiError } from '../errors.js';
+import { sameJson } from '../json.js';
 import type { Answer, ElicitParams, InputHandlers, SampleParams, SampleResult } from './input.js';
 
 /** Who asks: a server, during a call to one of its tools. */
@@ -22,6 +24,10 @@ export interface QuestionDialog extends Asker {
   params: ElicitParams;
   /** The question that the user accepted just before this one, in the same call. */
   previous: ElicitParams | undefined;
+  /** Why the user's last answer to this question did not get through. */
+  failure?: McpUiError;
+  /** Stands for what the user has typed. A question that comes again after a failure has the same one. */
+  draft: object;
   answer(result: ElicitResult): void;
 }
 
@@ -29,9 +35,13 @@ export interface QuestionDialog extends Asker {
 export class Questions {
   readonly #queue: QuestionDialog[] = [];
   readonly #onChange: () => void;
+  readonly #onError: (error: McpUiError) => void;
+  #last: QuestionDialog | undefined;
+  #keepsDraft = false;
 
-  constructor(onChange: () => void) {
+  constructor(onChange: () => void, onError: (error: McpUiError) => void) {
     this.#onChange = onChange;
+    this.#onError = onError;
   }
 
   get dialog(): QuestionDialog | undefined {
@@ -43,24 +53,49 @@ export class Questions {
     let accepted: ElicitParams | undefined;
     const onSample: InputHandlers['onSample'] = (params, { signal }) =>
       handlers().createMessage!(params, { server: asker.server, signal });
+    const askUser = async (
+      params: ElicitParams,
+      { signal, failure }: { signal: AbortSignal; failure?: McpUiError },
+    ): Promise<ElicitResult> => {
+      const result = await this.ask({ ...asker, params, previous: accepted, failure }, signal);
+      accepted = result.action === 'accept' ? params : undefined;
+      return result;
+    };
+    const onElicitAgain: InputHandlers['onElicitAgain'] = (params, options) => {
+      this.#onError(options.failure);
+      this.keepDraft();
+      return askUser(params, options);
+    };
     return {
       onSample: handlers().createMessage && onSample,
-      onElicit: async (params, { signal }) => {
+      onElicit(params, { signal }) {
         const page = handlers();
-        if (page.elicit) return page.elicit(params, { ...asker, signal });
-        const result = await this.ask({ ...asker, params, previous: accepted }, signal);
-        accepted = result.action === 'accept' ? params : undefined;
-        return result;
+        return page.elicit
+          ? page.elicit(params, { ...asker, signal })
+          : askUser(params, { signal });
       },
+      // The page's own dialog could not tell the user why it opens again, so there the call fails.
+      onElicitAgain: handlers().elicit ? undefined : onElicitAgain,
     };
   }
 
+  /** If the next question is the last one again, it shows what the user had typed. */
+  keepDraft(): void {
+    this.#keepsDraft = true;
+  }
+
   async ask(
-    question: Omit<QuestionDialog, 'answer'>,
+    question: Omit<QuestionDialog, 'answer' | 'draft'>,
     signal: AbortSignal | undefined,
   ): Promise<ElicitResult> {
     signal?.throwIfAborted();
-    const dialog = { ...question } as QuestionDialog;
+    const last = this.#keepsDraft ? this.#last : undefined;
+    const isSame = last?.server === question.server && sameJson(last.params, question.params);
+    const dialog = (this.#last = {
+      ...question,
+      draft: isSame ? last.draft : {},
+    } as QuestionDialog);
+    this.#keepsDraft = false;
     const answered = new Promise<ElicitResult>((resolve) => (dialog.answer = resolve));
     this.#queue.push(dialog);
     this.#onChange();

@@ -1,7 +1,7 @@
 // Answers what a call asks for, round by round, until it has a result. It is loaded on need.
 import type { CallParams } from '../adapter.js';
 import { abortable, childOf, onAbort, pause } from '../async.js';
-import { callError, requestEffect } from '../effect.js';
+import { callError, mayBeUndelivered } from '../effect.js';
 import { McpUiError, errorFor, isUiError, messageOf, toUiError } from '../errors.js';
 import { asRecord, asString, isRecord, plainCopy, type JsonObject } from '../json.js';
 import {
@@ -89,11 +89,9 @@ async function answerRound(
   }
 }
 
-/** A browser cannot prove that a request with no connection was not sent, so the user decides. */
 function canSendAgain(error: unknown): boolean {
   const { reason } = toUiError(error);
-  if (reason === 'expired' || reason === 'declined') return false;
-  return reason === 'unreachable' || requestEffect(error) === 'not-sent';
+  return reason !== 'expired' && mayBeUndelivered(error);
 }
 
 const overLimit = ({ server }: RoundContext, limit: string): McpUiError =>

@@ -1,9 +1,10 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { McpAdapter } from '../adapter.js';
 import type { Holder } from '../cache/cached-value.js';
-import { toUiError } from '../errors.js';
+import { callError } from '../effect.js';
+import { toUiError, type CallEffect } from '../errors.js';
 import type { JsonObject } from '../json.js';
-import type { InputHandlers } from './input.js';
+import type { Answer, InputHandlers } from './input.js';
 import type { Asker } from './questions.js';
 import { sendCall, type CallObserver, type SendContext } from './send.js';
 import { FIRST_CALL, transition, type Call, type CallEvent } from './state.js';
@@ -44,18 +45,27 @@ export class CallRunner {
   /** Rejects with an `McpUiError`, or with an `AbortError` if the call is cancelled or replaced. */
   async run(input: JsonObject | undefined, context: RunContext): Promise<CallToolResult> {
     this.dispatch({ type: 'run', input });
-    const args = this.#call.input ?? {};
+    const { id, input: args = {} } = this.#call;
     const running = (this.#running = new AbortController());
     const { signal } = running;
     // An adapter may go on reporting after an abort, by when the next call may have begun.
     const report = (event: CallEvent): void => {
       if (!signal.aborted) this.dispatch(event);
     };
+    const whileAsking = async <T>(ask: () => Answer<T>): Promise<T> => {
+      report({ type: 'question' });
+      try {
+        return await ask();
+      } finally {
+        report({ type: 'send' });
+      }
+    };
     const { adapter, holder, name } = context;
+    let stopping: Promise<CallEffect> | undefined;
     try {
       const { server, tool } = await findTarget(adapter, name, { signal, holder });
       if (!tool) throw unknownTool(server, name.tool);
-      const { onElicit, onSample } = context.inputsFor({ server, name: name.tool });
+      const { onElicit, onElicitAgain, onSample } = context.inputsFor({ server, name: name.tool });
       return await sendCall(
         { server, name: name.tool, arguments: args, caller: 'user' },
         {
@@ -72,14 +82,11 @@ export class CallRunner {
             context.onSend(call);
           },
           onSample,
-          onElicit:
-            onElicit &&
-            (async (...question) => {
-              report({ type: 'question' });
-              const answer = await onElicit(...question);
-              report({ type: 'send' });
-              return answer;
-            }),
+          onElicit: onElicit && ((...question) => whileAsking(() => onElicit(...question))),
+          onElicitAgain:
+            onElicitAgain && ((...question) => whileAsking(() => onElicitAgain(...question))),
+          onQueued: (isQueued) => report({ type: 'queue', isQueued }),
+          onCancel: (effect) => (stopping = effect),
           onProgress: (progress) => report({ type: 'progress', progress }),
           onResult(call, result) {
             signal.throwIfAborted();
@@ -89,11 +96,19 @@ export class CallRunner {
         },
       );
     } catch (cause) {
+      if (signal.aborted) void this.#reportStop(id, stopping);
       signal.throwIfAborted();
-      report({ type: 'fail', cause });
-      throw this.#call.failure?.error ?? toUiError(cause);
+      const error =
+        this.#call.effect === 'not-sent' ? callError(cause, 'not-sent') : toUiError(cause);
+      report({ type: 'fail', cause: error });
+      throw error;
     } finally {
       if (this.#running === running) this.#running = undefined;
     }
+  }
+
+  async #reportStop(id: number, stopping: Promise<CallEffect> | undefined): Promise<void> {
+    const effect = (await stopping) ?? 'may-have-run';
+    if (this.#call.id === id) this.dispatch({ type: 'stopped', effect });
   }
 }

@@ -1,12 +1,14 @@
 // One tool call as a state machine. `transition` is the only code that changes a call, and the only
 // code that decides when one call has ended and the next has begun.
 import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
-import { errorFor, toPublicError, toUiError, type McpUiError } from '../errors.js';
+import { callError, type Ending } from '../effect.js';
+import { errorFor, toPublicError, toUiError, type CallEffect, type McpUiError } from '../errors.js';
 import { sameJson, type JsonObject } from '../json.js';
 
 /**
  * A call that the kit runs goes `pending`, `preparing`, perhaps `approving`, `running`, and ends in
- * one of the last three. It is `asking` while its server waits for the user. A call that the page runs goes from `pending` straight to its end.
+ * one of the last three. It is `asking` while its server waits for the user. A call that the page
+ * runs goes from `pending` straight to its end.
  */
 export type CallStatus =
   'pending' | 'preparing' | 'approving' | 'running' | 'asking' | 'done' | 'cancelled' | 'failed';
@@ -30,6 +32,10 @@ export interface Call extends CallData {
   readonly id: number;
   readonly status: CallStatus;
   readonly progress?: Progress;
+  /** Whether the tool has run, as far as the kit knows. It knows nothing of a call that the page runs. */
+  readonly effect?: Ending;
+  /** Its request waits for a free connection. */
+  readonly isQueued?: boolean;
   /** The kit's own work on the call has failed. The app may know only the public part of why. */
   readonly failure?: { error: McpUiError; publicMessage: string };
   /** The kit runs this call, and not the page. */
@@ -60,9 +66,11 @@ export type CallEvent =
   | { type: 'ask' }
   | { type: 'question' }
   | { type: 'send' }
+  | { type: 'queue'; isQueued: boolean }
   | { type: 'progress'; progress: Progress }
   | { type: 'succeed'; result: CallToolResult }
   | { type: 'fail'; cause: unknown }
+  | { type: 'stopped'; effect: CallEffect }
   // From the app.
   | { type: 'saveState' };
 
@@ -73,6 +81,9 @@ export const isUnderWay = ({ status }: Call): boolean =>
 
 export const errorOf = (call: Call): McpUiError | undefined =>
   call.pageError ?? call.failure?.error;
+
+/** How a cancelled call has ended. For a call that the page runs, the kit takes the page's word. */
+export const endingOf = ({ effect = 'cancelled' }: Call): Ending => effect;
 
 /** Why no result will come, in words that the call's app may read. */
 export function endReasonOf({ cancelReason, pageError, failure }: Call): string | undefined {
@@ -99,6 +110,7 @@ export function transition(call: Call, event: CallEvent): Call {
         result: event.value,
       });
     case 'cancelReason':
+      if (event.value !== undefined && isUnderWay(call)) return cancelled(call, event.value);
       return event.value === undefined && !call.input
         ? { ...call, cancelReason: undefined, withdrawn: call.withdrawn ?? {} }
         : withOutcome({ ...call, cancelReason: event.value });
@@ -118,7 +130,7 @@ export function transition(call: Call, event: CallEvent): Call {
     case 'approval':
       if (event.isGiven) return errorOf(call)?.reason === 'declined' ? secondTry(call) : call;
       return call.status === 'pending'
-        ? failed(call, errorFor('declined', 'Running the tool was not approved.'))
+        ? failed(call, callError(errorFor('declined', 'The call was not approved.'), 'not-sent'))
         : call;
     case 'repeat':
       // If the page assigns the same value again after a new call began, the new call takes it.
@@ -130,23 +142,26 @@ export function transition(call: Call, event: CallEvent): Call {
         call.isInherited ||
         call.withdrawn?.input ||
         !sameJson(input, call.input ?? input);
-      return { ...(isNextCall ? nextCall(call) : call), input, status: 'preparing', ranHere: true };
+      const next = isNextCall ? nextCall(call) : call;
+      return { ...next, input, status: 'preparing', effect: 'not-sent', ranHere: true };
     }
     case 'cancel':
-      return call.status === 'pending' || isUnderWay(call)
-        ? { ...call, status: 'cancelled', progress: undefined, cancelReason: event.reason }
-        : call;
+      return call.status === 'pending' || isUnderWay(call) ? cancelled(call, event.reason) : call;
+    case 'stopped':
+      return call.effect === 'cancelling' ? { ...call, effect: event.effect } : call;
     case 'ask':
       return call.status === 'preparing' ? { ...call, status: 'approving' } : call;
     case 'question':
       return call.status === 'running' ? { ...call, status: 'asking', progress: undefined } : call;
     case 'send':
-      return isUnderWay(call) ? { ...call, status: 'running' } : call;
+      return isUnderWay(call) ? { ...call, status: 'running', effect: 'may-have-run' } : call;
+    case 'queue':
+      return call.status === 'running' ? { ...call, isQueued: event.isQueued } : call;
     case 'progress':
       return call.status === 'running' ? { ...call, progress: event.progress } : call;
     case 'succeed':
       return call.status === 'running'
-        ? { ...call, status: 'done', progress: undefined, result: event.result }
+        ? { ...call, status: 'done', effect: 'ended', progress: undefined, result: event.result }
         : call;
     case 'fail':
       return isUnderWay(call) ? failed(call, event.cause) : call;
@@ -213,9 +228,18 @@ const filledWith = (call: Call, values: CallData): Call => ({
   viewState: call.viewState ?? values.viewState,
 });
 
+const cancelled = (call: Call, cancelReason: string): Call => ({
+  ...call,
+  status: 'cancelled',
+  effect: call.effect === 'may-have-run' ? 'cancelling' : 'not-sent',
+  progress: undefined,
+  cancelReason,
+});
+
 const failed = (call: Call, cause: unknown): Call => ({
   ...call,
   status: 'failed',
+  effect: toUiError(cause).effect ?? call.effect,
   progress: undefined,
   failure: { error: toUiError(cause), publicMessage: toPublicError(cause).message },
 });

@@ -85,8 +85,15 @@ export class TryIt {
     const granted = this.#granted.get(adapter) ?? new Set();
     this.#granted.set(adapter, granted);
 
+    const onEffect = (): void => this.#host.requestUpdate();
     const start = (args: JsonObject, runAgain: () => void): void =>
-      void this.#start({ key, adapter, name: tool.name, args, series: { granted, runAgain } });
+      void this.#start({
+        key,
+        adapter,
+        name: tool.name,
+        args,
+        series: { granted, runAgain, onEffect },
+      });
     const openApp = (): void => start({}, openApp);
     const runForm = (): void => {
       const args = form.submit();
@@ -109,8 +116,10 @@ export class TryIt {
 
   #droppedView(t: Translate): unknown {
     if (!this.#dropped) return nothing;
-    const tool = oneLine(this.#dropped.run.name, 200);
-    return html`<p class="warning" role="alert">${t('runDropped', { tool })}</p>`;
+    const { name, frame } = this.#dropped.run;
+    return html`<p class="warning" role="alert">
+      ${t('runDropped', { tool: oneLine(name, 200) })} ${t(`effect-${frame?.effect ?? 'not-sent'}`)}
+    </p>`;
   }
 
   #replaceRun(next: Run | undefined, shownAt: string): void {

@@ -8,8 +8,9 @@ import { createHandler } from '../../../src/adapters/http/handler.ts';
 import { connectAdapter } from '../../../src/adapters/sdk/adapter.ts';
 import { callThrough } from '../../../src/core/call/call-through.ts';
 import { mockClock } from '../support/clock.js';
+import { fakeAdapter } from '../support/fake-adapter.js';
 import { FAULTS, FaultProxy } from '../support/fault-proxy.js';
-import { Tools, WORK_MS, newerServer, olderServer } from '../support/logged-server.js';
+import { POLL_MS, Tools, WORK_MS, newerServer, olderServer } from '../support/logged-server.js';
 
 const ORIGIN = 'http://127.0.0.1';
 const SERVERS = { 2025: olderServer, 2026: newerServer };
@@ -57,16 +58,22 @@ const faultsFor = (request, cancel, { beforeCancel }) =>
     ? ['silence after delivery']
     : Object.keys(FAULTS);
 
-/** Makes one call, and returns what it said of its ending beside what the server's log said then. */
-async function play(clock, { year, route, name, cancel }, request, fault) {
+/** One server of this revision behind the proxy, and an adapter that reaches it by `route`. */
+async function deploy(clock, year, route, options) {
   const tools = new Tools();
-  const upstream = connectAdapter(`${ORIGIN}/mcp`, { id: 'main' });
+  const upstream = connectAdapter(`${ORIGIN}/mcp`, { id: 'main', ...options });
   const api = createHandler({ adapter: upstream, authorize: () => true, onError() {} });
   const proxy = new FaultProxy({ mcp: await SERVERS[year](tools), api });
   globalThis.fetch = proxy.fetch;
   const adapter = route === 'api-url' ? fetchAdapter(`${ORIGIN}/api`) : upstream;
+  if (options?.auth) await upstream.signIn('a-token');
   await clock.run(adapter.listTools({ server: 'main' }));
+  return { tools, proxy, adapter };
+}
 
+/** Makes one call, and returns what it said of its ending beside what the server's log said then. */
+async function play(clock, { year, route, name, cancel }, request, fault) {
+  const { tools, proxy, adapter } = await deploy(clock, year, route);
   const user = new AbortController();
   let beforeCancel = [];
   user.signal.onabort = () => (beforeCancel = [...proxy.seen]);
@@ -150,3 +157,66 @@ for (const [index, year] of Object.keys(SERVERS).entries())
             }
           assert.ok(!wrong.length, wrong.join('\n'));
         });
+
+test('a server that says to come back later is asked less and less often, until it is ready', async (t) => {
+  const clock = mockClock(t);
+  const readyAt = Date.now() + 60_000;
+  let calls = 0;
+  const callTool = async () => (
+    calls++,
+    Date.now() < readyAt ? { resultType: 'input_required', requestState: 's' } : { content: [] }
+  );
+  const call = callThrough(fakeAdapter({}, { callTool }), { server: 'a', name: 'pay' }, {});
+  assert.deepEqual([await clock.run(call), calls], [{ content: [] }, 18]);
+});
+
+for (const route of ['mcp-url', 'api-url'])
+  test(`${route}: a question is withdrawn, with a reason, when its server stops waiting`, async (t) => {
+    const clock = mockClock(t);
+    const { adapter } = await deploy(clock, 2025, route);
+    let question;
+    const onElicit = (_, { signal }) => new Promise(() => (question = signal));
+    const call = callThrough(adapter, { server: 'main', name: 'question' }, { onElicit });
+    await assert.rejects(clock.run(call, 70_000), {
+      reason: 'expired',
+      message: /stopped waiting for the answer/,
+      effect: 'ended',
+    });
+    assert.equal(question.reason.reason, 'expired');
+  });
+
+for (const year of Object.keys(SERVERS)) {
+  test(`${year}: a task is polled no more often than its server asks`, async (t) => {
+    const clock = mockClock(t);
+    const { adapter, tools, proxy } = await deploy(clock, year, 'mcp-url');
+    const polledAt = [];
+    tools.onWork = () =>
+      (proxy.onRequest = (name) => name.startsWith('tasks/get') && polledAt.push(Date.now()));
+    await clock.run(
+      callThrough(adapter, { server: 'main', name: 'task' }, { onElicit: () => ACCEPT }),
+    );
+    const gaps = polledAt.slice(1).map((time, index) => time - polledAt[index]);
+    assert.deepEqual(new Set(gaps), new Set([POLL_MS]));
+  });
+
+  test(`${year}: a task is cancelled with the token of the user who has just signed out`, async (t) => {
+    const clock = mockClock(t);
+    const { adapter, tools, proxy } = await deploy(clock, year, 'mcp-url', { auth: 'bearer' });
+    globalThis.fetch = async (url, init) =>
+      new Headers(init.headers).has('authorization')
+        ? proxy.fetch(url, init)
+        : new Response(null, { status: 401 });
+    const user = new AbortController();
+    tools.onWork = () => setTimeout(() => (user.abort(), adapter.signOut()), 1_000);
+    let effect;
+    const options = {
+      signal: user.signal,
+      onElicit: () => ACCEPT,
+      onCancel: (known) => (effect = known),
+    };
+    await assert.rejects(
+      clock.run(callThrough(adapter, { server: 'main', name: 'task' }, options)),
+    );
+    assert.deepEqual([await clock.run(effect), tools.log.at(-1)], ['cancelled', 'told to stop']);
+  });
+}

@@ -7,6 +7,8 @@ import { connectAdapter } from '../../../src/adapters/sdk/adapter.ts';
 import { McpUiError, ToolCatalog } from '../../../src/index.ts';
 import { fakeAdapter, tool } from '../support/fake-adapter.js';
 import { listen, listenFetch } from '../support/http.js';
+import { sessionlessServer } from '../support/mcp-servers.js';
+import { Scenario } from '../support/scenario.js';
 
 const CALL = { server: 'main', name: 'pay' };
 const HTML = { 'content-type': 'text/html' };
@@ -58,6 +60,19 @@ test("a gateway's error that a page's own adapter passes on is a failure, and an
   await assert.rejects(catalog.call('x'), { reason: 'not-mcp', message: /expired/ });
   answer = { _meta: {} };
   assert.deepEqual((await catalog.call('x')).result.content, []);
+});
+
+test("a server's internal error is shown only where the server is the user's own", async (t) => {
+  const { url } = await sessionlessServer(t, new Scenario());
+  for (const singleUser of [true, false]) {
+    const adapter = connectAdapter(url, { id: 'main', singleUser });
+    t.after(() => adapter.close());
+    await assert.rejects(adapter.callTool({ server: 'main', name: 'crashes' }), {
+      message: singleUser
+        ? /had an internal error: \S/
+        : /had an internal error. Its log has the cause.$/,
+    });
+  }
 });
 
 test('a missing scope is named', async (t) => {

@@ -33,7 +33,7 @@ function subjectOf(url, { method = 'GET', body }) {
 }
 
 /** Like a socket, it fails its reader and closes its other end when the signal aborts. */
-async function connect(handler, url, init, signal) {
+export async function connect(handler, url, init, signal) {
   signal?.throwIfAborted();
   const response = await abortable(handler(new Request(url, { ...init, signal })), signal);
   const body = response.body?.pipeThrough(new TransformStream(), { signal });

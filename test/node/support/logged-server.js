@@ -11,11 +11,11 @@ import { form } from './asking.js';
 import { tool } from './fake-adapter.js';
 
 export const WORK_MS = 20_000;
+export const POLL_MS = 5_000;
 
 const INFO = { name: 'logged', version: '1.0.0' };
 const QUESTION = form('Who pays?');
 const DONE = { content: [{ type: 'text', text: 'paid' }] };
-const POLL_MS = 5_000;
 
 /**
  * `plain` works for a while. `question` asks first, and `task` does the same as a task. The log gets

@@ -35,8 +35,7 @@ export class Login implements SignIn {
   #challenge: string | undefined;
   #attempt: SignIn['attempt'];
   #flow: AbortController | undefined;
-  /** The connections that still use earlier credentials. */
-  readonly #closing = new Set<Promise<void>>();
+  readonly #cancelling = new Set<Promise<void>>();
 
   private constructor(url: URL) {
     this.#url = url;
@@ -116,14 +115,14 @@ export class Login implements SignIn {
     this.#revoke(this.#replace({}));
   }
 
-  /** Keeps a replaced token valid until this connection has closed, since a cancel needs the token. */
-  revokeAfter(closed: Promise<void>): void {
-    this.#closing.add(closed);
-    void closed.finally(() => this.#closing.delete(closed));
+  /** Keeps a replaced token valid until its user's calls have been cancelled, which needs the token. */
+  revokeAfter(cancelled: Promise<void>): void {
+    this.#cancelling.add(cancelled);
+    void cancelled.finally(() => this.#cancelling.delete(cancelled));
   }
 
   #revoke(ended: Promise<Grant>): void {
-    within(DELIVERY_TIMEOUT_MS, Promise.all(this.#closing))
+    within(DELIVERY_TIMEOUT_MS, Promise.all(this.#cancelling))
       .then(() => ended)
       .then(
         async (grant) => grant.discovery && (await loadOAuth()).revoke(grant, this.#settings.fetch),

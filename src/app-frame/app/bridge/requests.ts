@@ -10,7 +10,7 @@ import { abortable, withTimeout } from '../../../core/async.js';
 import { cleanItem, cleanMeta } from '../../../core/clean.js';
 import type { ToolMap } from '../../../core/cache/list-loader.js';
 import { toolsOf } from '../../../core/call/target.js';
-import { McpUiError, toPublicError, toUiError } from '../../../core/errors.js';
+import { McpUiError, errorFor, toPublicError, toUiError } from '../../../core/errors.js';
 import { asArray, asRecord, isRecord, withoutNulls, type JsonObject } from '../../../core/json.js';
 import { LIST_TIMEOUT_MS, MAX_APP_CALLS_IN_FLIGHT, READ_TIMEOUT_MS } from '../../../core/limits.js';
 import { OPERATIONS, perform } from '../../../core/operations.js';
@@ -41,6 +41,10 @@ class RpcError extends Error {
     super(message);
   }
 }
+
+/** An app's SDK cancels a request that takes too long, and gives its own error as the reason. */
+const hasTimedOut = ({ reason }: AbortSignal): boolean =>
+  typeof reason === 'string' && /timed out|timeout/i.test(reason);
 
 export class AppRequests {
   readonly #host: AppHost;
@@ -151,6 +155,10 @@ export class AppRequests {
       }
       return await abortable(work(), signal);
     } catch (error) {
+      if (hasTimedOut(signal))
+        this.#host.onRequestFailure(
+          errorFor('timeout', 'The app has stopped waiting for an answer.'),
+        );
       if (signal.aborted || error instanceof RpcError) throw error;
       const { code, message, rpcCode } = toPublicError(error);
       this.#host.onRequestFailure(toUiError(error));
@@ -202,7 +210,7 @@ export class AppRequests {
       return abortable(answer, signal).finally(() => clearInterval(timer));
     }
     const { settings, dialogs } = host.frame;
-    const { onElicit, onSample } = dialogs.inputsFor({ server, name });
+    const { onElicit, onElicitAgain, onSample } = dialogs.inputsFor({ server, name });
     const _meta = cleanMeta(mcpReq._meta);
     return sendCall(
       { server, name, arguments: args, ...(_meta && { _meta }), caller: 'app' },
@@ -215,6 +223,7 @@ export class AppRequests {
         ...callEvents(host.emit),
         approve: (request) => keepingAlive(dialogs.approve(request, signal)),
         onElicit: onElicit && ((...question) => keepingAlive(onElicit(...question))),
+        onElicitAgain: onElicitAgain && ((...question) => keepingAlive(onElicitAgain(...question))),
         onSample: onSample && ((...request) => keepingAlive(onSample(...request))),
       },
     );
