@@ -10,20 +10,20 @@ const LAYERS = [
   ['core/cache/'],
   ['core/policy.', 'core/call/'],
   ['core/catalog/', 'core/schema/'],
-  ['ai-sdk/'],
   ['adapters/network/'],
   ['adapters/sdk/'],
   ['adapters/http/'],
   ['adapters/snapshot/'],
   ['ui/'],
   ['app-frame/'],
+  ['ai-sdk/'],
   ['tool-catalog/'],
 ];
 /** Where the code of a heavy package may be imported. Its types may be imported anywhere. */
 const HOMES: [prefix: string, homes: string[]][] = [
   ['@modelcontextprotocol/ext-apps', ['app-frame/app/bridge/connection.ts']],
   ['@modelcontextprotocol/', ['adapters/sdk/connect.ts', 'adapters/sdk/sign-in/oauth']],
-  ['ai', ['ai-sdk/to-tools.ts']],
+  ['ai', ['ai-sdk/sdk-tool.ts', 'ai-sdk/model-messages.ts']],
   ['lit', ['ui/', 'app-frame/', 'tool-catalog/']],
 ];
 const SRC = resolve(import.meta.dirname, '../src');

@@ -1,16 +1,22 @@
 // Reads MCP's content blocks for a model. It picks fields by name, so `_meta` is never copied.
 import { asArray, asRecord, asString, type JsonObject } from '../core/json.js';
+import { MB } from '../core/limits.js';
 
 export type ModelBlock = { text: string } | { image: string; mediaType: string };
 
 /** Providers refuse a whole request for one file of a type that they do not know. */
 const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+/** The most that Anthropic takes. */
+const MAX_IMAGE_CHARS = 5 * MB;
+
+const isImageData = (data: unknown): data is string =>
+  typeof data === 'string' && data.length <= MAX_IMAGE_CHARS && /^[A-Za-z0-9+/]+={0,2}$/.test(data);
 
 function readBlock(block: JsonObject): ModelBlock {
   const { type, text, data, mimeType, uri, name } = block;
   if (type === 'text') return { text: asString(text) ?? '' };
   const mediaType = IMAGE_TYPES.find((each) => each === mimeType);
-  if (type === 'image' && mediaType && typeof data === 'string') return { image: data, mediaType };
+  if (type === 'image' && mediaType && isImageData(data)) return { image: data, mediaType };
   if (type === 'resource_link') return { text: `[Link to ${String(name)}: ${String(uri)}]` };
   if (type === 'resource') return readResource(asRecord(block.resource));
   return { text: `[Content that is left out: ${String(mimeType ?? type)}]` };
@@ -34,4 +40,4 @@ export const modelBlocks = (content: unknown): ModelBlock[] =>
     .map(asRecord)
     .filter(isForModel)
     .map(readBlock)
-    .filter((block) => !('text' in block) || block.text);
+    .filter((block) => !('text' in block) || block.text.trim());

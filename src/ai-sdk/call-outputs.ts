@@ -1,32 +1,33 @@
-import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
 import type { ToolOutput } from './wire.js';
 
+/** Changes some of what a running call shows. */
+export type Report = (change: Pick<ToolOutput, 'progress' | 'question'>) => void;
+
 /**
- * A call as the series of outputs that the AI SDK streams: its start, its progress and its result.
- * A slow reader gets only the latest progress.
+ * A call as the series of outputs that the AI SDK streams: its start, its progress and questions,
+ * and its end. A slow reader gets only the latest.
  */
 export async function* callOutputs(
-  call: (onProgress: (progress: Progress) => void) => Promise<CallToolResult>,
+  call: (report: Report) => Promise<ToolOutput>,
 ): AsyncGenerator<ToolOutput> {
   // The empty output moves the part on from "approved", which shows that the call has begun.
-  let unsent: ToolOutput | undefined = {};
+  let latest: ToolOutput = {};
+  let sent: ToolOutput | undefined;
   let hasEnded = false;
   let wake = (): void => {};
-  const result = call(({ progress, total, message }) => {
-    unsent = { progress: { progress, total, message } };
+  const outcome = call((change) => {
+    latest = { ...latest, ...change };
     wake();
   });
   const end = (): void => {
     hasEnded = true;
     wake();
   };
-  result.then(end, end);
+  outcome.then(end, end);
 
   while (!hasEnded) {
-    const output: ToolOutput | undefined = unsent;
-    unsent = undefined;
-    if (output) yield output;
+    if (latest !== sent) yield (sent = latest);
     else await new Promise<void>((resolve) => (wake = resolve));
   }
-  yield { result: await result };
+  yield await outcome;
 }

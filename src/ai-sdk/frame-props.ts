@@ -1,28 +1,31 @@
 // Runs in the browser, so it imports no code from `ai` and none from the catalog.
 import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
-import type { DynamicToolUIPart, ToolUIPart } from 'ai';
-import { errorFor } from '../core/errors.js';
+import type { ToolQuestion } from '../core/call/input.js';
+import { McpUiError, errorFor, type CallEffect } from '../core/errors.js';
 import { asRecord, asString, isRecord, type JsonObject } from '../core/json.js';
-import { METADATA_KEY, type ToolOutput } from './wire.js';
-
-type ToolPart = ToolUIPart | DynamicToolUIPart;
+import { TOOL_HAS_CHANGED, unfinished } from './unfinished.js';
+import { ourMetadata, type ToolOutput, type ToolPart } from './wire.js';
 
 /** Every key is always there, so that assigning them all also clears those of an earlier state. */
 export interface FrameProps {
   server: string | undefined;
   tool: string;
+  toolTitle?: string | undefined;
   resourceUri: 'none' | undefined;
   toolInputPartial: JsonObject | undefined;
   toolInput: JsonObject | undefined;
   approvalId: string | undefined;
   toolProgress: Progress | undefined;
+  toolQuestion?: ToolQuestion | undefined;
   toolResult: CallToolResult | undefined;
   toolError: string | Error | undefined;
   toolCancelled: string | undefined;
+  toolEffect?: CallEffect | undefined;
 }
 
 /** One object, so that a render does not look like a new failure. */
 const DENIED = /* @__PURE__ */ errorFor('declined', 'Running the tool was not approved.');
+const CHANGED = /* @__PURE__ */ new McpUiError('unknown-tool', TOOL_HAS_CHANGED);
 
 /**
  * The properties of `<mcp-app-frame>` for a part of a message, or `undefined` if the part is not a
@@ -35,27 +38,43 @@ export function frameProps(
   part: { type: string },
   { stopped = false }: { stopped?: boolean } = {},
 ): FrameProps | undefined {
-  const metadata = asRecord(asRecord(part).toolMetadata)[METADATA_KEY];
-  if (!isRecord(metadata)) return undefined;
+  const metadata = ourMetadata(asRecord(part).toolMetadata);
+  if (!metadata) return undefined;
   const call = part as ToolPart;
   const { identity, args } = metadata.isDeferred
     ? deferredCall(call)
     : { identity: metadata, args: call.input };
   const isStreaming = call.state === 'input-streaming';
-  const { result, progress }: ToolOutput = asRecord(call.output);
+  const { result, progress, question }: ToolOutput = asRecord(call.output);
   const error = errorOf(call);
   const isUnfinished = !result && !error && call.state !== 'approval-requested';
   return {
     server: asString(identity.server),
     tool: asString(identity.name) || 'call_tool',
+    toolTitle: asString(call.title),
     resourceUri: identity.hasApp ? undefined : 'none',
     toolInputPartial: isStreaming ? asRecord(args) : undefined,
     toolInput: isStreaming ? undefined : asRecord(args),
     approvalId: call.state === 'approval-requested' ? call.approval.id : undefined,
-    toolProgress: stopped ? undefined : progress,
+    toolProgress: progress,
+    toolQuestion: question,
     toolResult: result,
     toolError: error,
-    toolCancelled: stopped && isUnfinished ? 'The response was stopped.' : undefined,
+    toolCancelled: undefined,
+    toolEffect: undefined,
+    ...(stopped && isUnfinished && unfinishedProps(call)),
+  };
+}
+
+/** What changes on the card of a call that will get no result. */
+export function unfinishedProps(part: ToolPart): Partial<FrameProps> {
+  const { reason, effect } = unfinished(part);
+  return {
+    approvalId: undefined,
+    toolProgress: undefined,
+    toolQuestion: undefined,
+    toolCancelled: reason,
+    toolEffect: effect,
   };
 }
 
@@ -68,5 +87,9 @@ function deferredCall({ state, input }: ToolPart): { identity: JsonObject; args:
 
 function errorOf(part: ToolPart): string | Error | undefined {
   if (part.state === 'output-error') return part.errorText || 'The call failed.';
-  return part.state === 'output-denied' || part.approval?.approved === false ? DENIED : undefined;
+  if (part.approval?.approved === false) return DENIED;
+  // The user has approved it, so the backend has refused it.
+  if (part.state === 'output-denied') return part.approval ? CHANGED : DENIED;
+  const { refusal }: ToolOutput = asRecord(part.output);
+  return refusal && errorFor(refusal.reason, refusal.message);
 }

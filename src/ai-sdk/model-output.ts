@@ -1,22 +1,28 @@
 // The part of a tool's output that the model reads. The card gets all of it.
 import type { ToolResultPart } from 'ai';
-import { sentenceFor } from '../core/effect.js';
 import { asArray, asRecord, isRecord } from '../core/json.js';
-import { modelBlocks } from './blocks.js';
+import { clip } from '../core/text.js';
+import { modelBlocks, type ModelBlock } from './blocks.js';
+import { wellFormed } from './provider-text.js';
+import { unfinishedText } from './unfinished.js';
+
+/** A result that does not fit the model's context would fail every later turn. */
+const MAX_TEXT_CHARS = 200_000;
 
 export function modelOutput(output: unknown): ToolResultPart['output'] {
-  const { result } = asRecord(output);
-  if (!isRecord(result)) {
-    return {
-      type: 'error-text',
-      value: `The response was stopped. ${sentenceFor('may-have-run')}`,
-    };
+  const { result, refusal } = asRecord(output);
+  if (isRecord(refusal)) {
+    const value = `${String(refusal.message)} The user has been shown this, and may be able to sign in.`;
+    return { type: 'error-text', value: wellFormed(value) };
   }
+  if (!isRecord(result))
+    return { type: 'error-text', value: unfinishedText({ state: 'output-available' }) };
   const { content, structuredContent, isError } = result;
-  const blocks = modelBlocks(content);
+  const all = modelBlocks(content);
   // Beside content, structured data is either a copy of it or meant for the app.
   if (!asArray(content).length && structuredContent !== undefined)
-    blocks.push({ text: JSON.stringify(structuredContent) });
+    all.push({ text: JSON.stringify(structuredContent) });
+  const blocks = fitted(all);
 
   const texts = blocks.flatMap((block) => ('text' in block ? [block.text] : []));
   if (isError) return { type: 'error-text', value: texts.join('\n') || 'The tool failed.' };
@@ -30,4 +36,20 @@ export function modelOutput(output: unknown): ToolResultPart['output'] {
         : { type: 'file', mediaType: block.mediaType, data: { type: 'data', data: block.image } },
     ),
   };
+}
+
+function fitted(blocks: ModelBlock[]): ModelBlock[] {
+  const kept: ModelBlock[] = [];
+  let room = MAX_TEXT_CHARS;
+  for (const block of blocks) {
+    if (!('text' in block)) {
+      kept.push(block);
+      continue;
+    }
+    kept.push({ text: wellFormed(clip(block.text, Math.max(room, 1))) });
+    room -= block.text.length;
+    if (room < 0)
+      return [...kept, { text: '[The rest of this result is too long, and is left out.]' }];
+  }
+  return kept;
 }

@@ -1,77 +1,76 @@
-import type { CallToolResult, ElicitResult, Tool as McpTool } from '@modelcontextprotocol/client';
-import { jsonSchema, type JSONSchema7, type Tool, type ToolSet } from 'ai';
-import type { Answer, ElicitParams } from '../core/call/input.js';
-import { errorResult, readArguments } from '../core/catalog/arguments.js';
+import type { Tool as McpTool } from '@modelcontextprotocol/client';
+import type { ToolSet } from 'ai';
+import { errorResult, readArguments, textResult } from '../core/catalog/arguments.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
-import type { CatalogCallOptions, CatalogTool } from '../core/catalog/types.js';
-import { isUiError, type CallEffect } from '../core/errors.js';
-import { asRecord, asString, type JsonObject } from '../core/json.js';
+import type { CatalogServer, CatalogTool } from '../core/catalog/types.js';
+import { isUiError } from '../core/errors.js';
+import { asString, type JsonObject } from '../core/json.js';
+import { quote } from '../core/text.js';
 import { isDestructive, resourceUriOf } from '../core/tool-meta.js';
-import { callOutputs } from './call-outputs.js';
-import { modelOutput } from './model-output.js';
-import {
-  METADATA_KEY,
-  type DeferredInput,
-  type PartMetadata,
-  type ToolIdentity,
-  type ToolOutput,
-} from './wire.js';
+import { warnOnce } from '../core/warn.js';
+import { sdkTool, type Behaviour, type RunOptions } from './sdk-tool.js';
+import type { DeferredInput, ToolIdentity } from './wire.js';
 
-export interface ToToolsOptions {
+export interface ToToolsOptions extends RunOptions {
   /** Gives the model `search_tools`, `describe_tool` and `call_tool` in place of every tool. */
   deferred?: boolean;
-  /** Whose chat this is. Where users share an adapter, an older server's questions need it. */
-  user?: string;
-  /** Answers a server's question to the user. Without it, a question fails the call. */
-  onElicit?(
-    params: ElicitParams,
-    options: { signal: AbortSignal; toolCallId: string },
-  ): Answer<ElicitResult>;
-  /** Called when the chat is stopped during a call. The promise tells whether the tool has stopped. */
-  onCancel?(effect: Promise<CallEffect>, options: { toolCallId: string }): void;
-}
-
-/** What differs between a catalog's tool, `call_tool` and the two that look tools up. */
-interface Behaviour<Input> {
-  definition: McpTool;
-  metadata: PartMetadata;
-  readInput(args: JsonObject): Input;
-  needsApproval(input: Input): boolean;
-  run(input: Input, options: CatalogCallOptions): Promise<{ result: CallToolResult }>;
 }
 
 /** The tools that the catalog has now, for `streamText`. A destructive one needs approval. */
 export function toTools(catalog: ToolCatalog, options: ToToolsOptions = {}): ToolSet {
   if (!catalog.loaded) throw new Error('Await catalog.refresh() before you call toTools.');
-  if (!options.deferred) {
-    return Object.fromEntries(
-      catalog.tools.map((tool) => [tool.alias, sdkTool(directCall(catalog, tool), options)]),
-    );
+  const tools = new Map<string, ToolSet[string]>();
+  function add<Input>(name: string, behaviour: Behaviour<Input>): void {
+    const tool = sdkTool(behaviour, options);
+    if (tool) tools.set(name, tool);
+    else warnOnce(`The model does not get ${quote(name)}, because its schema is too large.`);
   }
-  return Object.fromEntries(
-    catalog.metaTools.map((definition) => [
-      definition.name,
-      definition.name === 'call_tool'
-        ? sdkTool(deferredCall(catalog, definition), options)
-        : sdkTool(lookup(catalog, definition), options),
-    ]),
-  );
+  // Only a backend that names its users has servers for them to sign in to.
+  if (options.user !== undefined)
+    for (const server of catalog.servers.filter(({ error }) => error?.reason === 'signed-out'))
+      add(signInName(server), signIn(catalog, server));
+  if (!options.deferred)
+    for (const tool of catalog.tools) add(tool.alias, directCall(catalog, tool));
+  else
+    for (const definition of catalog.metaTools)
+      if (definition.name === 'call_tool') add(definition.name, deferredCall(catalog, definition));
+      else add(definition.name, lookup(catalog, definition));
+  return Object.fromEntries(tools);
 }
 
-const directCall = (catalog: ToolCatalog, tool: CatalogTool): Behaviour<JsonObject> => ({
+const directCall = (catalog: ToolCatalog, tool: CatalogTool): Behaviour => ({
   definition: tool.definition,
   metadata: identityOf(tool),
-  readInput: (args) => args,
   needsApproval: () => mayDestroy(catalog, tool.alias),
   run: (args, options) => catalog.call(tool.alias, args, options),
 });
 
-const lookup = (catalog: ToolCatalog, definition: McpTool): Behaviour<JsonObject> => ({
+const lookup = (catalog: ToolCatalog, definition: McpTool): Behaviour => ({
   definition,
   metadata: { name: definition.name, hasApp: false },
-  readInput: (args) => args,
-  needsApproval: () => false,
   run: (args, options) => catalog.callMetaTool(definition.name, args, options),
+});
+
+const signInName = ({ id }: CatalogServer): string =>
+  `sign_in_${id.replace(/[^\w-]/g, '_')}`.slice(0, 64);
+
+/** Stands in for the tools of a server whose sign-in has ended, which would otherwise just vanish. */
+const signIn = (catalog: ToolCatalog, { id }: CatalogServer): Behaviour => ({
+  definition: {
+    name: 'sign_in',
+    title: 'Sign in',
+    description: `The tools of server ${quote(id)} are unavailable until the user signs in to it. If you need them, call this to show the user a Sign in button.`,
+    inputSchema: { type: 'object' },
+  },
+  metadata: { server: id, name: 'sign_in', hasApp: false },
+  async run() {
+    await catalog.refresh(id);
+    const error = catalog.servers.find((server) => server.id === id)?.error;
+    if (error) throw error;
+    return {
+      result: textResult('The user is signed in. The tools are back from the next message.'),
+    };
+  },
 });
 
 const deferredCall = (catalog: ToolCatalog, definition: McpTool): Behaviour<DeferredInput> => ({
@@ -95,47 +94,6 @@ const deferredCall = (catalog: ToolCatalog, definition: McpTool): Behaviour<Defe
       : // For a name that leads to no tool, the description lists the closest names.
         { result: errorResult(catalog.describe(name)) },
 });
-
-/**
- * Not a dynamic tool: `validateUIMessages` hides the stored output of a static tool that has gone,
- * but would hand a dynamic one's to the model whole, with its `_meta`.
- */
-function sdkTool<Input>(
-  behaviour: Behaviour<Input>,
-  { user, onElicit, onCancel }: ToToolsOptions,
-): Tool {
-  const { definition, metadata, readInput, needsApproval, run } = behaviour;
-  const schema = asRecord(definition.inputSchema);
-  return {
-    description: definition.description,
-    metadata: { [METADATA_KEY]: metadata },
-    inputSchema: jsonSchema<Input>(
-      // Providers refuse a whole request if one schema lacks these two fields.
-      { ...schema, type: 'object', properties: asRecord(schema.properties) } as JSONSchema7,
-      {
-        validate(value) {
-          const read = readArguments(value);
-          return 'args' in read
-            ? { success: true, value: readInput(read.args) }
-            : { success: false, error: new TypeError(read.problem) };
-        },
-      },
-    ),
-    needsApproval,
-    execute: (input: Input, { abortSignal, toolCallId }): AsyncIterable<ToolOutput> =>
-      callOutputs(async (onProgress) => {
-        const { result } = await run(input, {
-          signal: abortSignal,
-          user,
-          onProgress,
-          onCancel: (effect) => onCancel?.(effect, { toolCallId }),
-          onElicit: onElicit && ((params, { signal }) => onElicit(params, { signal, toolCallId })),
-        });
-        return result;
-      }),
-    toModelOutput: ({ output }) => modelOutput(output),
-  };
-}
 
 const identityOf = ({ server, name, definition }: CatalogTool): ToolIdentity => ({
   ...(server !== undefined && { server }),

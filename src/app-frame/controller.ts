@@ -10,6 +10,7 @@ import { findTarget } from '../core/call/target.js';
 import { problemOf } from '../core/effect.js';
 import { McpUiError, isUiError, toUiError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
+import { onDemand } from '../core/on-demand.js';
 import { isReadOnly } from '../core/tool-meta.js';
 import { errorEvent } from '../ui/events.js';
 import type { UserHost } from '../ui/user-state.js';
@@ -17,7 +18,7 @@ import { AppLifecycle, type AppStatus } from './app/lifecycle.js';
 import { McpCloseEvent, McpReadyEvent, McpToolResultEvent, callEvents } from './events.js';
 import { frameState } from './frame-state.js';
 import { AppFailure } from './app-failure.js';
-import { PendingApproval } from './pending-approval.js';
+import { IdFollower } from './id-follower.js';
 import { Dialogs } from './dialogs.js';
 import {
   NO_PROPS,
@@ -34,6 +35,8 @@ import type { ReadonlyFrame } from './readonly-frame.js';
 import type { FrameSettings } from './settings.js';
 import type { DisplayMode, FrameState } from './types.js';
 
+const loadAnswerQuestion = onDemand('answerQuestion', () => import('./answer-question.js'));
+
 /**
  * Joins the frame's parts: properties become call events, and the call goes on to the app. Each user
  * gets a controller of their own.
@@ -46,15 +49,8 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   readonly #emit = (event: Event): void => this.#host.dispatchEvent(event);
   readonly #runner: CallRunner;
   readonly #app: AppLifecycle;
-  readonly #pendingApproval = new PendingApproval(
-    (signal) =>
-      this.requestApproval(signal).catch((error: unknown) => {
-        // A call that is too large to show cannot be approved.
-        if (!signal.aborted) this.#emit(errorEvent(toUiError(error)));
-        return false;
-      }),
-    (answer) => this.#settings.handlers.answerApproval?.(answer),
-  );
+  readonly #approval = new IdFollower((id, signal) => this.#askApproval(id, signal));
+  readonly #question = new IdFollower((_, signal) => this.#askQuestion(signal));
   #props: Props;
   /** The element calls `apply` before any method that reads this. */
   #settings!: FrameSettings;
@@ -272,7 +268,8 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   }
 
   hostDisconnected(): void {
-    this.#pendingApproval.follow(undefined);
+    this.#approval.follow(undefined);
+    this.#question.follow(undefined);
     this.#app.stop();
     // A move is a removal and an insertion in one task, and must not lose a call under way.
     if (isUnderWay(this.call) || this.dialogs.isOpen) {
@@ -283,7 +280,8 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   /** Runs after each render: brings the app up to date, and tells the page once it can be seen. */
   afterRender(): void {
     this.#app.update();
-    this.#pendingApproval.follow(this.#settings.approvalId);
+    this.#approval.follow(this.#settings.approvalId);
+    this.#question.follow(this.#settings.question?.id);
     if (!this.error) this.#reported = undefined;
     const { phase, connection, surface, isRetiring } = this.app;
     if (!connection) this.appFailure.clear();
@@ -292,6 +290,35 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     if (shown === this.#announced) return;
     this.#announced = shown;
     this.#emit(new McpReadyEvent(!!surface));
+  }
+
+  async #askApproval(id: string, signal: AbortSignal): Promise<void> {
+    let approved: boolean | undefined;
+    try {
+      // A dialog is withdrawn when the input changes, and the user must then see the new one.
+      while (approved === undefined && !signal.aborted)
+        approved = await this.requestApproval(signal);
+    } catch (error) {
+      // A call that is too large to show cannot be approved.
+      if (!signal.aborted) this.#emit(errorEvent(toUiError(error)));
+    }
+    if (!signal.aborted) this.#settings.handlers.answerApproval?.({ id, approved: !!approved });
+  }
+
+  async #askQuestion(signal: AbortSignal): Promise<void> {
+    const { question, adapter } = this.#settings;
+    try {
+      const [answerQuestion, asker] = await Promise.all([loadAnswerQuestion(), this.#asker()]);
+      const { server } = asker;
+      await answerQuestion(question!, {
+        adapter,
+        server,
+        signal,
+        ...this.dialogs.inputsFor(asker),
+      });
+    } catch (error) {
+      if (!signal.aborted) this.#runner.dispatch({ type: 'pageError', value: toUiError(error) });
+    }
   }
 
   /** The page need not name its only server, but the user must be told which one it is. */

@@ -10,9 +10,12 @@ import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { KIT_INFO, type McpAdapter, type ProgramInfo } from '../core/adapter.js';
 import type { Confirm } from '../core/call/consent.js';
+import type { ToolQuestion } from '../core/call/input.js';
 import type { ViewState } from '../core/call/state.js';
 import type { AuthMethod } from '../core/control.js';
+import { isEffect } from '../core/effect.js';
 import { McpUiError, type CallEffect } from '../core/errors.js';
+import { asString } from '../core/json.js';
 import { adapterOf, connectionSettingsOf } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
 import { flag } from '../ui/flag.js';
@@ -148,6 +151,12 @@ export class McpAppFrame extends StyledElement {
   @property({ type: Boolean, converter: flag }) header?: boolean = false;
   /** While this is set, the frame asks the user to approve the page's call. The answer goes to `handlers.answerApproval`. */
   @property({ attribute: 'approval-id' }) approvalId?: string;
+  /** A server's question during a call that `toTools` runs. The frame asks it, and sends the answer to the handler. */
+  @property({ attribute: false }) toolQuestion?: ToolQuestion;
+  /** The tool's title, for a frame that does not look its tool up. */
+  @property({ attribute: 'tool-title' }) toolTitle?: string;
+  /** With `toolCancelled`: whether the page's call ran. The frame then shows that, after the reason. */
+  @property({ attribute: 'tool-effect' }) toolEffect?: CallEffect;
   /** How long the app has to connect, in milliseconds. The default is 15,000. */
   @property({ type: Number, attribute: 'handshake-timeout' }) handshakeTimeout?: number;
   /** Fields that replace those of the context which the app gets, such as `locale`. */
@@ -396,6 +405,9 @@ export class McpAppFrame extends StyledElement {
       autoCall: !!this.autoCall,
       confirm: this.confirm,
       approvalId: (this.isConnected && this.approvalId) || undefined,
+      question: (this.isConnected && this.toolQuestion) || undefined,
+      title: asString(this.toolTitle),
+      effect: isEffect(this.toolEffect) ? this.toolEffect : undefined,
       handlers: this.handlers ?? {},
       series: this.series,
       canSaveViewState: this.loading === 'auto' || !!this.handlers?.saveViewState,

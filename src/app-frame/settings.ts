@@ -2,7 +2,9 @@ import type { McpUiHostContext } from '@modelcontextprotocol/ext-apps/app-bridge
 import type { McpAdapter, ProgramInfo } from '../core/adapter.js';
 import type { Holder } from '../core/cache/cached-value.js';
 import type { Confirm } from '../core/call/consent.js';
+import type { ToolQuestion } from '../core/call/input.js';
 import type { Target, TargetName } from '../core/call/target.js';
+import type { CallEffect } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
 import { titleOf } from '../core/tool-meta.js';
 import type { Translate } from '../ui/strings.js';
@@ -46,6 +48,10 @@ export interface FrameSettings {
   autoCall: boolean;
   confirm: Confirm | undefined;
   approvalId: string | undefined;
+  question: ToolQuestion | undefined;
+  /** What the page says of its own call's tool, and of how that call has ended. */
+  title: string | undefined;
+  effect: CallEffect | undefined;
   handlers: FrameHandlers;
   series: RunSeries | undefined;
   /** The page stores an app's state, or the frame keeps it while the app is unloaded. */
@@ -63,8 +69,11 @@ export interface FrameSettings {
 }
 
 /** The tool's name for the user. */
-export const toolLabel = ({ name }: FrameSettings, target: Target | undefined): string =>
-  oneLine((target?.tool && titleOf(target.tool)) || name.tool || name.resourceUri || '', 80);
+export const toolLabel = ({ name, title }: FrameSettings, target: Target | undefined): string =>
+  oneLine(
+    (target?.tool && titleOf(target.tool)) || title || name.tool || name.resourceUri || '',
+    80,
+  );
 
 export const appTitle = (settings: FrameSettings, target: Target | undefined): string =>
   settings.t('appTitle', { tool: toolLabel(settings, target) });

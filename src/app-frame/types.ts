@@ -13,7 +13,6 @@ import type { Answer } from '../core/call/input.js';
 import type { QuestionHandlers } from '../core/call/questions.js';
 import type { ViewState } from '../core/call/state.js';
 import type { SignInHandler } from '../ui/sign-in.js';
-import type { ApprovalAnswer } from './pending-approval.js';
 
 export type FrameState = 'idle' | 'loading' | 'ready' | 'error' | 'closed';
 
@@ -26,6 +25,11 @@ export type HostContext = {
     ? { variables?: Record<string, string | undefined>; css?: { fonts?: string } }
     : McpUiHostContext[Key];
 };
+
+export interface ApprovalAnswer {
+  id: string;
+  approved: boolean;
+}
 
 /** What the page decides for a frame. Each is read when it is needed. */
 export interface FrameHandlers extends ApprovalHandler, QuestionHandlers, SignInHandler {

@@ -17,6 +17,7 @@ import { asRecord, asString } from '../../core/json.js';
 import { DELIVERY_TIMEOUT_MS, HELD_CALL_TTL_MS } from '../../core/limits.js';
 import { CallLedger, type Listening } from './call-ledger.js';
 import type { CallStore } from './call-store.js';
+import { giveAnswer } from './question-box.js';
 import type { OperationRequest } from './request.js';
 import type { Identity, RequestContext } from './request-context.js';
 import { decodeError, encodeError, withSentence, type CancelAnswer, type Outcome } from './wire.js';
@@ -47,11 +48,13 @@ function unmarked(state: string): string {
 }
 
 export class CallRoutes {
+  readonly #store: CallStore | undefined;
   readonly #ledger: CallLedger;
   /** By the adapter's state. Nobody can guess one, and only its call's page has been told it. */
   readonly #questions = new ExpiringMap<OpenQuestion>();
 
   constructor(store: CallStore | undefined) {
+    this.#store = store;
     this.#ledger = new CallLedger(store);
   }
 
@@ -80,6 +83,13 @@ export class CallRoutes {
   /** Returns nothing unless this is a withdrawal, of a question that this instance has passed on. */
   withdraw(params: CallParams): Promise<CallEffect> | undefined {
     return isWithdrawal(params) ? this.#withdraw(params.requestState) : undefined;
+  }
+
+  /** Takes the answer to a question that was asked in a chat. */
+  async answer(context: RequestContext, given: { id: string; answer: unknown }): Promise<void> {
+    const refusal = await context.refusalOf({ type: 'answer' });
+    if (refusal) throw refusal;
+    await giveAnswer(this.#store, { ...given, user: (await context.identity()).user });
   }
 
   isClosed(state: string): boolean {

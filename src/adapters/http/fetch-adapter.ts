@@ -44,6 +44,7 @@ export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions
   return withControl(adapter, {
     reconnect: () => notices.restart(),
     serversOutdated: notices.serversOutdated,
+    answerQuestion: (id, answer, signal) => backend.lookUp('answer', { id, answer }, signal),
     combined: {
       methods,
       app: (name, signal) => readApp(backend, name, signal),

@@ -45,6 +45,7 @@ export type RouteRequest =
   | ({ route: 'app' } & AppName)
   | { route: 'cancel'; callId: string }
   | { route: 'question'; requestState: string }
+  | { route: 'answer'; id: string; answer: unknown }
   | ({ route: 'operation' } & OperationRequest);
 
 interface RefusalOptions {
@@ -115,6 +116,12 @@ export async function readRequest(request: Request, maxBodyBytes: number): Promi
   if (!isRecord(body)) throw new Refusal(400, 'The body must be a JSON object.');
   if (route === 'question')
     return { route, requestState: READERS.text('requestState', body.requestState) as string };
+  if (route === 'answer')
+    return {
+      route,
+      id: READERS.text('id', body.id) as string,
+      answer: READERS.object('answer', body.answer),
+    };
   if (!name) return { route: 'cancel', callId: readCallId(body.callId) };
   return {
     route: 'operation',

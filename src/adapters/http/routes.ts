@@ -42,6 +42,9 @@ export async function serveRoute(
       return Response.json(await calls.cancel(context, request.callId));
     case 'question':
       return Response.json({ isClosed: calls.isClosed(request.requestState) });
+    case 'answer':
+      await calls.answer(context, request);
+      return Response.json({});
     case 'operation':
       return request.name === 'callTool'
         ? serveCall(context, request, calls)

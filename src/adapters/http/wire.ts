@@ -13,7 +13,7 @@ import { OPERATION_NAMES, operationOf, type OPERATIONS } from '../../core/operat
 
 /** The routes that `authorize` is asked about, by these names. */
 export type ActionType =
-  'servers' | 'events' | (typeof OPERATIONS)[keyof typeof OPERATIONS]['route'];
+  'servers' | 'events' | 'answer' | (typeof OPERATIONS)[keyof typeof OPERATIONS]['route'];
 
 /** A page also works with a backend that lacks these. */
 export const OPTIONAL_ROUTES = ['lists', 'app', 'cancel', 'question'] as const;
@@ -32,6 +32,7 @@ export const ROUTES = Object.fromEntries([
   ['app', 'GET'],
   ['cancel', 'POST'],
   ['question', 'POST'],
+  ['answer', 'POST'],
 ]) as Record<Route, 'GET' | 'POST'>;
 
 /**

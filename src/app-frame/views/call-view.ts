@@ -6,12 +6,13 @@ import type { Ending } from '../../core/effect.js';
 import type { Translate } from '../../ui/strings.js';
 import { withoutEmbeddedApp } from '../app/embedded.js';
 import type { AppStatus } from '../app/lifecycle.js';
+import type { FrameSettings } from '../settings.js';
 import type { FrameState } from '../types.js';
 
 export function noteView(
   state: FrameState,
   call: Call,
-  t: Translate,
+  { t, effect }: FrameSettings,
   reopen: () => void,
   rerun: (() => void) | undefined,
 ): unknown {
@@ -23,7 +24,7 @@ export function noteView(
   const isCancelled = call.cancelReason !== undefined && !call.result && state !== 'error';
   if (!isCancelled) return nothing;
   return html`<p class="note muted" role="status">
-    ${endingText(endingOf(call), t)}
+    ${effect && !call.ranHere ? `${call.cancelReason} ${t(`effect-${effect}`)}` : endingText(endingOf(call, effect), t)}
     ${rerun ? html`<button class="button" @click=${rerun}>${t('retry')}</button>` : nothing}
   </p>`;
 }

@@ -78,7 +78,7 @@ export class FrameView {
       title: toolLabel(settings, app.target),
       server: serverOf(frame, settings),
       stage,
-      ending: endingOf(call),
+      ending: endingOf(call, settings.effect),
       args: call.input ?? call.partialInput,
       isOpen: this.#showsArguments,
       t: settings.t,
@@ -122,7 +122,8 @@ export class FrameView {
         onCancel: cancel,
         onExit,
       })}
-      ${this.#hint.render(this.#missing(model))} ${noteView(state, call, t, model.onReopen, rerun)}
+      ${this.#hint.render(this.#missing(model))}
+      ${noteView(state, call, settings, model.onReopen, rerun)}
       ${frame.awaitsRun ? runView(toolName, t, () => frame.runUnawaited()) : nothing}
       ${this.#result.render(result, t, readerFor(frame, settings))}
       ${model.offersSignOut ? this.signIn.signOutButton(settings) : nothing}

@@ -32,6 +32,12 @@ export interface InputHandlers {
   onSample?(params: SampleParams, options: { signal: AbortSignal }): Answer<SampleResult>;
 }
 
+/** A server's question during a call that a chat's backend runs. */
+export interface ToolQuestion {
+  id: string;
+  params: ElicitParams;
+}
+
 export interface InputRequired {
   resultType: 'input_required';
   inputRequests?: JsonObject;

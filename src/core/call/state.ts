@@ -83,7 +83,8 @@ export const errorOf = (call: Call): McpUiError | undefined =>
   call.pageError ?? call.failure?.error;
 
 /** How a cancelled call has ended. For a call that the page runs, the kit takes the page's word. */
-export const endingOf = ({ effect = 'cancelled' }: Call): Ending => effect;
+export const endingOf = ({ effect }: Call, pageEffect: CallEffect | undefined): Ending =>
+  effect ?? pageEffect ?? 'cancelled';
 
 /** Why no result will come, in words that the call's app may read. */
 export function endReasonOf({ cancelReason, pageError, failure }: Call): string | undefined {

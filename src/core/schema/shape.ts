@@ -105,7 +105,7 @@ function choicesOf(schema: JsonObject): unknown[] | undefined {
 function leaf(schema: JsonObject, root: unknown): Shape {
   const choices = choicesOf(schema);
   const implied =
-    schema.properties || schema.additionalProperties || schema.required
+    schema.properties || schema.additionalProperties || Array.isArray(schema.required)
       ? 'object'
       : schema.items || schema.prefixItems
         ? 'array'

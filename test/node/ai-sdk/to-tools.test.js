@@ -15,11 +15,11 @@ import {
 } from 'ai';
 import { MockLanguageModelV4 } from 'ai/test';
 import { build } from 'vite';
-import { contextMessages, frameProps, toMessageParts, toTools } from '../../src/ai-sdk.ts';
-import { ToolCatalog } from '../../src/index.ts';
-import { ROOT } from '../support/site.js';
-import { appOnly, fakeAdapter, tool } from './support/fake-adapter.js';
-import { deferred, until } from './support/until.js';
+import { contextMessages, frameProps, toMessageParts, toTools } from '../../../src/ai-sdk.ts';
+import { ToolCatalog } from '../../../src/index.ts';
+import { ROOT } from '../../support/site.js';
+import { appOnly, fakeAdapter, tool } from '../support/fake-adapter.js';
+import { deferred, until } from '../support/until.js';
 
 const USER = { id: 'u', role: 'user', parts: [{ type: 'text', text: 'Go' }] };
 const TOOLS = [

@@ -1,0 +1,216 @@
+// A model's provider checks every tool's schema, and refuses the whole request for one that it does
+// not like. So each is written anew, in the part of JSON Schema that Anthropic, OpenAI and Google all
+// take. A rule that does not fit goes into a description. The server still enforces its own schema.
+import { asString, isRecord, sameJson, type JsonObject } from '../core/json.js';
+import {
+  extraOf,
+  hasType,
+  itemOf,
+  propertiesOf,
+  shapeOf,
+  tupleOf,
+  type Property,
+  type Shape,
+} from '../core/schema/shape.js';
+import { clip, jsonLine } from '../core/text.js';
+import { wellFormedJson } from './provider-text.js';
+
+/** References are written out, so a schema that gets too large is tried again with fewer levels. */
+const DEPTHS = [10, 5, 3, 1];
+const MAX_NODES = 2_000;
+const MAX_RULE_CHARS = 1_000;
+/** Anthropic's rule for the name of a property. */
+const PROPERTY_NAME = /^[\w.-]{1,64}$/;
+/** Lookaround, named groups, back references and Unicode classes, which providers cannot compile. */
+const RARE_REGEX = /\(\?[^:]|\\[1-9kpPu]|\[\^?\]/;
+
+const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
+
+function isCommonRegex(pattern: unknown): boolean {
+  try {
+    return typeof pattern === 'string' && !RARE_REGEX.test(pattern) && !!new RegExp(pattern, 'u');
+  } catch {
+    return false;
+  }
+}
+
+/** Each keyword that limits a value, with the test for whether it can be passed on. */
+const RULES: Record<string, (value: unknown) => boolean> = {
+  minimum: Number.isFinite,
+  maximum: Number.isFinite,
+  exclusiveMinimum: Number.isFinite,
+  exclusiveMaximum: Number.isFinite,
+  multipleOf: (value) => Number.isFinite(value) && (value as number) > 0,
+  minLength: isCount,
+  maxLength: isCount,
+  minItems: isCount,
+  maxItems: isCount,
+  minProperties: isCount,
+  maxProperties: isCount,
+  uniqueItems: (value) => typeof value === 'boolean',
+  format: (value) => typeof value === 'string',
+  pattern: isCommonRegex,
+};
+const RULES_FOR_DESCRIPTION = [
+  ...Object.keys(RULES),
+  ...['not', 'if', 'then', 'else', 'contains', 'propertyNames', 'patternProperties'],
+  ...['dependencies', 'dependentRequired', 'dependentSchemas', 'examples'],
+];
+
+interface Walk {
+  depth: number;
+  /** What the schemas around this one hold, by which a recursive one is recognised. */
+  parents: unknown[];
+  nodes: { count: number };
+}
+
+/** A schema, and the sentences for what it could not keep. */
+interface Written {
+  schema: JsonObject;
+  notes: string[];
+}
+
+/** The schema for a provider. It returns nothing for one that is too large even at one level. */
+export function providerSchema(inputSchema: unknown): JsonObject | undefined {
+  for (const depth of DEPTHS) {
+    const walk = { depth, parents: [], nodes: { count: 0 } };
+    const root = shapeOf(inputSchema);
+    const schema = described(root, rootOf(root, walk));
+    if (walk.nodes.count <= MAX_NODES) return wellFormedJson(schema) as JsonObject;
+  }
+  return undefined;
+}
+
+/** Providers take only a plain object here, so the forms of a union become one. */
+function rootOf(root: Shape, walk: Walk): Written {
+  if (root.kind !== 'union') return objectOf(root, walk);
+  const forms = root.branches.map((branch) => objectOf(branch, walk));
+  const choices = new Map<string, unknown[]>();
+  for (const { schema } of forms)
+    for (const [name, property] of Object.entries(schema.properties as JsonObject))
+      choices.set(name, [...(choices.get(name) ?? []), property]);
+  const properties = [...choices].map(([name, schemas]) => [name, anyOf(schemas)]);
+  const required = [...choices.keys()].filter((name) =>
+    root.branches.every((branch) => branch.required.includes(name)),
+  );
+  const rule = `Use one of these forms: ${root.branches.map(formText).join('; or ')}.`;
+  return {
+    schema: { type: 'object', properties: Object.fromEntries(properties), required },
+    notes: [rule, ...new Set(forms.flatMap(({ notes }) => notes))],
+  };
+}
+
+function formText(form: Shape): string {
+  const text = ({ name, shape, required }: Property): string => {
+    const value = shape.choices.length === 1 ? ` = ${jsonLine(shape.choices[0])}` : '';
+    return `${name}${value}${required ? ' (required)' : ''}`;
+  };
+  return `{ ${propertiesOf(form).map(text).join(', ')} }`;
+}
+
+function write(shape: Shape, walk: Walk): JsonObject {
+  if (++walk.nodes.count > MAX_NODES) return {};
+  const { schema, notes } = typed(shape, walk);
+  const { title, default: initial } = shape.schema;
+  return described(shape, {
+    schema: {
+      ...(shape.nullable
+        ? { anyOf: [...((schema.anyOf ?? [schema]) as unknown[]), { type: 'null' }] }
+        : schema),
+      ...(typeof title === 'string' && { title }),
+      ...(initial != null && hasType(shape, initial) && { default: initial }),
+    },
+    notes,
+  });
+}
+
+function typed(shape: Shape, walk: Walk): Written {
+  const { kind, schema, choices, branches } = shape;
+  if (kind === 'choice') return { schema: choiceOf(choices), notes: [] };
+  if (kind === 'union')
+    return { schema: anyOf(branches.map((each) => write(each, walk))), notes: [] };
+  const contents = schema.properties ?? schema.items ?? schema.additionalProperties;
+  const isRecursive = isRecord(contents) && walk.parents.includes(contents);
+  const inner = { ...walk, depth: walk.depth - 1, parents: [...walk.parents, contents] };
+  let written: Written = { schema: kind === 'any' ? {} : { type: kind }, notes: [] };
+  if (kind === 'array' || kind === 'object') {
+    if (!isRecursive && inner.depth > 0)
+      written = (kind === 'array' ? arrayOf : objectOf)(shape, inner);
+    else written = outlineOf(kind, isRecursive);
+  }
+  const rules = Object.keys(RULES).filter((key) => RULES[key]!(schema[key]));
+  const kept = Object.fromEntries(rules.map((key) => [key, schema[key]]));
+  return { schema: { ...written.schema, ...kept }, notes: written.notes };
+}
+
+const outlineOf = (type: 'array' | 'object', isRecursive: boolean): Written => ({
+  schema: type === 'array' ? { type, items: {} } : { type, properties: {} },
+  notes: [isRecursive ? `It has the form of an enclosing ${type}.` : 'Its contents are not shown.'],
+});
+
+function choiceOf(choices: unknown[]): JsonObject {
+  const types = new Set(choices.map((choice) => typeof choice));
+  const type = ['string', 'number', 'boolean'].find(
+    (each) => types.size === 1 && types.has(each as 'string'),
+  );
+  return { ...(type && { type }), enum: [...new Set(choices)] };
+}
+
+function anyOf(schemas: unknown[]): JsonObject {
+  const distinct = [...new Map(schemas.map((each) => [JSON.stringify(each), each])).values()];
+  return distinct.length === 1 ? (distinct[0] as JsonObject) : { anyOf: distinct };
+}
+
+function arrayOf(shape: Shape, walk: Walk): Written {
+  const tuple = tupleOf(shape).map((_, index) => write(itemOf(shape, index), walk));
+  if (!tuple.length)
+    return { schema: { type: 'array', items: write(itemOf(shape, 0), walk) }, notes: [] };
+  const notes = [`Its first items are, in order: ${ruleText(tuple)}.`];
+  return { schema: { type: 'array', items: anyOf(tuple) }, notes };
+}
+
+function objectOf(shape: Shape, walk: Walk): Written {
+  const all = propertiesOf(shape).map((each) => ({ ...each, schema: write(each.shape, walk) }));
+  const named = all.filter(({ name }) => PROPERTY_NAME.test(name));
+  const notes = all
+    .filter(({ name }) => !PROPERTY_NAME.test(name))
+    .map(
+      ({ name, required, schema }) =>
+        `It also ${required ? 'needs' : 'takes'} the property ${jsonLine(name)}: ${ruleText(schema)}.`,
+    );
+  const { additionalProperties: others, patternProperties } = shape.schema;
+  const required = named.filter((each) => each.required).map(({ name }) => name);
+  const schema: JsonObject = {
+    type: 'object',
+    properties: Object.fromEntries(named.map((each) => [each.name, each.schema])),
+    ...(required.length > 0 && { required }),
+  };
+  // A property that is named only in the description must not be forbidden.
+  if (others != null && !notes.length && !patternProperties)
+    schema.additionalProperties = isRecord(others) ? write(extraOf(shape), walk) : others !== false;
+  return { schema, notes };
+}
+
+/** Adds the description, with every rule that the schema has lost. */
+function described({ schema: original, kind }: Shape, { schema, notes }: Written): JsonObject {
+  const isKept = (key: string): boolean =>
+    [schema, ...((schema.anyOf ?? []) as JsonObject[])].some((each) =>
+      sameJson(each[key], original[key]),
+    );
+  // A union's own rules are in each of its branches.
+  const lost =
+    kind === 'union'
+      ? []
+      : RULES_FOR_DESCRIPTION.filter((key) => original[key] != null && !isKept(key));
+  const rules = Object.fromEntries(lost.map((key) => [key, original[key]]));
+  const description = [
+    asString(original.description),
+    ...notes,
+    lost.length && `Also: ${ruleText(rules)}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+  return description ? { ...schema, description } : schema;
+}
+
+const ruleText = (rule: unknown): string => clip(jsonLine(rule), MAX_RULE_CHARS);
