@@ -6,7 +6,9 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { ROOT } from '../../support/site.js';
 
-const { devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+const { dependencies, devDependencies } = JSON.parse(
+  readFileSync(join(ROOT, 'package.json'), 'utf8'),
+);
 
 const scratch = mkdtempSync(join(tmpdir(), 'consumer-'));
 process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
@@ -20,7 +22,8 @@ export const run = (cwd, command, args, env) =>
   });
 
 /** These packages in the versions that the kit is developed with. */
-export const pinned = (...names) => names.map((name) => `${name}@${devDependencies[name]}`);
+export const pinned = (...names) =>
+  names.map((name) => `${name}@${devDependencies[name] ?? dependencies[name]}`);
 
 /** A project with these packages. No test installs into one later, so any order works. */
 export async function newProject(...packages) {
