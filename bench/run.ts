@@ -4,6 +4,7 @@ import { launchChromium } from '../test/support/browsers.js';
 import { coldLoad, overNetwork, secondApp } from './cold-load.ts';
 import { handlerLoad } from './handler-load.ts';
 import { firstRows, searching } from './large-catalog.ts';
+import { largeResults } from './large-result.ts';
 import { cycles, transcript } from './many-frames.ts';
 import { scrolling } from './scrolling.ts';
 import { startSite, type Setting } from './site.ts';
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
   second: secondApp,
   rows: firstRows,
   search: searching,
+  results: largeResults,
   transcript,
   scrolling,
   cycles,

@@ -14,6 +14,8 @@ const THEME = [
   ['--mcp-text-muted', 'Secondary text.'],
   ['--mcp-border', 'Hairlines.'],
   ['--mcp-danger', 'Errors and the destructive badge.'],
+  ['--mcp-success', 'The mark of a call that is done.'],
+  ['--mcp-warning', 'The bar beside a warning.'],
   ['--mcp-radius', 'Corner radius.'],
   ['--mcp-font', 'Font family.'],
   ['--mcp-font-mono', 'Font family of names, types and code.'],

@@ -21,7 +21,7 @@ import { AdapterUse } from '../ui/adapter-use.js';
 import { flag } from '../ui/flag.js';
 import { FocusKeeper } from '../ui/focus-keeper.js';
 import { formStyles } from '../ui/form/styles.js';
-import { resultStyles } from '../ui/result-styles.js';
+import { resultStyles } from '../ui/result/styles.js';
 import { SetupHint } from '../ui/setup-hint.js';
 import { translator, type Strings } from '../ui/strings.js';
 import { StyledElement } from '../ui/styled-element.js';
@@ -67,7 +67,7 @@ interface FrameUser {
  * @fires {McpDisplayModeEvent} mcp-display-mode - The display mode has changed. Has `mode`.
  * @fires {McpToolCallEvent} mcp-tool-call - A call goes out, for the frame or its app. Has `server`, `name`, `arguments` and `caller`.
  * @fires {McpToolResultEvent} mcp-tool-result - Such a call has returned. Has the same fields, and `result`.
- * @fires {McpLogEvent} mcp-log - The app has logged or thrown. Has `level`, `data` and `logger`.
+ * @fires {McpLogEvent} mcp-log - The app has logged or thrown, or a plain result breaks its `outputSchema`. Has `level`, `data` and `logger`.
  * @fires {McpBlockedEvent} mcp-blocked - The sandbox has blocked a request, or refused something that the app declared. Has `directive` and `uri`.
  * @fires {McpAppToolsChangeEvent} mcp-app-tools-change - The app's own tools have changed. Call `listAppTools()` again.
  * @fires {McpTrafficEvent} mcp-traffic - Each protocol message, for debugging. Its fields are unstable.
@@ -83,6 +83,7 @@ interface FrameUser {
  * @csspart toolbar - Progress and cancel during a call; title and close in fullscreen and pip.
  * @csspart consent - The strip that asks before a tool, link or download.
  * @csspart result - The plain result.
+ * @csspart table - A table of records in the plain result.
  * @csspart error - The error message.
  * @csspart question - A server's question to the user.
  * @csspart accept - The question's main button.

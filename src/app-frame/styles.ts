@@ -75,7 +75,7 @@ export const frameStyles = css`
     background: currentColor;
   }
   .status.done .dot {
-    color: light-dark(#1a7f37, #56d364);
+    color: var(--_success);
   }
   .status:is(.approving, .asking) {
     color: var(--_link);

@@ -20,7 +20,6 @@ import { flag } from '../ui/flag.js';
 import { FocusKeeper } from '../ui/focus-keeper.js';
 import { formStyles } from '../ui/form/styles.js';
 import { safeUrl } from '../ui/links.js';
-import { resultStyles } from '../ui/result-styles.js';
 import { SetupHint } from '../ui/setup-hint.js';
 import { translator, type Strings, type Translate } from '../ui/strings.js';
 import { StyledElement } from '../ui/styled-element.js';
@@ -60,6 +59,7 @@ import { CatalogUser } from './user.js';
  * @csspart form - The try-it form.
  * @csspart run - The form's run button.
  * @csspart result - The frame that shows a run, a resource's contents, or a prompt's message.
+ * @csspart table - A table of records in a result.
  * @csspart error - An error message.
  * @csspart question - A server's question during a run.
  * @csspart accept - The question's main button.
@@ -70,13 +70,7 @@ import { CatalogUser } from './user.js';
  * @cssprop --mcp-sticky-top - The height of the page's own sticky header, which the list stays below.
  */
 export class McpToolCatalog extends StyledElement {
-  static override styles: CSSResultGroup = [
-    baseStyles,
-    catalogStyles,
-    describeStyles,
-    formStyles,
-    resultStyles,
-  ];
+  static override styles: CSSResultGroup = [baseStyles, catalogStyles, describeStyles, formStyles];
 
   /** A subclass's `styles` are added to the kit's own, and do not replace them. */
   protected static override finalizeStyles(styles: CSSResultGroup = []): CSSResultOrNative[] {

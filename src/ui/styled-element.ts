@@ -20,12 +20,15 @@ function sheetFor(owner: Document, style: CSSResultOrNative): CSSStyleSheet {
 }
 
 class AdoptStyles extends Directive {
-  render(_style: CSSResult): unknown {
-    return nothing;
-  }
+  #host!: Element;
 
   override update({ options }: ChildPart, [style]: [CSSResult]): unknown {
-    const { ownerDocument, shadowRoot } = options!.host as Element;
+    this.#host = options!.host as Element;
+    return this.render(style);
+  }
+
+  render(style: CSSResult): unknown {
+    const { ownerDocument, shadowRoot } = this.#host;
     const sheet = ownerDocument.defaultView && sheetFor(ownerDocument, style);
     const sheets = shadowRoot!.adoptedStyleSheets;
     // In front, so that a subclass's styles still win.

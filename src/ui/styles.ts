@@ -23,6 +23,8 @@ export const baseStyles = css`
     --_on-accent: var(--mcp-accent-text, light-dark(#fff, #10131c));
     --_link: var(--_accent);
     --_danger: var(--mcp-danger, light-dark(#b9261c, #ff9a8f));
+    --_success: var(--mcp-success, light-dark(#1a7f37, #56d364));
+    --_warning: var(--mcp-warning, light-dark(#b7791f, #e8b45a));
     --_radius: var(--mcp-radius, 8px);
     --_mono: var(--mcp-font-mono, ui-monospace, SFMono-Regular, Menlo, Consolas, monospace);
     --_tint: color-mix(in srgb, var(--_accent) 9%, var(--_bg));
@@ -168,7 +170,7 @@ export const baseStyles = css`
   }
   .warning {
     padding-inline-start: 0.6em;
-    border-inline-start: 3px solid light-dark(#b7791f, #e8b45a);
+    border-inline-start: 3px solid var(--_warning);
     font-size: 0.92em;
   }
   .invitation {

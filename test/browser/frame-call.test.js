@@ -509,7 +509,8 @@ describe('plain results', () => {
   });
 
   it('opens structured content that stands alone, and marks an error', async () => {
-    expect($(await show({ structuredContent: { n: 1 } }), 'details').open).to.be.true;
+    const frame = await show({ structuredContent: { n: 71 } });
+    expect(part(frame, 'result').innerText).to.include('71');
     const failed = await show({ ...textResult('no such city'), isError: true });
     expect(textOf(part(failed, 'result'))).to.equal('The tool reported an error no such city');
   });

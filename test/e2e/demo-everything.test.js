@@ -83,7 +83,8 @@ const RUNS = {
   'get-env': [
     {
       // These compare booleans, so that a failure does not print the environment.
-      check({ text }) {
+      check({ result }) {
+        const [{ text }] = result.content;
         assert.ok(
           text.includes('"GZIP_ALLOWED_DOMAINS": "127.0.0.1,localhost"'),
           'downloads are local',
@@ -151,7 +152,7 @@ const RUNS = {
     },
     {
       title: 'as an error',
-      fields: { url: LOCAL_PAGE, errorPath: 'true' },
+      fields: { url: LOCAL_PAGE, errorPath: 'Yes (true)' },
       async during(view) {
         // The server first names a public site, whatever `url` is. Note that one without opening it.
         await view.page.evaluate(() => {
@@ -181,7 +182,7 @@ const RUNS = {
     },
     {
       title: 'with its question',
-      fields: { topic: 'python', ambiguous: 'true' },
+      fields: { topic: 'python', ambiguous: 'Yes (true)' },
       async during({ catalog, question }) {
         await fillIn(question, { Clarification: 'Python snake species' });
         await answerQuestion(catalog, 'Send');

@@ -62,7 +62,7 @@ for (const [revision, start] of [
           await question(page).getByText(`For ${name}`).waitFor();
         for (const [name, page] of Object.entries(pages)) {
           await answer(page, name);
-          assert.equal(await page.locator('[part=result]').innerText(), accepted(name));
+          assert.equal(await page.locator('[part=result] pre').textContent(), accepted(name));
         }
         assert.equal(asking.starts.length, 3);
       });
@@ -114,7 +114,9 @@ for (const [revision, start] of [
           },
           [frame('ask', { rounds: [[SAMPLE]] }), reply],
         );
-        assert.deepEqual(JSON.parse(await page.locator('[part=result]').innerText()), [[reply]]);
+        assert.deepEqual(JSON.parse(await page.locator('[part=result] pre').textContent()), [
+          [reply],
+        ]);
       });
     });
   }
@@ -144,7 +146,7 @@ test('an answer that meets a sign-out or a dead network is sent again as typed, 
   await user.setOffline(false);
   await page.locator('[part=accept]').click();
   assert.deepEqual(
-    [await page.locator('[part=result]').innerText(), asking.starts],
+    [await page.locator('[part=result] pre').textContent(), asking.starts],
     [accepted('Ada'), ['ask']],
   );
 });
@@ -191,7 +193,7 @@ test('a URL question shows the whole address, and opens it only on a click', asy
     user.waitForEvent('page'),
     page.locator('[part=accept]').click(),
   ]);
-  assert.equal(await page.locator('[part=result]').innerText(), '[[{"action":"accept"}]]');
+  assert.equal(await page.locator('[part=result] pre').textContent(), '[[{"action":"accept"}]]');
   await opened.waitForLoadState();
   assert.deepEqual([visits, await opened.evaluate(() => opener)], [[null], null]);
 });
@@ -207,7 +209,7 @@ test('a server that wants a visit first lets the user continue, without a second
   asking.hasVisited = true;
   await page.getByRole('button', { name: 'Continue' }).click();
   assert.deepEqual(
-    [await page.locator('[part=result]').innerText(), visits.length],
+    [await page.locator('[part=result] pre').textContent(), visits.length],
     ['"visited"', 1],
   );
 });
@@ -232,7 +234,7 @@ test("a question on the session's stream reaches a hidden tab, and a tab with no
     );
     const page = await open();
     await answer(page, 'x');
-    assert.equal(await page.locator('[part=result]').innerText(), accepted('x'));
+    assert.equal(await page.locator('[part=result] pre').textContent(), accepted('x'));
     await until(() => site.open.size === 1);
   }
 });

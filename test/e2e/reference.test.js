@@ -58,7 +58,8 @@ test('every prompt, template and resource of the reference server can be used', 
   for (const row of resources) {
     const isTemplate = (await row.locator('.badge').count()) > 0;
     const text = await use(row, isTemplate ? { resourceId: '7' } : {});
-    assert.match(text, isTemplate ? /Resource 7: This is a/ : /\n# /);
+    if (isTemplate) assert.match(text, /Resource 7: This is a/);
+    else assert.match(await catalog.locator('.answer pre').last().textContent(), /^# /);
   }
   assert.deepEqual(problems, []);
 });

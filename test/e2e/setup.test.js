@@ -171,7 +171,7 @@ test('a server on another origin works with CORS, and gets its marked arguments 
     t,
     `<mcp-app-frame mcp-url="${url}" tool="echo" tool-input='{"region":"north"}' auto-call></mcp-app-frame>`,
   );
-  await page.locator('[part=result]').getByText('north').waitFor();
+  await page.locator('[part=result] dd').getByText('north').waitFor();
   assert.deepEqual(
     [scenario.calls, remote.headers.at(-1)['mcp-param-region']],
     [['echo'], 'north'],

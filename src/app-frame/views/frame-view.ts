@@ -8,11 +8,12 @@ import { onDemand } from '../../core/on-demand.js';
 import { errorDetail, errorTitle } from '../../ui/error-view.js';
 import { errorEvent } from '../../ui/events.js';
 import { LazyPart } from '../../ui/lazy-part.js';
-import { ResultView, type ResourceReader } from '../../ui/result-view.js';
+import { ResultView, type ResourceReader } from '../../ui/result/view.js';
 import type { SetupHint } from '../../ui/setup-hint.js';
 import { SignInView } from '../../ui/sign-in.js';
 import type { Scheme } from '../../ui/theme.js';
 import type { FrameController } from '../controller.js';
+import { McpLogEvent } from '../events.js';
 import { waitingHeight } from '../height.js';
 import { appTitle, toolLabel, type FrameSettings } from '../settings.js';
 import type { DisplayMode } from '../types.js';
@@ -50,7 +51,10 @@ export class FrameView {
     this.#host = host;
     this.signIn = new SignInView(host);
     this.#hint = hint;
-    this.#result = new ResultView(() => host.requestUpdate());
+    this.#result = new ResultView(
+      () => host.requestUpdate(),
+      (message) => host.dispatchEvent(new McpLogEvent('warning', message, 'host')),
+    );
     this.#question = new LazyPart(
       host,
       async () => new (await loadQuestionView())(host),
@@ -125,7 +129,7 @@ export class FrameView {
       ${this.#hint.render(this.#missing(model))}
       ${noteView(state, call, settings, model.onReopen, rerun)}
       ${frame.awaitsRun ? runView(toolName, t, () => frame.runUnawaited()) : nothing}
-      ${this.#result.render(result, t, readerFor(frame, settings))}
+      ${this.#result.render(result, { t, read: readerFor(frame, settings), schema: app.target?.tool?.outputSchema })}
       ${model.offersSignOut ? this.signIn.signOutButton(settings) : nothing}
       <span class="unseen" role="status">${statusText(state, call, toolName, t)}</span>
     `;

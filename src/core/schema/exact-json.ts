@@ -18,6 +18,8 @@ export class InexactJson extends Error {
 }
 
 const DECIMAL = /^[+-]?(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
+/** A number keeps any 15 digits. */
+const SHORT_DECIMAL = /^-?[\d.]{1,15}$/;
 
 /** Significant digits and exponent, the same for every spelling of one magnitude. */
 function canonical(text: string): string | undefined {
@@ -35,16 +37,26 @@ export const isDecimal = (text: string): boolean => DECIMAL.test(text);
 
 /** Whether a decimal survives as a JavaScript number. */
 export const isExact = (decimal: string): boolean =>
-  canonical(decimal) === canonical(String(Number(decimal)));
+  SHORT_DECIMAL.test(decimal) || canonical(decimal) === canonical(String(Number(decimal)));
 
 /** Throws a `SyntaxError` or an `InexactJson`. */
 export function parseExact(text: string): unknown {
   const value: unknown = JSON.parse(text);
+  const scan = scanForInexactness(text);
+  let step = scan.next();
+  while (!step.done) step = scan.next();
+  if (step.value) throw step.value;
+  return value;
+}
+
+/** Finds the first thing that `JSON.parse` changes in a valid JSON text. Yields at each token. */
+export function* scanForInexactness(text: string): Generator<void, InexactJson | undefined> {
   const openObjects: Set<string>[] = [];
   // The text is valid JSON, so its tokens can be told apart by their first character.
   const tokens = /["{}:]|-?\d[\d.e+-]*/gi;
   let lastString = '""';
   for (let match; (match = tokens.exec(text));) {
+    yield;
     const [token] = match;
     if (token === '"') {
       let end = tokens.lastIndex;
@@ -53,10 +65,11 @@ export function parseExact(text: string): unknown {
     } else if (token === '{') openObjects.push(new Set());
     else if (token === '}') openObjects.pop();
     else if (token === ':') {
-      const key = JSON.parse(lastString) as string;
-      if (openObjects.at(-1)?.has(key)) throw new InexactJson('duplicate', key);
+      const hasEscape = lastString.includes('\\');
+      const key = hasEscape ? (JSON.parse(lastString) as string) : lastString.slice(1, -1);
+      if (openObjects.at(-1)?.has(key)) return new InexactJson('duplicate', key);
       openObjects.at(-1)?.add(key);
-    } else if (!isExact(token)) throw new InexactJson('number', token);
+    } else if (!isExact(token)) return new InexactJson('number', token);
   }
-  return value;
+  return undefined;
 }

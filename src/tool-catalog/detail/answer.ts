@@ -10,8 +10,11 @@ import { asRecord } from '../../core/json.js';
 import { READ_TIMEOUT_MS } from '../../core/limits.js';
 import { perform } from '../../core/operations.js';
 import { quote } from '../../core/text.js';
-import { ResultView } from '../../ui/result-view.js';
+import { warnOnce } from '../../core/warn.js';
+import { resultStyles } from '../../ui/result/styles.js';
+import { ResultView } from '../../ui/result/view.js';
 import type { Translate } from '../../ui/strings.js';
+import { adoptStyles } from '../../ui/styled-element.js';
 import type { OfferingRequest } from './offering-request.js';
 
 const MESSAGE_PORTION = 50;
@@ -67,13 +70,16 @@ export class Answer {
       this.#onChange();
     };
     const empty = this.#request.operation === 'getPrompt' ? 'emptyPrompt' : 'emptyResource';
-    return html`<span class="unseen" role="status">${t('stage-done')}</span> ${parts
+    return html`${adoptStyles(resultStyles)}<span class="unseen" role="status"
+        >${t('stage-done')}</span
+      >
+      ${parts
         .slice(0, this.#shown)
         .map(
           ({ role, result, view }) =>
             html`<div class=${role ? `message ${role}` : nothing}>
               ${role ? html`<strong>${t(`role-${role}`)}</strong>` : nothing}
-              ${view.render(result, t, read)}
+              ${view.render(result, { t, read })}
             </div>`,
         )}
       ${parts.length > this.#shown ? html`<button class="button" @click=${showMore}>${t('showMore')}</button>` : nothing}
@@ -98,7 +104,7 @@ export class Answer {
     const part = (content: unknown[], role?: Part['role']): Part => ({
       role,
       result: cleanResult({ content }),
-      view: new ResultView(this.#onChange),
+      view: new ResultView(this.#onChange, warnOnce),
     });
     if (field === 'contents')
       return items.length ? [part(items.map((resource) => ({ type: 'resource', resource })))] : [];

@@ -147,7 +147,7 @@ export class TryIt {
 const runView = (run: Run, { server, name }: CatalogTool, options: FrameOptions): TemplateResult =>
   html`<mcp-app-frame
     part="result"
-    exportparts="frame, surface, toolbar, consent, error, question, accept, notice, sign-in"
+    exportparts="frame, surface, toolbar, consent, table, error, question, accept, notice, sign-in"
     ${ref((frame) => (run.frame ??= frame as McpAppFrame))}
     .adapter=${run.adapter}
     .server=${server}

@@ -1,0 +1,14 @@
+import type { Translate } from '../strings.js';
+
+/** A better view of something than its text. Its code and its styles load on demand. */
+export interface Rendition {
+  render(t: Translate): unknown;
+}
+
+/** The view of a whole result's data. */
+export interface ResultRendition extends Rendition {
+  /** What it draws. Absent if the result's text says it all. */
+  value: unknown;
+  /** The blocks that would only say the same again. */
+  repeats: Set<unknown>;
+}

@@ -1,0 +1,395 @@
+import { expect } from '@open-wc/testing';
+import {
+  inState,
+  memoryAdapter,
+  mountFrame,
+  readyFrame,
+  textResult,
+  tool,
+} from './support/apps.js';
+import {
+  $,
+  $$,
+  box,
+  button,
+  create,
+  expectAccessible,
+  part,
+  press,
+  servedPage,
+  textOf,
+  type,
+  until,
+} from './support/page.js';
+
+const orders = (count) =>
+  Array.from({ length: count }, (_, i) => ({ order_id: i + 1, city: i % 2 ? 'Oslo' : 'Lima' }));
+const jsonResult = (value) => textResult(JSON.stringify(value));
+const adapterFor = (outputSchema) =>
+  memoryAdapter({ main: { tools: [tool('plain', { outputSchema })] } });
+
+/** A frame with this result, once it has drawn what the selector names. */
+async function show(toolResult, selector, { outputSchema, parent, ...properties } = {}) {
+  const adapter = adapterFor(outputSchema);
+  const frame = await readyFrame({ adapter, tool: 'plain', toolResult, ...properties }, parent);
+  await until(() => $(frame, selector));
+  return frame;
+}
+const showData = (structuredContent, options) => show({ structuredContent }, '.data', options);
+
+const texts = (frame, selector) => $$(frame, selector).map(textOf);
+const column = (frame, number) => texts(frame, `tbody > tr > td:nth-child(${number})`);
+const inView = (frame) => part(frame, 'result').innerText;
+
+async function savedCsv(frame) {
+  const { createObjectURL } = URL;
+  const { click } = HTMLAnchorElement.prototype;
+  const saved = {};
+  URL.createObjectURL = (blob) => createObjectURL((saved.blob = blob));
+  HTMLAnchorElement.prototype.click = function () {
+    saved.name = this.download;
+  };
+  try {
+    button(frame, 'Download CSV').click();
+    await until(() => saved.name);
+    return { name: saved.name, lines: (await saved.blob.text()).split('\r\n').slice(0, -1) };
+  } finally {
+    URL.createObjectURL = createObjectURL;
+    HTMLAnchorElement.prototype.click = click;
+  }
+}
+
+describe('a list of records in a result', () => {
+  const perItem = orders(2).flatMap((order) => jsonResult(order).content);
+  for (const [way, result] of Object.entries({
+    'structured content': { structuredContent: orders(2) },
+    text: jsonResult(orders(2)),
+    'the main member of an object': jsonResult({ data: { total: 2, orders: orders(2) } }),
+    'both text and structured content': {
+      ...textResult(JSON.stringify(orders(2), null, 2)),
+      structuredContent: { result: orders(2) },
+    },
+    'a block for each record': { content: perItem },
+    'a block for each record, and structured content': {
+      content: perItem,
+      structuredContent: { result: orders(2) },
+    },
+    'an embedded resource': {
+      content: [{ type: 'resource', resource: { uri: 'a://b', text: JSON.stringify(orders(2)) } }],
+    },
+  })) {
+    it(`is one table when it comes as ${way}`, async () => {
+      const frame = await show(result, '[part=table]');
+      expect(texts(frame, 'th')).to.eql(['Order ID', 'City']);
+      expect(column(frame, 2)).to.eql(['Lima', 'Oslo']);
+      expect(inView(frame).match(/Oslo/g)).to.have.length(1);
+      $(frame, '.original').open = true;
+      expect(inView(frame)).to.include('"order_id"');
+    });
+  }
+
+  it('takes its headers and their order from the output schema', async () => {
+    const frame = await showData(
+      { orders: [{ extra_note: 'x', ...orders(1)[0] }] },
+      {
+        outputSchema: {
+          properties: { orders: { type: 'array', items: { $ref: '#/$defs/order' } } },
+          $defs: { order: { properties: { city: { title: 'Ships to' }, order_id: {}, gone: {} } } },
+        },
+      },
+    );
+    expect(texts(frame, 'th')).to.eql(['Ships to', 'Order ID', 'Extra note']);
+  });
+
+  for (const [kind, ascending] of Object.entries({
+    numbers: [-3, 2, 2.25, 2.5, 10],
+    'numbers in text': ['-10', '-2', '1.25', '1.5', '9007199254740992', '9007199254740993'],
+    times: ['2026-01-01T12:00:00+09:00', '2026-01-01T08:00:00Z', '2026-01-01T04:00:00-08:00'],
+    names: ['apple', 'Banana', 'item 2', 'item 10'],
+  })) {
+    it(`sorts ${kind} both ways with blanks last, and back to the server's order`, async () => {
+      const given = [null, ...ascending.slice(1).reverse(), ascending[0]];
+      const frame = await showData(given.map((value) => ({ value })));
+      for (const [direction, expected] of [
+        ['ascending', [...ascending, null]],
+        ['descending', [...ascending.toReversed(), null]],
+        [null, given],
+      ]) {
+        button(frame, 'Value').click();
+        await until(() => $(frame, 'th').getAttribute('aria-sort') === direction);
+        expect(column(frame, 1)).to.eql(expected.map(String));
+      }
+    });
+  }
+
+  it('is filtered, sorted and paged with the keyboard, and saves what the filter lets through', async () => {
+    const frame = await showData({ open_orders: orders(200) });
+    const range = () => textOf($(frame, '.records [role=status]'));
+    expect(range()).to.equal('1–25 of 200');
+    $(frame, 'input').focus();
+    await type('OSLO 1');
+    await until(() => range() === '1–25 of 55');
+    const tabTo = async (name) => {
+      for (let i = 0; i < 5 && frame.shadowRoot.activeElement !== button(frame, name); i++)
+        await press('Tab');
+    };
+    await tabTo('Order ID');
+    for (let i = 0; i < 2; i++) await press('Enter');
+    await tabTo('Next');
+    await until(() => column(frame, 1)[0] === '198');
+    for (let i = 0; i < 3; i++) await press('Enter');
+    expect(range()).to.equal('51–55 of 55');
+    expect(textOf(frame.shadowRoot.activeElement)).to.equal('Next');
+    const { name, lines } = await savedCsv(frame);
+    expect([name, lines.length, lines[1]]).to.eql(['Open orders.csv', 56, '198,Oslo']);
+    $(frame, 'input').focus();
+    await type('x');
+    await until(() => range() === 'No row matches.');
+  });
+
+  it('sorts thousands of rows as one list', async () => {
+    const frame = await showData(orders(4_500).map((_, i) => ({ n: (i * 7) % 4_500 })));
+    button(frame, 'N').click();
+    await until(() => $(frame, '[aria-sort]'));
+    expect((await savedCsv(frame)).lines.slice(1)).to.eql(orders(4_500).map((_, i) => String(i)));
+  });
+
+  it('keeps its order when the page sets an equal result again', async () => {
+    const frame = await showData(orders(3));
+    button(frame, 'City').click();
+    await until(() => $(frame, '[aria-sort]'));
+    frame.toolResult = { structuredContent: orders(3) };
+    await frame.updateComplete;
+    expect(column(frame, 1)).to.eql(['1', '3', '2']);
+  });
+
+  it('saves a CSV in which no cell or header is a formula, and nothing else changes', async () => {
+    const cells = new Map([
+      ['=1+1', `"'=1+1"`],
+      ['=A1\nB', `"'=A1\nB"`],
+      [' @SUM(1)', `"' @SUM(1)"`],
+      ['-2+3', `"'-2+3"`],
+      ['+1', `"'+1"`],
+      ['\t=1', `"'\t=1"`],
+      [-5.5, '-5.5'],
+      ['a,"é"', '"a,""é"""'],
+      [{ n: [1] }, '"{""n"":[1]}"'],
+      [false, 'false'],
+    ]);
+    const frame = await showData([...cells.keys()].map((value) => ({ '=cmd': value })));
+    expect((await savedCsv(frame)).lines).to.eql([`"'=cmd"`, ...cells.values()]);
+  });
+
+  const wide = (count) => [Object.fromEntries(orders(count).map((_, i) => [`c${i}`, i]))];
+  for (const [limit, count, make] of [
+    ['rows', 20_000, orders],
+    ['columns', 200, wide],
+  ]) {
+    it(`is a download past ${count} ${limit}`, async () => {
+      expect(part(await showData(make(count)), 'table')).to.exist;
+      const records = make(count + 1);
+      const frame = await showData(records);
+      expect(part(frame, 'table')).to.be.null;
+      expect(inView(frame)).to.include('too large');
+      expect((await savedCsv(frame)).lines).to.have.length(records.length + 1);
+    });
+  }
+
+  for (const theme of ['light', 'dark']) {
+    it(`fits 360 px and has no axe violations, ${theme}`, async () => {
+      const parent = box(`width:360px;background:${theme === 'dark' ? '#141518' : '#fff'}`);
+      const more = { note: 'word '.repeat(50), tags: ['a'], buyer: { name: 'x' }, gone: null };
+      const rows = orders(30).map((order) => ({ ...order, ...more }));
+      const frame = await showData({ total: 30, rows }, { parent, theme });
+      expect(parent.scrollWidth).to.equal(360);
+      await expectAccessible(frame);
+    });
+  }
+});
+
+describe('an object in a result', () => {
+  it('is a list of labelled values, whose nested data opens in place', async () => {
+    const frame = await showData({
+      userName: '<b>x</b>',
+      home: { city: 'Oslo', zip: 707 },
+      work: { zip: '' },
+    });
+    expect(texts(frame, 'dt')).to.eql(['User name', 'Home', 'Work']);
+    expect(inView(frame)).to.include('<b>x</b>').and.include('Oslo').and.not.include('707');
+    $(frame, 'dd summary').click();
+    await until(() => texts(frame, 'dd dd').join() === 'Oslo,707');
+  });
+
+  it('keeps keys that are data, and keys that would get one label', async () => {
+    for (const keys of [
+      ['npm_config', 'PATH'],
+      ['us-east', 'eu'],
+      ['user_id', 'userId'],
+    ]) {
+      const frame = await showData(Object.fromEntries(keys.map((key) => [key, 1])));
+      expect(texts(frame, 'dt')).to.eql(keys);
+    }
+  });
+
+  it('leaves a cell blank for a key that objects inherit', async () => {
+    const frame = await show(
+      textResult('[{"a":1,"constructor":2,"__proto__":3},{"a":4}]'),
+      'table',
+    );
+    expect(texts(frame, 'td')).to.eql(['1', '2', '3', '4', '', '']);
+  });
+});
+
+describe('a value that JSON.parse would change', () => {
+  const text = '[{"id":12345678901234567891}]';
+  const settled = async (result) => {
+    const frame = await show(result, '[part=result]');
+    await until(() => !$(frame, '.pending'));
+    return frame;
+  };
+
+  for (const json of [text, '{"a":1,"a":2}', '{"n":1e999}', '[not json]']) {
+    it(`stays text in ${json}`, async () => {
+      expect(inView(await settled(textResult(json))).trim()).to.equal(json);
+    });
+  }
+
+  it('is shown from the text, when structured content has rounded it', async () => {
+    const frame = await settled({ ...textResult(text), structuredContent: JSON.parse(text) });
+    expect(textOf(part(frame, 'result'))).to.equal(text);
+  });
+
+  it('has a warning, when there is no text to take it from', async () => {
+    expect(inView(await showData(JSON.parse(text)))).to.include('may have been rounded');
+    expect(inView(await showData({ id: 2 ** 53 - 1 }))).to.not.include('rounded');
+  });
+});
+
+describe('text in a result', () => {
+  const isMonospace = (node) => getComputedStyle(node).fontFamily.includes('monospace');
+
+  it('is shown once if structured content only wraps it, and beside data that it sums up', async () => {
+    const wrapped = await show({ ...textResult('Hi'), structuredContent: { result: 'Hi' } }, 'pre');
+    await until(() => textOf(part(wrapped, 'result')) === 'Hi');
+    const summed = await show({ ...textResult('Found 2.'), structuredContent: orders(2) }, 'table');
+    expect(inView(summed)).to.include('Found 2.');
+  });
+
+  it('reads as prose, with its Markdown drawn and its source one click away', async () => {
+    expect(isMonospace($(await show(textResult('It is sunny.'), 'pre'), 'pre'))).to.be.false;
+    const source = '# Report\n\n- **one** <img src=x>\n- ![two](https://example.test/a.png)';
+    const frame = await show(textResult(source), '.markdown');
+    expect(texts(frame, 'li')).to.eql(['one <img src=x>', 'two']);
+    expect(getComputedStyle($(frame, '.heading')).fontWeight).to.equal('650');
+    expect([$(frame, 'img'), $(frame, '.original pre').textContent]).to.eql([null, source]);
+  });
+
+  for (const [kind, text] of Object.entries({
+    'a log': '2026-01-01 10:00:00 start\n2026-01-01 10:00:01 **done**',
+    'a script': '# setup\nif true; then\n  echo `date`\nfi',
+    'a listing': 'NAME    READY\nweb     1/1',
+    'a diff': '@@ -1 +1 @@\n- old\n+ new',
+  })) {
+    it(`keeps the spacing of ${kind}`, async () => {
+      const frame = await show(textResult(text), 'pre:not(.pending)');
+      expect([$(frame, 'pre').innerText, isMonospace($(frame, 'pre'))]).to.eql([text, true]);
+    });
+  }
+});
+
+describe("a result and its tool's output schema", () => {
+  const row = {
+    type: 'object',
+    properties: {
+      n: { type: 'integer', minimum: 1 },
+      state: { enum: ['open'] },
+      note: { anyOf: [{ type: 'string', pattern: '^(a+)+$' }, { type: 'null' }] },
+    },
+    required: ['n'],
+    additionalProperties: false,
+  };
+  const outputSchema = { type: 'object', properties: { rows: { type: 'array', items: row } } };
+  const good = [
+    { n: 1, state: 'open', note: null },
+    { n: 2, note: `${'a'.repeat(50)}!` },
+  ];
+
+  for (const [bad, words] of [
+    [{ n: '1' }, 'rows[2].n must be of type integer'],
+    [{ n: 0 }, 'rows[2].n breaks the rule minimum: 1'],
+    [{}, 'rows[2] lacks "n"'],
+    [{ n: 1, state: 'shut' }, 'rows[2].state must be one of ["open"]'],
+    [{ n: 1, more: 1 }, 'rows[2].more is not allowed'],
+  ]) {
+    it(`are shown with a note in mcp-log that ${words}`, async () => {
+      const frame = await showData({ rows: [...good, bad] }, { outputSchema });
+      const [note, ...others] = await until(() => frame.seen.log.length && frame.seen.log);
+      expect([note.level, others, frame.seen.error]).to.eql(['warning', [], []]);
+      expect(note.data).to.include(words);
+      expect($$(frame, 'tbody tr')).to.have.length(3);
+    });
+  }
+
+  it('give a note only for the result that lacks structured content', async () => {
+    const frame = await showData({ rows: good }, { outputSchema });
+    frame.toolResult = { ...textResult('failed'), isError: true };
+    await until(() => inView(frame).includes('failed'));
+    frame.toolResult = textResult('fine');
+    await until(() => frame.seen.log.length);
+    expect(frame.seen.log.map(({ data }) => data.split(': ')[1])).to.eql([
+      'structuredContent is missing.',
+    ]);
+  });
+});
+
+describe('the view that loads on demand', () => {
+  it('leaves the text in the part "result" when mcp-ready fires', async () => {
+    const frame = mountFrame({ tool: 'plain', toolResult: jsonResult(orders(1)) });
+    const atReady = await new Promise((resolve) =>
+      frame.addEventListener('mcp-ready', () => resolve(textOf(part(frame, 'result')))),
+    );
+    expect(JSON.parse(atReady)).to.eql(orders(1));
+    await until(() => part(frame, 'table'));
+    expect(frame.seen.ready).to.have.length(1);
+  });
+
+  it('is fetched only for a result that needs it', async () => {
+    const page = await servedPage({});
+    const frame = create('mcp-app-frame', { resourceUri: 'none' }, page.document);
+    page.document.body.append(frame);
+    const loaded = () =>
+      page.performance
+        .getEntriesByType('resource')
+        .flatMap(({ name }) => /\/(data|prose|mismatch)-[^/]*$/.exec(name)?.[1] ?? []);
+    frame.toolResult = textResult('It is 21 °C.');
+    await inState(frame, 'ready');
+    frame.toolResult = jsonResult(orders(1));
+    await until(() => part(frame, 'table'));
+    expect(loaded()).to.eql(['data']);
+    frame.toolResult = textResult('It is **warm**.');
+    await until(() => $(frame, 'strong'));
+    expect(loaded()).to.eql(['data', 'prose']);
+  });
+
+  it('is styled in another document too', async () => {
+    const frame = await showData(orders(1));
+    const { document: other } = await servedPage({ 'content-security-policy': "style-src 'none'" });
+    other.body.append(frame);
+    await inState(frame, 'ready');
+    await until(() => getComputedStyle(part(frame, 'table')).borderCollapse === 'collapse');
+  });
+
+  it('leaves the text and a note if its script fails, and loads for the next result', async () => {
+    const { document } = await servedPage(
+      {},
+      '<script type="module" src="/fixtures/fail-once/data/mcp-web-components.js"></script>',
+    );
+    const properties = { resourceUri: 'none', toolResult: jsonResult(orders(1)) };
+    const frame = document.body.appendChild(create('mcp-app-frame', properties, document));
+    await until(() => frame.seen.log.length && !$(frame, '.pending'));
+    expect(frame.seen.log[0].data).to.include('did not load');
+    expect(JSON.parse(inView(frame))).to.eql(orders(1));
+    frame.toolResult = jsonResult(orders(2));
+    await until(() => part(frame, 'table'));
+  });
+});
