@@ -1,30 +1,22 @@
-// The page's side of a tool call through the handler: sending it, cancelling it, and watching over
-// its open questions.
+// The page's side of a tool call through the handler: sending it and cancelling it.
 import type { Progress } from '@modelcontextprotocol/client';
 import type { CallOptions } from '../../core/adapter.js';
-import { childOf, onAbort, pause, withTimeout } from '../../core/async.js';
-import {
-  HELD_STATE,
-  KIT_STATE,
-  WITHDRAWN,
-  isInputRequired,
-  isWithdrawal,
-} from '../../core/call/input.js';
+import { childOf, onAbort } from '../../core/async.js';
+import { KIT_STATE, isInputRequired, isWithdrawal } from '../../core/call/input.js';
 import { insist } from '../../core/call/insist.js';
 import { expectResult } from '../../core/clean.js';
 import { isEffect, mayBeUndelivered } from '../../core/effect.js';
 import { isRefusal, toUiError, type CallEffect } from '../../core/errors.js';
 import { randomId } from '../../core/ids.js';
-import { asRecord, type JsonObject } from '../../core/json.js';
-import { CALL_SILENCE_TIMEOUT_MS, HELD_CALL_TTL_MS, READ_TIMEOUT_MS } from '../../core/limits.js';
+import type { JsonObject } from '../../core/json.js';
+import { CALL_SILENCE_TIMEOUT_MS } from '../../core/limits.js';
+import { onDemand } from '../../core/on-demand.js';
 import { eventsOf, isEventStream } from '../network/events.js';
 import { Fault, cutOff } from '../network/fault.js';
-import { pageChanges, pageState } from '../network/page.js';
 import { jsonOf, type Backend } from './backend.js';
 import { decodeError, type CancelAnswer } from './wire.js';
 
-/** How often the backend is asked whether a server still waits for its answer. */
-const QUESTION_POLL_MS = 2_000;
+const loadQuestionWatch = onDemand('watchQuestion', () => import('./question-watch.js'));
 
 const NO_ANSWER = new Fault('timeout', 'did not answer in time.', '', 'may-have-run');
 
@@ -54,11 +46,11 @@ export class BackendCalls {
     }
     const result = await this.#call(params, options).catch((error: unknown) => {
       // An answer that has not got through leaves its question open.
-      if (mayBeUndelivered(error)) void this.#watch(params, options);
+      if (mayBeUndelivered(error)) this.#watch(params, options);
       throw error;
     });
     if (isInputRequired(result))
-      void this.#watch({ ...params, requestState: result.requestState }, options);
+      this.#watch({ ...params, requestState: result.requestState }, options);
     return result;
   }
 
@@ -112,44 +104,16 @@ export class BackendCalls {
     return isEffect(effect) ? effect : 'may-have-run';
   }
 
-  /**
-   * While a question is open, the page has no request under way. So the backend cannot see the page
-   * go, and the page cannot see the server stop waiting.
-   */
-  async #watch(params: JsonObject, { onQuestionClosed }: CallOptions): Promise<void> {
+  #watch(params: JsonObject, { onQuestionClosed }: CallOptions): void {
     const { requestState } = params;
     if (!String(requestState).startsWith(KIT_STATE)) return;
     const watch = new AbortController();
-    const { signal } = watch;
     this.#open.set(requestState, watch);
-    const stopWatchingPage = pageChanges.subscribe(() => {
-      if (pageState() !== 'cached') return;
-      watch.abort();
-      const body = { ...params, inputResponses: { [WITHDRAWN]: {} } };
-      this.#backend
-        .exchange('tool-call', { body, keepalive: true }, (response) => response.text())
-        .catch(() => {});
-    });
-    onAbort(signal, () => {
-      stopWatchingPage();
-      if (this.#open.get(requestState) === watch) this.#open.delete(requestState);
-    });
-    if (!onQuestionClosed || !String(requestState).startsWith(HELD_STATE)) return;
-    if (await this.#untilClosed(requestState, signal)) onQuestionClosed();
-  }
-
-  /** Resolves with `true` when the server stops waiting, unless the signal has aborted first. */
-  async #untilClosed(requestState: unknown, signal: AbortSignal): Promise<boolean> {
-    for (const end = Date.now() + HELD_CALL_TTL_MS; Date.now() < end;) {
-      await pause(QUESTION_POLL_MS, signal);
-      if (signal.aborted) return false;
-      const ask = (deadline: AbortSignal): Promise<JsonObject> =>
-        this.#backend.lookUp('question', { requestState }, deadline, { hasNoRoute: true });
-      const answer = await withTimeout(READ_TIMEOUT_MS, 'The backend', signal, ask).catch(() => {});
-      const { isClosed, hasNoRoute } = asRecord(answer);
-      if (isClosed || hasNoRoute) return !!isClosed;
-    }
-    return true;
+    onAbort(watch.signal, () => this.#open.delete(requestState));
+    // The question can be answered also if this code does not load.
+    loadQuestionWatch()
+      .then((watchQuestion) => watchQuestion(this.#backend, params, watch, onQuestionClosed))
+      .catch(() => {});
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { McpAdapter } from '../adapter.js';
+import { callError } from '../effect.js';
 import { Emitter } from '../emitter.js';
 import { isUiError, type McpUiError } from '../errors.js';
 import { asString, type JsonObject } from '../json.js';
@@ -9,7 +10,6 @@ import { exampleArguments } from '../schema/example.js';
 import { quote } from '../text.js';
 import { resourceUriOf } from '../tool-meta.js';
 import { UserScope, type ScopeChange } from '../user-scope.js';
-import { callTool } from './call.js';
 import { runCommand, type Command } from './commands.js';
 import { META_TOOLS } from './meta-definitions.js';
 import { callMetaTool } from './meta-tools.js';
@@ -37,6 +37,7 @@ import type {
 
 const DEFAULT_SEARCH_LIMIT = 10;
 
+const loadCallTool = onDemand('callTool', () => import('./call.js'));
 const loadSearchIndex = onDemand('SearchIndex', () => import('./search.js'));
 
 /** All that a catalog knows of one user's servers. */
@@ -183,6 +184,9 @@ export class ToolCatalog {
       builtin,
       describe: (): string => this.#describe(tool),
     };
+    const callTool = await loadCallTool().catch((error: unknown) => {
+      throw callError(error, 'not-sent');
+    });
     return callTool(tool, args, options, setting);
   }
 

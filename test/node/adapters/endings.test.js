@@ -119,13 +119,12 @@ function judge({ ending, error, then, log }) {
 setMaxListeners(1_000);
 
 // The mocked clock would not wait for code that loads on demand.
-before(() =>
-  Promise.all(
-    ['adapters/sdk/client-pool', 'adapters/sdk/connect', 'core/call/rounds'].map(
-      (path) => import(`../../../src/${path}.ts`),
-    ),
-  ),
-);
+before(async () => {
+  const realClock = { run: (work) => work };
+  for (const year of Object.keys(SERVERS)) await deploy(realClock, year, 'mcp-url');
+  await import('../../../src/core/call/rounds.ts');
+  await import('../../../src/adapters/http/question-watch.ts');
+});
 
 for (const [index, year] of Object.keys(SERVERS).entries())
   for (const route of ['mcp-url', 'api-url'])
