@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig, type UserConfig } from 'vite';
-import { chunksSideBySide, inlineScripts, staticPages } from './scripts/build-plugins.ts';
+import { chunksSideBySide, inlineScripts, sharedBy, staticPages } from './scripts/build-plugins.ts';
 
 type Manifest = Record<'dependencies' | 'peerDependencies', Record<string, string>>;
 
 /** Each has a module script of its own, from `src/bundle/`. The scripts share their chunks. */
-const ELEMENTS = ['mcp-app-frame', 'mcp-tool-catalog'];
+const ELEMENTS = ['mcp-app-frame', 'mcp-server-list', 'mcp-tool-catalog'];
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8')) as Manifest;
 const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
@@ -21,9 +21,11 @@ const library: UserConfig = {
         'src/index.ts',
         'src/tool-catalog/index.ts',
         'src/app-frame/index.ts',
+        'src/server-list/index.ts',
         'src/client.ts',
         'src/fetch.ts',
         'src/server.ts',
+        'src/connections.ts',
         'src/snapshot.ts',
         'src/react.ts',
         'src/vue.ts',
@@ -33,7 +35,8 @@ const library: UserConfig = {
     rolldownOptions: {
       // The 'use client' of the React entry is kept, since modules are not merged.
       checks: { moduleLevelDirective: false },
-      external: (id) => packages.some((name) => id === name || id.startsWith(`${name}/`)),
+      external: (id) =>
+        id.startsWith('node:') || packages.some((name) => id === name || id.startsWith(`${name}/`)),
       output: { preserveModules: true, preserveModulesRoot: 'src', entryFileNames: '[name].js' },
     },
   },
@@ -56,7 +59,14 @@ const bundle = (format: 'es' | 'iife'): UserConfig => ({
     },
     rolldownOptions: {
       preserveEntrySignatures: 'allow-extension',
-      output: { minify: true, comments: false, chunkFileNames: '[name]-[hash].js' },
+      output: {
+        minify: true,
+        comments: false,
+        chunkFileNames: '[name]-[hash].js',
+        ...(format === 'es' && {
+          codeSplitting: { groups: [sharedBy(['mcp-app-frame', 'mcp-tool-catalog'])] },
+        }),
+      },
     },
   },
 });

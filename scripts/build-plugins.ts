@@ -60,3 +60,20 @@ export const chunksSideBySide = (): Plugin => ({
     }
   },
 });
+
+/**
+ * Keeps all that these scripts share in one chunk. Another script that needs only part of it would
+ * otherwise split it into small files, which compress worse.
+ */
+export function sharedBy(scripts: string[]): Rolldown.CodeSplittingGroup {
+  function isImported(id: string, script: string, graph: Rolldown.ChunkingContext): boolean {
+    const importers = new Set([id]);
+    for (const each of importers)
+      for (const importer of graph.getModuleInfo(each)?.importers ?? []) importers.add(importer);
+    return [...importers].some((each) => each.endsWith(`/bundle/${script}.ts`));
+  }
+  return {
+    debugName: 'shared',
+    name: (id, graph) => (scripts.every((each) => isImported(id, each, graph)) ? 'shared' : null),
+  };
+}

@@ -54,7 +54,7 @@ function api(tag: string): string {
     ...(methods.length ? [named('method', methods)] : []),
     named('event', events),
     named('part', cssParts),
-    named('slot', slots),
+    ...(slots.length ? [named('slot', slots)] : []),
   ].join('\n\n');
 }
 

@@ -15,16 +15,19 @@ const LAYERS = [
   ['adapters/http/'],
   ['adapters/snapshot/'],
   ['ui/'],
+  ['server-list/'],
   ['app-frame/'],
   ['ai-sdk/'],
   ['tool-catalog/'],
+  // Last, since it runs only in Node.
+  ['connections/'],
 ];
 /** Where the code of a heavy package may be imported. Its types may be imported anywhere. */
 const HOMES: [prefix: string, homes: string[]][] = [
   ['@modelcontextprotocol/ext-apps', ['app-frame/app/bridge/connection.ts']],
   ['@modelcontextprotocol/', ['adapters/sdk/connect.ts', 'adapters/sdk/sign-in/oauth']],
   ['ai', ['ai-sdk/sdk-tool.ts', 'ai-sdk/model-messages.ts']],
-  ['lit', ['ui/', 'app-frame/', 'tool-catalog/']],
+  ['lit', ['ui/', 'server-list/', 'app-frame/', 'tool-catalog/']],
 ];
 const SRC = resolve(import.meta.dirname, '../src');
 
@@ -47,6 +50,8 @@ function layerProblem(path: string, source: string, isType: boolean): string | u
     return isHome ? undefined : `Code of ${source} belongs in ${homes.join(', ')}.`;
   }
   const target = inSrc(resolveImport(path, source));
+  if (target.startsWith('connections') && !file.startsWith('connections'))
+    return `${file} may not import from ${target}, which only its own entry loads.`;
   return layerOf(target) > layerOf(file) ? `${file} may not import from ${target}.` : undefined;
 }
 

@@ -29,7 +29,9 @@ const publicApi: Plugin = {
     const { modules } = manifest;
     modules.sort((a, b) => a.path.localeCompare(b.path));
     const elements = elementsOf(manifest);
-    const [frame, catalog] = elements as [ElementDeclaration, ElementDeclaration];
+    const byTag = (tag: string): ElementDeclaration =>
+      elements.find(({ tagName }) => tagName === tag)!;
+    const [frame, catalog] = [byTag('mcp-app-frame'), byTag('mcp-tool-catalog')];
     const own = new Set(catalog.events.map(({ name }) => name));
     catalog.events.push(...frame.events.filter(({ name }) => !own.has(name)));
     for (const [index, element] of elements.entries()) {
@@ -38,6 +40,7 @@ const publicApi: Plugin = {
       // The kit's own base class is not public.
       element.superclass = { name: 'LitElement', package: 'lit' };
       element.members = element.members.filter(isPublic);
+      element.slots ??= [];
       // The analyzer also guesses events from `dispatchEvent`, by their first argument.
       element.events = element.events.filter(({ name }) => name?.startsWith('mcp-'));
       element.cssProperties = [...THEME, ...(element.cssProperties ?? [])];

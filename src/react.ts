@@ -3,6 +3,7 @@
 import { createComponent, type EventName } from '@lit/react';
 import * as React from 'react';
 import { McpAppFrame as FrameElement } from './app-frame/index.js';
+import { McpServerList as ServerListElement } from './server-list/index.js';
 import { McpToolCatalog as CatalogElement } from './tool-catalog/index.js';
 import type { BareTagProps } from './ui/element-props.js';
 
@@ -84,6 +85,15 @@ export const McpToolCatalog = withSharedProps(
   ['selected', 'query'],
 );
 
+export const McpServerList = createComponent({
+  react: React,
+  tagName: 'mcp-server-list',
+  displayName: 'McpServerList',
+  elementClass: ServerListElement,
+  events: { onMcpServersChange: event('mcp-servers-change'), onMcpError: event('mcp-error') },
+});
+
+export type { ServerListElement as McpServerListElement };
 export type { CatalogElement as McpToolCatalogElement, FrameElement as McpAppFrameElement };
 
 type TagProps<Element> = React.DetailedHTMLProps<React.HTMLAttributes<Element>, Element> &
@@ -94,6 +104,7 @@ declare module 'react' {
   namespace JSX {
     interface IntrinsicElements {
       'mcp-app-frame': TagProps<FrameElement>;
+      'mcp-server-list': TagProps<ServerListElement>;
       'mcp-tool-catalog': TagProps<CatalogElement>;
     }
   }

@@ -11,6 +11,7 @@ import {
   type PublicProps,
 } from 'vue';
 import { McpAppFrame as FrameElement } from './app-frame/index.js';
+import { McpServerList as ServerListElement } from './server-list/index.js';
 import { McpToolCatalog as CatalogElement } from './tool-catalog/index.js';
 import type { BareTagProps, ElementProps } from './ui/element-props.js';
 
@@ -29,6 +30,7 @@ const FRAME_EVENTS = [
 ] as const;
 /** Both have `selected`. */
 const SELECTION_EVENTS = ['mcp-select', 'mcp-open'] as const;
+const SERVER_LIST_EVENTS = ['mcp-servers-change', 'mcp-error'] as const;
 const FRAME_METHODS = [
   'call',
   'cancel',
@@ -51,6 +53,7 @@ type Listeners<Type extends keyof HTMLElementEventMap> = {
 };
 type FrameListeners = Listeners<(typeof FRAME_EVENTS)[number]>;
 type CatalogListeners = FrameListeners & Listeners<(typeof SELECTION_EVENTS)[number]>;
+type ServerListListeners = Listeners<(typeof SERVER_LIST_EVENTS)[number]>;
 
 type Wrapper<Element, Props, Exposed = unknown> = new () => {
   $props: ElementProps<Element> & Props & PublicProps;
@@ -130,9 +133,19 @@ export const McpToolCatalog = wrap(
   CatalogListeners & { 'onUpdate:selected'?: (selected: string) => void }
 >;
 
+export const McpServerList = wrap(
+  'mcp-server-list',
+  ServerListElement,
+  SERVER_LIST_EVENTS,
+  [],
+) as Wrapper<ServerListElement, ServerListListeners>;
+
 declare module 'vue' {
   interface GlobalComponents {
     'mcp-app-frame': DefineComponent<BareTagProps<FrameElement> & FrameListeners & HTMLAttributes>;
+    'mcp-server-list': DefineComponent<
+      BareTagProps<ServerListElement> & ServerListListeners & HTMLAttributes
+    >;
     'mcp-tool-catalog': DefineComponent<
       BareTagProps<CatalogElement> & CatalogListeners & HTMLAttributes
     >;

@@ -9,6 +9,7 @@ import { createHandler } from 'mcp-web-components/server';
 import { createDemoServer } from '../server/server.ts';
 import { exampleFiles, pageScript } from './builds.ts';
 import { chatExample } from './chat-example.ts';
+import { ownServersExample } from './own-servers.ts';
 import { sameOriginOnly } from './same-origin.ts';
 import { showcase } from './showcase.ts';
 import { createSignInRoutes } from './sign-in/routes.ts';
@@ -72,6 +73,7 @@ export function createRoutes(adapter: McpAdapter, problems: string[]): Hono {
   routes.get('/examples/:name{[\\w-]+\\.(?:html|css|json|txt)}', async (c) =>
     send(c, c.req.path, await readIfPresent(`examples/${c.req.param('name')}`, DEMO)),
   );
+  routes.route('/examples/own-servers/api', ownServersExample(onError));
   routes.route('/examples/chat/api', chatExample());
   for (const name of ['react', 'vue', 'chat']) {
     const base = `/examples/${name}/`;

@@ -91,5 +91,5 @@ function errorOf(part: ToolPart): string | Error | undefined {
   // The user has approved it, so the backend has refused it.
   if (part.state === 'output-denied') return part.approval ? CHANGED : DENIED;
   const { refusal }: ToolOutput = asRecord(part.output);
-  return refusal && errorFor(refusal.reason, refusal.message);
+  return refusal && errorFor(refusal.reason, refusal.message, { signIn: refusal.signIn });
 }

@@ -115,8 +115,9 @@ function askOnCard({ store, user }: RunOptions, report: Report): CatalogCallOpti
 /** Throws any failure that a sign-in cannot mend. */
 function refusalOutput(error: unknown): ToolOutput {
   if (!isUiError(error)) throw error;
-  const { reason, message } = error;
-  if (reason === 'signed-out' || reason === 'forbidden') return { refusal: { reason, message } };
+  const { reason, message, signIn } = error;
+  if (reason === 'signed-out' || reason === 'forbidden')
+    return { refusal: { reason, message, ...(signIn && { signIn }) } };
   // The AI SDK shows this text to the user and the model. By default it begins with the class's name.
   throw Object.assign(error, { toString: () => wellFormed(message) });
 }

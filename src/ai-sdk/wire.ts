@@ -3,6 +3,7 @@
 import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
 import type { DynamicToolUIPart, ToolUIPart } from 'ai';
 import type { ToolQuestion } from '../core/call/input.js';
+import type { SignInTarget } from '../core/errors.js';
 import { asArray, asRecord, isRecord, type JsonObject } from '../core/json.js';
 
 /** The key in a part's `toolMetadata` that marks the part as ours. */
@@ -27,7 +28,7 @@ export interface DeferredInput {
 export interface ToolOutput {
   result?: CallToolResult;
   /** A sign-in can mend this failure. It is an output, because the AI SDK keeps only an error's text. */
-  refusal?: { reason: 'signed-out' | 'forbidden'; message: string };
+  refusal?: { reason: 'signed-out' | 'forbidden'; message: string; signIn?: SignInTarget };
   progress?: Progress;
   question?: ToolQuestion;
 }

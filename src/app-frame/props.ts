@@ -44,8 +44,14 @@ export function readObject(value: unknown): JsonObject {
 /** The page's own value is the `cause`, which is what the property reads back as. */
 function readError(cause: unknown): McpUiError | undefined {
   if (cause === false || cause === '') return undefined;
-  const { code = 'adapter-failed', reason, rpcCode, effect } = isUiError(cause) ? cause : {};
-  return new McpUiError(code, messageOf(cause), { reason, rpcCode, effect, cause });
+  const {
+    code = 'adapter-failed',
+    reason,
+    rpcCode,
+    effect,
+    signIn,
+  } = isUiError(cause) ? cause : {};
+  return new McpUiError(code, messageOf(cause), { reason, rpcCode, effect, signIn, cause });
 }
 
 /** Errors keep their message where a comparison of JSON does not look. */

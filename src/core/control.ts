@@ -74,7 +74,21 @@ export interface CombinedRequests {
   app?(name: AppName, signal: AbortSignal): Promise<AppAnswer | undefined>;
 }
 
+/** For the user's own servers, which the backend keeps. */
+export interface BackendControl {
+  /** One request to one of the handler's routes. With a body, it is a POST. */
+  ask<T>(
+    route: string,
+    sent: { query?: Record<string, string | undefined>; body?: object; signal?: AbortSignal },
+  ): Promise<T>;
+  /** Tells the page that all lists of this server may have changed. */
+  noteChange(server: string): void;
+  /** The servers that the user has signed in to from this page. */
+  readonly signedIn: Set<string>;
+}
+
 export interface AdapterControl {
+  readonly backend?: BackendControl;
   /** Ends what was opened with the last credentials: a session, or a stream of notices. */
   reconnect(): void;
   configure?(settings: ConnectionSettings): void;

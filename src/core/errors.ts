@@ -23,6 +23,7 @@ const REASONS = {
   'popup-blocked': 'denied',
   'popup-closed': 'denied',
   'sign-in-failed': 'denied',
+  'address-refused': 'denied',
   unreachable: 'adapter-failed',
   cors: 'adapter-failed',
   'blocked-by-page': 'adapter-failed',
@@ -39,6 +40,8 @@ const REASONS = {
   'script-failed': 'adapter-failed',
   'bad-snapshot': 'adapter-failed',
   'not-live': 'adapter-failed',
+  'bad-address': 'adapter-failed',
+  'store-failed': 'adapter-failed',
 } as const satisfies Record<string, McpUiErrorCode>;
 
 export type McpUiErrorReason = keyof typeof REASONS;
@@ -52,11 +55,18 @@ export type McpUiErrorReason = keyof typeof REASONS;
  */
 export type CallEffect = 'not-sent' | 'may-have-run' | 'ended' | 'cancelled';
 
+/** One of the user's own servers, and how they can sign in to it through the backend. */
+export interface SignInTarget {
+  server: string;
+  method: 'oauth' | 'bearer';
+}
+
 export interface McpUiErrorOptions {
   effect?: CallEffect;
   cause?: unknown;
   reason?: McpUiErrorReason;
   rpcCode?: number;
+  signIn?: SignInTarget;
 }
 
 /**
@@ -72,12 +82,15 @@ export class McpUiError extends Error {
   readonly rpcCode: number | undefined;
   /** For a tool call, whether the tool ran. An adapter's own error speaks only of its one request. */
   readonly effect: CallEffect | undefined;
+  /** Set when it is one of the user's own servers, and not your site, that has refused them. */
+  readonly signIn: SignInTarget | undefined;
 
   constructor(code: McpUiErrorCode, message: string, options: McpUiErrorOptions = {}) {
     super(message, options);
     this.code = code;
     this.reason = options.reason;
     this.rpcCode = options.rpcCode;
+    this.signIn = options.signIn;
     this.effect = options.effect;
   }
 }

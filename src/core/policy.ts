@@ -207,7 +207,7 @@ function withoutUi(tool: Tool): Tool {
 }
 
 /** No regular expression, whose backtracking a long name could exploit. */
-function matchesWildcard(pattern: string, name: string): boolean {
+export function matchesWildcard(pattern: string, name: string): boolean {
   const [first = '', ...rest] = pattern.split('*');
   const last = rest.pop();
   if (last === undefined) return name === first;

@@ -1,8 +1,16 @@
 // Offers a sign-in where a request was refused for the lack of one.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
+import { openPopup } from '../adapters/sdk/sign-in/open-popup.js';
 import type { McpAdapter } from '../core/adapter.js';
 import { controlOf, type SignIn, type SignInRequest } from '../core/control.js';
-import { errorFor, isUiError, messageOf, type McpUiError } from '../core/errors.js';
+import {
+  errorFor,
+  isUiError,
+  messageOf,
+  type McpUiError,
+  type SignInTarget,
+} from '../core/errors.js';
+import { onDemand } from '../core/on-demand.js';
 import { UserScope } from '../core/user-scope.js';
 import { errorDetail, errorTitle, errorView } from './error-view.js';
 import { errorEvent } from './events.js';
@@ -31,13 +39,48 @@ function signInOf(adapter: McpAdapter | undefined): SignIn | undefined {
   return signIn?.method && signIn;
 }
 
+const loadBackendSignIn = onDemand(
+  'signInOnBackend',
+  () => import('../adapters/http/backend-sign-in.js'),
+);
+
+/** Signs in to one of the user's own servers. The popup must open before any code is waited for. */
+export async function startOnBackend(
+  adapter: McpAdapter,
+  { server, method }: SignInTarget,
+  { view = window, token }: SignInRequest,
+): Promise<void> {
+  const opened = method === 'oauth' ? openPopup(view) : undefined;
+  const signIn = await loadBackendSignIn().catch((error: unknown) => {
+    opened?.popup.close();
+    throw error;
+  });
+  return signIn(adapter, server, opened, token);
+}
+
+/** Who runs the sign-in that could mend this error. */
+function runnerOf(
+  { signIn }: McpUiError,
+  { adapter, handlers }: SignInModel,
+): 'backend' | 'page' | 'adapter' | undefined {
+  if (signIn && controlOf(adapter)?.backend) return 'backend';
+  return handlers?.signIn ? 'page' : signInOf(adapter) && 'adapter';
+}
+
+function isSignedIn(error: McpUiError, model: SignInModel): boolean {
+  const runner = runnerOf(error, model);
+  if (runner === 'backend')
+    return controlOf(model.adapter)!.backend!.signedIn.has(error.signIn!.server);
+  return runner === 'page' || !!signInOf(model.adapter)?.isSignedIn;
+}
+
 export class SignInView {
   readonly #host: ReactiveControllerHost & Element;
   /** How many sign-ins there have been, now and when each refusal was first shown. */
   #signIns = 0;
   readonly #shownAt = new WeakMap<McpUiError, number>();
-  /** Why the page's own login last failed, and for which server. */
-  #failure: { server: string | undefined; error: McpUiError } | undefined;
+  /** The last sign-in that the page or the backend has run. An adapter keeps its own. */
+  #last: { server: string | undefined; attempt: SignIn['attempt'] } | undefined;
 
   constructor(host: ReactiveControllerHost & Element) {
     this.#host = host;
@@ -45,13 +88,13 @@ export class SignInView {
 
   noteSignIn(): void {
     this.#signIns++;
-    this.#failure = undefined;
+    this.#last = undefined;
     this.#host.requestUpdate();
   }
 
-  canMend(error: McpUiError | undefined, { adapter, handlers }: SignInModel): boolean {
+  canMend(error: McpUiError | undefined, model: SignInModel): boolean {
     const isRefused = error?.reason === 'signed-out' || error?.reason === 'forbidden';
-    return isRefused && !!(handlers?.signIn || signInOf(adapter));
+    return isRefused && !!runnerOf(error, model);
   }
 
   /** An error as usual, or as an invitation if a sign-in can mend it. */
@@ -65,8 +108,7 @@ export class SignInView {
     if (!this.canMend(error, model)) return errorView(error, t, retry);
     if (!this.#shownAt.has(error)) this.#shownAt.set(error, this.#signIns);
     // The server may have refused the new token too.
-    const isSignedIn = model.handlers?.signIn || signInOf(model.adapter)?.isSignedIn;
-    if (isSignedIn && this.#shownAt.get(error) !== this.#signIns) {
+    if (isSignedIn(error, model) && this.#shownAt.get(error) !== this.#signIns) {
       const onRetry = (): void => {
         // An adapter may throw the same error again.
         this.#shownAt.delete(error);
@@ -78,7 +120,7 @@ export class SignInView {
         ${retry ? html`<button class="button primary" @click=${onRetry}>${t('retry')}</button>` : nothing}
       </div>`;
     }
-    const attempt = this.#attempt(server, model);
+    const attempt = this.#attempt(error, server, model);
     return html`<div class="invitation" part="error" role="alert">
       <strong>${errorTitle(error, t)}</strong>
       <p class="muted" dir="auto">${errorDetail(error, t)}</p>
@@ -95,7 +137,7 @@ export class SignInView {
     model: SignInModel,
   ): SignInOffer | undefined {
     if (!error || !this.canMend(error, model)) return undefined;
-    const attempt = this.#attempt(server, model);
+    const attempt = this.#attempt(error, server, model);
     return {
       control: this.#control(error, server, model),
       failure: isUiError(attempt) ? attempt : undefined,
@@ -111,15 +153,16 @@ export class SignInView {
       : nothing;
   }
 
-  #attempt(server: string | undefined, { adapter, handlers }: SignInModel): SignIn['attempt'] {
-    if (!handlers?.signIn) return signInOf(adapter)?.attempt;
-    return this.#failure?.server === server ? this.#failure?.error : undefined;
+  #attempt(refusal: McpUiError, server: string | undefined, model: SignInModel): SignIn['attempt'] {
+    if (runnerOf(refusal, model) === 'adapter') return signInOf(model.adapter)?.attempt;
+    return this.#last?.server === server ? this.#last?.attempt : undefined;
   }
 
   /** The button, with a field if the user has to paste a token. */
   #control(refusal: McpUiError, server: string | undefined, model: SignInModel): TemplateResult {
-    const { t, adapter, handlers } = model;
-    const takesToken = !handlers?.signIn && signInOf(adapter)?.method === 'bearer';
+    const { t, adapter } = model;
+    const { method } = refusal.signIn ?? signInOf(adapter) ?? {};
+    const takesToken = method === 'bearer' && runnerOf(refusal, model) !== 'page';
     const onSubmit = (event: Event): void => {
       event.preventDefault();
       const form = event.target as HTMLFormElement;
@@ -135,14 +178,19 @@ export class SignInView {
 
   async #signIn(
     server: string | undefined,
-    { adapter, handlers }: SignInModel,
-    request: SignInRequest,
+    model: SignInModel,
+    request: SignInRequest & { refusal: McpUiError },
   ): Promise<void> {
-    this.#failure = undefined;
+    const { adapter, handlers } = model;
+    const runner = runnerOf(request.refusal, model);
+    const target = request.refusal.signIn;
+    const hasPopup = runner === 'backend' && target!.method === 'oauth';
+    this.#last = { server, attempt: hasPopup ? 'waiting' : undefined };
     this.#host.requestUpdate();
     try {
-      if (!handlers?.signIn) return await signInOf(adapter)?.start(request);
-      await handlers.signIn({ server });
+      if (runner === 'adapter') return await signInOf(adapter)!.start(request);
+      if (runner === 'backend') return await startOnBackend(adapter!, target!, request);
+      await handlers!.signIn!({ server });
       if (adapter) UserScope.of(adapter).noteSignIn();
     } catch (cause) {
       // The user has backed out, or a second click has replaced this attempt.
@@ -150,7 +198,7 @@ export class SignInView {
       const error = isUiError(cause)
         ? cause
         : errorFor('sign-in-failed', messageOf(cause), { cause });
-      if (handlers?.signIn) this.#failure = { server, error };
+      this.#last = { server, attempt: error };
       this.#host.requestUpdate();
       this.#host.dispatchEvent(errorEvent(error));
     }

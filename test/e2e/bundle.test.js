@@ -61,7 +61,7 @@ test('no built file uses a ResizeObserver', () => {
 
 test('the manifest describes all of the API', () => {
   const { modules } = JSON.parse(readFileSync(join(ROOT, 'custom-elements.json'), 'utf8'));
-  assert.equal(modules.length, 2);
+  assert.equal(modules.length, 3);
   for (const { path, declarations } of modules) {
     const [element] = declarations;
     const kinds = ['attributes', 'members', 'events', 'slots', 'cssParts', 'cssProperties'];
@@ -75,6 +75,8 @@ test('the manifest describes all of the API', () => {
       .flatMap((dir) =>
         readdirSync(dir, { recursive: true })
           .filter((name) => name.endsWith('.ts'))
+          // The server list draws no results.
+          .filter((name) => element.tagName !== 'mcp-server-list' || !name.startsWith('result'))
           .map((name) => readFileSync(join(dir, name), 'utf8')),
       )
       .join('\n');
@@ -86,7 +88,7 @@ test('the manifest describes all of the API', () => {
     };
     for (const [kind, pattern] of Object.entries(used)) {
       const names = [...source.matchAll(pattern)].map(([, name]) => name);
-      assert.ok(names.length, kind);
+      assert.ok(names.length || !element[kind].length, kind);
       assert.deepEqual(
         names.filter((name) => !element[kind].some((item) => item.name === name)),
         [],

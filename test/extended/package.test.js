@@ -64,6 +64,8 @@ test('one install brings all that the elements need, and every entry imports in 
     '/fetch',
     '/server',
     '/snapshot',
+    '/server-list',
+    '/connections',
   ]);
   assert.deepEqual(stdout.trim().split('\n'), [
     'CLIENT_CAPABILITIES,McpUiError,ToolCatalog,UI_CAPABILITIES,resetCaches,withPolicy',
@@ -73,6 +75,8 @@ test('one install brings all that the elements need, and every entry imports in 
     'fetchAdapter',
     'createHandler,redisStore',
     'snapshot,snapshotAdapter,toMarkdown',
+    'McpErrorEvent,McpServerList,McpServersChangeEvent,serverListStrings',
+    'createConnections,fileStore',
   ]);
   assert.equal(stderr, '');
   assert.deepEqual(
@@ -82,10 +86,10 @@ test('one install brings all that the elements need, and every entry imports in 
 
   assert.equal(
     (await importing(await consumer(), ['/react', '/vue'])).stdout,
-    'McpAppFrame,McpToolCatalog\n'.repeat(2),
+    'McpAppFrame,McpServerList,McpToolCatalog\n'.repeat(2),
   );
-  // The nine above and `/ai-sdk`. A new entry needs a check here.
-  assert.equal(Object.keys(entries).filter((entry) => !/[*]|json$/.test(entry)).length, 10);
+  // Those above and `/ai-sdk`. A new entry needs a check here.
+  assert.equal(Object.keys(entries).filter((entry) => !/[*]|json$/.test(entry)).length, 12);
 });
 
 test('the AI SDK entry imports once `ai` is installed', async () => {

@@ -42,6 +42,10 @@ export class BackendNotices {
     return this.#fetchServers(signal);
   }
 
+  announce(server: string): void {
+    for (const kind of this.#kinds) this.changes.emit({ server, kind });
+  }
+
   /** The stream was opened with the last user's credentials. */
   restart(): void {
     this.#known.clear();
@@ -83,7 +87,6 @@ export class BackendNotices {
 
   async #catchUp(): Promise<void> {
     await this.#fetchServers().catch(() => {});
-    for (const server of [...this.#known])
-      for (const kind of this.#kinds) this.changes.emit({ server, kind });
+    for (const server of [...this.#known]) this.announce(server);
   }
 }

@@ -117,7 +117,7 @@ export class Backend {
     if (STREAMED.includes(route)) headers.set('accept', EVENT_STREAM);
     if (body) headers.set('content-type', 'application/json');
     const init: RequestInit = {
-      method: ROUTES[route],
+      method: body ? 'POST' : 'GET',
       headers,
       body: JSON.stringify(body),
       keepalive,

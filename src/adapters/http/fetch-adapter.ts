@@ -9,10 +9,11 @@ import {
   resultIfUnknown,
   type Performer,
 } from '../../core/operations.js';
-import { Backend, type FetchAdapterOptions } from './backend.js';
+import { Backend, jsonOf, type FetchAdapterOptions } from './backend.js';
 import { BackendCalls } from './backend-calls.js';
 import { BackendNotices } from './backend-notices.js';
 import { readApp, readLists } from './combined-requests.js';
+import type { Route } from './wire.js';
 
 export type { FetchAdapterOptions };
 
@@ -45,6 +46,11 @@ export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions
     reconnect: () => notices.restart(),
     serversOutdated: notices.serversOutdated,
     answerQuestion: (id, answer, signal) => backend.lookUp('answer', { id, answer }, signal),
+    backend: {
+      ask: (route, sent) => backend.exchange(route as Route, sent, jsonOf<never>),
+      noteChange: (server) => notices.announce(server),
+      signedIn: new Set(),
+    },
     combined: {
       methods,
       app: (name, signal) => readApp(backend, name, signal),

@@ -2,6 +2,7 @@ import { isContinuation } from '../../core/call/input.js';
 import { requestError } from '../../core/effect.js';
 import { MAX_BODY_BYTES } from '../../core/limits.js';
 import { CallRoutes } from './call-routes.js';
+import { connectionRouteOf, serveConnection } from './connection-routes.js';
 import type { HandlerOptions } from './options.js';
 import { Refusal, isSameOrigin, readRequest, type RouteRequest } from './request.js';
 import { errorResponse, serveRoute } from './routes.js';
@@ -18,9 +19,17 @@ const INERT_HEADERS = {
 export function createHandler(options: HandlerOptions): (request: Request) => Promise<Response> {
   const { maxBodyBytes = MAX_BODY_BYTES } = options;
   const allowedOrigins = new Set(options.allowedOrigins);
-  const calls = new CallRoutes(options.callStore);
+  const calls = new CallRoutes(options.callStore ?? options.connections?.store);
   if (typeof options.authorize !== 'function') {
     throw new TypeError('createHandler needs authorize(request, action). It decides who may call.');
+  }
+  if (!options.adapter && !options.connections) {
+    throw new TypeError('createHandler needs an adapter, or connections.');
+  }
+  if (options.connections && !options.userOf) {
+    throw new TypeError(
+      'With connections, createHandler needs userOf(request), which names the user.',
+    );
   }
   if (options.heartbeatMs !== undefined && !(options.heartbeatMs >= 1)) {
     throw new TypeError('heartbeatMs must be a positive number of milliseconds.');
@@ -35,6 +44,8 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
         throw new Refusal(403, message, { code: 'denied', reason: 'forbidden' });
       }
       if (listed && request.method === 'OPTIONS') return preflight(request);
+      const route = connectionRouteOf(request);
+      if (route) return await serveConnection(context, route, options.connections, maxBodyBytes);
       read = await readRequest(request, maxBodyBytes);
       return await serveRoute(context, read, calls);
     } catch (error) {

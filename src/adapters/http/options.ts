@@ -1,21 +1,34 @@
 import type { McpAdapter } from '../../core/adapter.js';
 import type { CallStore } from './call-store.js';
+import type { ConnectionRequest, ConnectionRoute } from './connection-wire.js';
 import type { ActionType } from './wire.js';
 
 /** What a request wants to do. */
 export interface Action {
-  type: ActionType;
+  type: ActionType | ConnectionRoute;
   server?: string;
   name?: string;
   uri?: string;
   arguments?: Record<string, unknown>;
   /** An app's own metadata for its call. */
   _meta?: Record<string, unknown>;
+  /** The address of a server to add, as the user has pasted it. */
+  url?: string;
+}
+
+/** What the handler needs of `createConnections`, whose code it does not load. */
+export interface HandlerConnections {
+  readonly store: CallStore;
+  of(user: string): { readonly adapter: McpAdapter };
+  /** Answers a route for `createHandler`, which has asked `authorize`. */
+  serve(user: string, request: ConnectionRequest): Promise<unknown>;
 }
 
 export interface HandlerOptions {
-  /** The adapter, or a function that picks one for the request's user. */
-  adapter: McpAdapter | ((request: Request) => McpAdapter | Promise<McpAdapter>);
+  /** The adapter, or a function that picks one for the request's user. With `connections`, it can be left out. */
+  adapter?: McpAdapter | ((request: Request) => McpAdapter | Promise<McpAdapter>);
+  /** Each user's own servers, from `createConnections`. It needs `userOf`. */
+  connections?: HandlerConnections;
   /**
    * Asked for all that a request would do or return. Only `true` allows, and `'signed-out'` refuses
    * with HTTP 401. On `servers` and `events` it is asked again for each server that would be named.

@@ -13,6 +13,12 @@ import { encodeError, type Outcome } from './wire.js';
 const HEARTBEAT_MS = 10_000;
 const CREDENTIAL_HEADER = /cookie|auth|token|key|session|user|tenant/;
 
+const signedOut = (): Refusal =>
+  new Refusal(401, 'You are signed out. Sign in, then retry.', {
+    code: 'denied',
+    reason: 'signed-out',
+  });
+
 export interface Identity {
   user: string | undefined;
   sender: Sender;
@@ -33,10 +39,7 @@ export class RequestContext {
     const verdict = await this.#options.authorize(this.request, action);
     if (verdict === true) return undefined;
     return verdict === 'signed-out'
-      ? new Refusal(401, 'You are signed out. Sign in, then retry.', {
-          code: 'denied',
-          reason: verdict,
-        })
+      ? signedOut()
       : new Refusal(
           403,
           'You are not allowed to do this. Ask for access, or sign in as another user.',
@@ -48,10 +51,18 @@ export class RequestContext {
   async adapterFor(action: Action): Promise<McpAdapter> {
     const refusal = await this.refusalOf(action);
     if (refusal) throw refusal;
-    const { adapter } = this.#options;
+    const { connections } = this.#options;
+    const { adapter = async () => connections!.of(await this.user()).adapter } = this.#options;
     return (this.#adapter ??= Promise.resolve(
       typeof adapter === 'function' ? adapter(this.request) : adapter,
     ));
+  }
+
+  /** Whose own servers are meant. Users without an id would all share one list. */
+  async user(): Promise<string> {
+    const user = await this.#options.userOf?.(this.request);
+    if (!user) throw signedOut();
+    return user;
   }
 
   /** The servers that the user may know of. */
@@ -93,7 +104,7 @@ export class RequestContext {
 
   /** What one user's adapter calls public may still differ from another user's. */
   scoped<T>(result: T): T {
-    const isPerUser = typeof this.#options.adapter === 'function';
+    const isPerUser = typeof this.#options.adapter !== 'object';
     return isPerUser && asRecord(result).cacheScope === 'public'
       ? { ...result, cacheScope: 'private' }
       : result;

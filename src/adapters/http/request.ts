@@ -87,6 +87,14 @@ export function isSameOrigin(request: Request): boolean {
   return URL.canParse(origin) && ownHosts.includes(new URL(origin).host);
 }
 
+export function checkMethod(request: Request, route: string, allow: string): void {
+  if (request.method === allow) return;
+  throw new Refusal(405, `The "${route}" route takes ${allow}.`, {
+    reason: 'bad-request',
+    headers: { allow },
+  });
+}
+
 export async function readRequest(request: Request, maxBodyBytes: number): Promise<RouteRequest> {
   const url = new URL(request.url);
   const route = url.pathname.split('/').at(-1) as Route;
@@ -95,12 +103,7 @@ export async function readRequest(request: Request, maxBodyBytes: number): Promi
     throw new Refusal(404, message, { reason: 'not-mcp' });
   }
   const allow = ROUTES[route];
-  if (request.method !== allow) {
-    throw new Refusal(405, `The "${route}" route takes ${allow}.`, {
-      reason: 'bad-request',
-      headers: { allow },
-    });
-  }
+  checkMethod(request, route, allow);
   if (route === 'servers' || route === 'events') return { route };
   if (route === 'lists') return readLists(url.searchParams);
   if (route === 'app') return readApp(url.searchParams);
@@ -112,16 +115,11 @@ export async function readRequest(request: Request, maxBodyBytes: number): Promi
       params: readParams(name, (key) => url.searchParams.get(key)),
     };
   }
-  const body = await readJson(request, maxBodyBytes);
-  if (!isRecord(body)) throw new Refusal(400, 'The body must be a JSON object.');
+  const body = await readBody(request, maxBodyBytes);
   if (route === 'question')
-    return { route, requestState: READERS.text('requestState', body.requestState) as string };
+    return { route, requestState: readText('requestState', body.requestState) };
   if (route === 'answer')
-    return {
-      route,
-      id: READERS.text('id', body.id) as string,
-      answer: READERS.object('answer', body.answer),
-    };
+    return { route, id: readText('id', body.id), answer: READERS.object('answer', body.answer) };
   if (!name) return { route: 'cancel', callId: readCallId(body.callId) };
   return {
     route: 'operation',
@@ -140,7 +138,7 @@ function readLists(query: URLSearchParams): RouteRequest {
   const [given, watch] = [query.get('servers'), query.has('watch')];
   if (given === null) return { route: 'lists', kinds, watch, servers: undefined };
   try {
-    const ids = (JSON.parse(given) as unknown[]).map((id) => READERS.text('servers', id) as string);
+    const ids = (JSON.parse(given) as unknown[]).map((id) => readText('servers', id));
     return { route: 'lists', kinds, watch, servers: [...new Set(ids)] };
   } catch {
     throw new Refusal(400, '"servers" must be a JSON array of server ids.');
@@ -207,6 +205,14 @@ function readCaller(caller: unknown): Caller | undefined {
   if (caller == null) return undefined;
   if (caller === 'user' || caller === 'model' || caller === 'app') return caller;
   throw new Refusal(400, '"caller" must be "user", "model" or "app".');
+}
+
+export const readText = (key: string, value: unknown): string => READERS.text(key, value) as string;
+
+export async function readBody(request: Request, maxBytes: number): Promise<JsonObject> {
+  const body = await readJson(request, maxBytes);
+  if (isRecord(body)) return body;
+  throw new Refusal(400, 'The body must be a JSON object.');
 }
 
 async function readJson(request: Request, maxBytes: number): Promise<unknown> {

@@ -7,8 +7,9 @@ import {
   type CallEffect,
   type McpUiErrorCode,
   type McpUiErrorReason,
+  type SignInTarget,
 } from '../../core/errors.js';
-import { asRecord } from '../../core/json.js';
+import { asRecord, isRecord } from '../../core/json.js';
 import { OPERATION_NAMES, operationOf, type OPERATIONS } from '../../core/operations.js';
 
 /** The routes that `authorize` is asked about, by these names. */
@@ -49,6 +50,7 @@ export interface WireError {
     rpcCode?: number;
     /** What became of this one request. */
     effect?: CallEffect;
+    signIn?: SignInTarget;
   };
 }
 
@@ -60,9 +62,10 @@ export interface CancelAnswer {
   isUnknown?: true;
 }
 
-export const encodeError = ({ code, reason, message, rpcCode, effect }: McpUiError): WireError => ({
-  error: { code, reason, message, rpcCode, effect },
-});
+export function encodeError(error: McpUiError): WireError {
+  const { code, reason, message, rpcCode, effect, signIn } = error;
+  return { error: { code, reason, message, rpcCode, effect, signIn } };
+}
 
 /** A page of an earlier release shows a message as it is, so it must say whether the tool ran. */
 export function withSentence(body: WireError, hadBegun: boolean): WireError {
@@ -73,11 +76,12 @@ export function withSentence(body: WireError, hadBegun: boolean): WireError {
 }
 
 export function decodeError(body: unknown): McpUiError | undefined {
-  const { code, reason, message, rpcCode, effect } = asRecord(asRecord(body).error);
+  const { code, reason, message, rpcCode, effect, signIn } = asRecord(asRecord(body).error);
   if (!isErrorCode(code) || typeof message !== 'string') return undefined;
   const error = new McpUiError(code, message, {
     reason: isReason(reason) ? reason : undefined,
     rpcCode: typeof rpcCode === 'number' ? rpcCode : undefined,
+    signIn: isRecord(signIn) ? (signIn as unknown as SignInTarget) : undefined,
   });
   const known = isEffect(effect) ? effect : effectIn(message);
   return known ? requestError(error, known) : error;

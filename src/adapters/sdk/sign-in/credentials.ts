@@ -82,6 +82,7 @@ export class Credentials implements Authorizer {
     throw errorFor(
       this.token && challenge.includes('insufficient_scope') ? 'forbidden' : 'signed-out',
       `Server ${quote(server)} asks for a sign-in. ${words}`.trim(),
+      { effect: 'ended' },
     );
   }
 

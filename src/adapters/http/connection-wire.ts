@@ -1,0 +1,68 @@
+// The routes over which a page changes its user's own servers. docs/connections.md describes them.
+import type { JsonObject } from '../../core/json.js';
+
+/** Each route's HTTP method. Its name is also the `type` that `authorize` sees. */
+export const CONNECTION_ROUTES = {
+  connections: 'GET',
+  connection: 'GET',
+  'connection-add': 'POST',
+  'connection-update': 'POST',
+  'connection-remove': 'POST',
+  'connection-token': 'POST',
+  'connection-sign-in': 'POST',
+  'connection-callback': 'POST',
+  'connection-sign-out': 'POST',
+} as const;
+
+export type ConnectionRoute = keyof typeof CONNECTION_ROUTES;
+
+export interface ConnectionRequest {
+  route: ConnectionRoute;
+  /** Empty for the two routes that are about no one server. */
+  server: string;
+  /** The body or the query, which nobody has checked yet. */
+  fields: JsonObject;
+  /** The origin of the page that asks. */
+  origin: string;
+}
+
+export type ServerStatus = 'ready' | 'signed-out' | 'error' | 'off';
+
+export interface ListedServer {
+  id: string;
+  url: string;
+  title: string;
+  enabled: boolean;
+}
+
+export interface ListedTool {
+  name: string;
+  title: string | undefined;
+  summary: string;
+  enabled: boolean;
+}
+
+export interface BegunSignIn {
+  loginUrl: string;
+  redirectUrl: string;
+  state: string;
+}
+
+export interface ConnectionAnswers extends Record<ConnectionRoute, unknown> {
+  connections: {
+    servers: ListedServer[];
+    offered: { url: string; title: string }[];
+    hasOAuth: boolean;
+  };
+  connection: {
+    status: ServerStatus;
+    /** An error, as any other route sends it. */
+    failure?: object;
+    hasToken: boolean;
+    /** The server has asked for a sign-in, if only for one tool. */
+    takesSignIn: boolean;
+    tools: ListedTool[];
+  };
+  'connection-add': { id: string };
+  'connection-sign-in': BegunSignIn;
+}

@@ -1,0 +1,90 @@
+// A user can enter any URL, and their server can name any login server. Unchecked, the backend would
+// fetch its own network for them: a database, an admin page, or a cloud's credentials.
+import { lookup } from 'node:dns/promises';
+import type { LookupAddress, LookupOptions } from 'node:dns';
+import type { LookupFunction } from 'node:net';
+import type { FetchLike } from '@modelcontextprotocol/client';
+import { Fault } from '../adapters/network/fault.js';
+import { asRecord } from '../core/json.js';
+import { addressIn, isPublicAddress } from './address.js';
+import type { AllowUrl } from './options.js';
+
+export const refused = (problem: string): Fault =>
+  new Fault('address-refused', problem, '', 'not-sent');
+
+const notPublic = (): Fault => refused('is on a private network, which this site does not reach.');
+
+async function publicAddressesOf(host: string, options?: LookupOptions): Promise<LookupAddress[]> {
+  const found = await lookup(host, { ...options, all: true });
+  if (found.every(({ address }) => isPublicAddress(address))) return found;
+  throw notPublic();
+}
+
+/** A name can change its address after any earlier check, so the socket's own lookup is checked. */
+const publicLookup: LookupFunction = (host, options, done) => {
+  publicAddressesOf(host, options).then(
+    (found) => (options.all ? done(null, found) : done(null, found[0]!.address, found[0]!.family)),
+    (error: Error) => done(error, []),
+  );
+};
+
+/**
+ * Imported before Node's own `fetch` has loaded, undici would put its sockets under the host's
+ * requests too. So it is imported with the first request, whose `Headers` have loaded Node's.
+ */
+async function publicFetch(): Promise<FetchLike> {
+  const { Agent, fetch } = await import('undici');
+  // The kit has its own timeouts, and a tool may take longer than these would allow.
+  const dispatcher = new Agent({
+    connect: { lookup: publicLookup },
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  });
+  // Undici's types are its own copies of the standard ones.
+  return (url, init) =>
+    fetch(url, { ...(init as object), dispatcher }) as unknown as Promise<Response>;
+}
+
+export class Guard {
+  readonly #allowUrl: AllowUrl | undefined;
+  #publicFetch: Promise<FetchLike> | undefined;
+
+  constructor(allowUrl: AllowUrl | undefined) {
+    this.#allowUrl = allowUrl;
+  }
+
+  /** It follows no redirect. The SDK follows those within an origin, each through this again. */
+  readonly fetch: FetchLike = async (given, init) => {
+    const url = new URL(given);
+    const request = { ...init, headers: new Headers(init?.headers), redirect: 'manual' } as const;
+    if (await this.#isExempt(url)) return fetch(url, request);
+    try {
+      const send = await (this.#publicFetch ??= publicFetch());
+      return await send(url, request);
+    } catch (error) {
+      const { cause } = asRecord(error);
+      throw cause instanceof Fault ? cause : error;
+    }
+  };
+
+  /** Throws if a request to this URL would be refused now. */
+  async check(url: URL): Promise<void> {
+    if (await this.#isExempt(url)) return;
+    await publicAddressesOf(addressIn(url) ?? url.hostname).catch((error: unknown) => {
+      // A name that cannot be looked up shows as a server that cannot be reached.
+      if (error instanceof Fault) throw error;
+    });
+  }
+
+  /** Whether the host allows the URL at any address. Throws if the URL alone rules it out. */
+  async #isExempt(url: URL): Promise<boolean> {
+    const verdict = await this.#allowUrl?.(new URL(url));
+    if (verdict === true) return true;
+    if (verdict !== undefined) throw refused('has an address that this site does not allow.');
+    const address = addressIn(url);
+    // A socket looks up only names.
+    if (address && !isPublicAddress(address)) throw notPublic();
+    if (url.protocol !== 'https:') throw refused('must have an address that starts with https://.');
+    return false;
+  }
+}

@@ -1,0 +1,74 @@
+// What the handler's routes for `<mcp-server-list>` do, once `authorize` has allowed them.
+import type {
+  ConnectionAnswers,
+  ConnectionRequest,
+  ConnectionRoute,
+} from '../adapters/http/connection-wire.js';
+import { encodeError } from '../adapters/http/wire.js';
+import { summaryOf } from '../core/catalog/summary.js';
+import { errorFor, toPublicError } from '../core/errors.js';
+import { asString } from '../core/json.js';
+import { matchesWildcard } from '../core/policy.js';
+import { titleOf } from '../core/tool-meta.js';
+import { serverIn } from './records.js';
+import type { Site } from './site.js';
+import { grantFor, type NewServer, type User } from './user-servers.js';
+
+type Routes = {
+  [Route in ConnectionRoute]: (
+    user: User,
+    request: ConnectionRequest,
+    site: Site,
+  ) => Promise<ConnectionAnswers[Route]>;
+};
+
+export const ROUTES: Routes = {
+  async connections(user, _, site) {
+    const { servers } = await user.records.read();
+    return {
+      servers: servers.map(({ id, url, title, enabled }) => ({ id, url, title, enabled })),
+      offered: site.offered.map(({ id, url, title = id }) => ({ url, title })),
+      hasOAuth: !!site.options.redirectUrl,
+    };
+  },
+
+  async connection(user, { server }) {
+    const { status, error, tools } = await user.check(server);
+    // The check may have ended a sign-in that had expired.
+    const { disabledTools, grant, challenge } = serverIn(await user.records.read(), server);
+    return {
+      status,
+      failure: error && encodeError(toPublicError(error)),
+      hasToken: !!grant.tokens,
+      takesSignIn: status === 'signed-out' || !!challenge,
+      tools: tools.map((tool) => ({
+        name: tool.name,
+        title: titleOf(tool),
+        summary: summaryOf(tool),
+        enabled: !disabledTools.some((off) => matchesWildcard(off, tool.name)),
+      })),
+    };
+  },
+
+  'connection-add': async (user, { fields }) => ({
+    id: (await user.save(fields as unknown as NewServer)).id,
+  }),
+
+  async 'connection-update'(user, { server, fields: { enabled, tools } }) {
+    if (typeof enabled !== 'boolean')
+      throw errorFor('bad-request', '"enabled" must be true or false.');
+    return tools ? user.switchTools(server, tools, enabled) : user.update(server, { enabled });
+  },
+
+  'connection-remove': (user, { server }) => user.remove(server),
+
+  'connection-token': async (user, { server, fields }) =>
+    user.signIns.replace(server, grantFor(fields.token)),
+
+  'connection-sign-in': (user, { server, origin }) => user.signIns.begin(server, origin),
+
+  'connection-callback': (user, { server, fields }) =>
+    user.signIns.finish(server, new URLSearchParams(asString(fields.query))),
+
+  'connection-sign-out': (user, { server }) => user.signIns.replace(server, {}),
+};

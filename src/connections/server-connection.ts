@@ -1,0 +1,114 @@
+// One user's connection to one of their servers, for as long as one sign-in lasts.
+import type { FetchLike, Tool } from '@modelcontextprotocol/client';
+import { unreachable } from '../adapters/network/fault.js';
+import { connectAdapter, type ConnectAdapter } from '../adapters/sdk/adapter.js';
+import { Credentials, type GrantKeeper } from '../adapters/sdk/sign-in/credentials.js';
+import { hidingToken } from '../adapters/sdk/sign-in/hide-token.js';
+import type { ChangeNotice, McpAdapter, ServerInfo } from '../core/adapter.js';
+import { loadList } from '../core/cache/list-loader.js';
+import { McpUiError, isUiError } from '../core/errors.js';
+import { sameJson } from '../core/json.js';
+import { MB } from '../core/limits.js';
+import { perform, type Performer } from '../core/operations.js';
+import { withPolicy } from '../core/policy.js';
+import { refused } from './guard.js';
+import type { StoredServer } from './records.js';
+import { bounded, hidingTokenInResults } from './responses.js';
+import type { Site } from './site.js';
+
+const MAX_ANSWER_BYTES = 64 * MB;
+
+export class ServerConnection {
+  #server: StoredServer;
+  readonly #site: Site;
+  readonly #credentials: Credentials;
+  readonly #whole: ConnectAdapter;
+  /** Without the tools that the user has switched off. */
+  #allowed: McpAdapter;
+  #unsubscribe: (() => void) | undefined;
+  #isClosed = false;
+
+  constructor(server: StoredServer, site: Site, keeper: GrantKeeper) {
+    this.#server = server;
+    this.#site = site;
+    this.#credentials = new Credentials(server.grant, keeper);
+    this.#whole = connectAdapter(server.url, {
+      id: server.id,
+      singleUser: true,
+      clientInfo: site.options.clientInfo,
+      authProvider: this.#credentials.provider,
+      fetch: this.#fetch,
+    });
+    this.#allowed = this.#policy();
+  }
+
+  get signInId(): string {
+    return this.#server.signInId;
+  }
+
+  /** Takes over a newer record of the same sign-in, and says whether its lists may have changed. */
+  follow(server: StoredServer): boolean {
+    const before = this.#server;
+    this.#server = server;
+    this.#credentials.grant = server.grant;
+    const hasOtherTools = !sameJson(before.disabledTools, server.disabledTools);
+    if (hasOtherTools) this.#allowed = this.#policy();
+    return hasOtherTools || !before.grant.tokens !== !server.grant.tokens;
+  }
+
+  async info(): Promise<ServerInfo> {
+    const { id, title } = this.#server;
+    return { ...(await this.#whole.listServers())[0], id, title };
+  }
+
+  readonly perform: Performer = (name, params, options) =>
+    perform(this.#allowed, name, params, options)
+      .then((result) => this.#credentials.refuseIfChallenged(params.server, result))
+      .catch(this.#offerSignIn);
+
+  /** Those that are switched off too. */
+  async allTools(signal: AbortSignal): Promise<Tool[]> {
+    const list = loadList(this.#whole, 'tools', this.#server.id, { signal });
+    return [...(await list.catch(this.#offerSignIn)).value.values()];
+  }
+
+  /** A listener keeps the connection open. */
+  listen(listener: ((change: ChangeNotice) => void) | undefined): void {
+    this.#unsubscribe?.();
+    this.#unsubscribe = listener && this.#whole.subscribe(listener);
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    this.listen(undefined);
+    void this.#credentials.end();
+    await this.#whole.close().catch(() => {});
+  }
+
+  readonly #fetch: FetchLike = async (url, init = {}) => {
+    // The adapter would connect again for a list that the closing has cut off.
+    if (this.#isClosed && init.method !== 'DELETE') throw unreachable('not-sent');
+    const guarded = bounded(this.#site.fetchFor(this.#server.url), MAX_ANSWER_BYTES);
+    const send = hidingToken(hidingTokenInResults(guarded));
+    const response = await this.#credentials.around(send, url, init);
+    const target = response.status >= 300 && response.headers.get('location');
+    if (!target || new URL(target, url).origin === new URL(url).origin) return response;
+    await response.body?.cancel();
+    throw refused('redirects to another site. If it has moved, add it with its new address.');
+  };
+
+  #policy(): McpAdapter {
+    const { id, disabledTools } = this.#server;
+    return withPolicy(this.#whole, { servers: { [id]: { disabledTools } } });
+  }
+
+  /** Tells the page that it is this server, and not the site, that wants a sign-in. */
+  readonly #offerSignIn = (error: unknown): never => {
+    if (!isUiError(error) || (error.reason !== 'signed-out' && error.reason !== 'forbidden'))
+      throw error;
+    const { id, grant } = this.#server;
+    const isPasted = grant.tokens && !grant.discovery;
+    const method = isPasted || !this.#site.options.redirectUrl ? 'bearer' : 'oauth';
+    throw new McpUiError(error.code, error.message, { ...error, signIn: { server: id, method } });
+  };
+}

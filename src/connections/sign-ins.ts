@@ -1,0 +1,191 @@
+// One user's sign-ins. Every step goes through the store, so the next may come to another instance.
+import type { FetchLike, OAuthClientInformationMixed } from '@modelcontextprotocol/client';
+import type { BegunSignIn } from '../adapters/http/connection-wire.js';
+import type { GrantKeeper } from '../adapters/sdk/sign-in/credentials.js';
+import { supersedes, type Grant } from '../adapters/sdk/sign-in/grant.js';
+import type { ClientStore } from '../adapters/sdk/sign-in/oauth-client.js';
+import { LOGIN_TIMEOUT_MS, failed } from '../adapters/sdk/sign-in/oauth-requests.js';
+import {
+  beginSignIn,
+  finishSignIn,
+  refresh,
+  revoke,
+  type PendingSignIn,
+} from '../adapters/sdk/sign-in/oauth.js';
+import { pause } from '../core/async.js';
+import { errorFor } from '../core/errors.js';
+import { randomId, sha256 } from '../core/ids.js';
+import { sameJson } from '../core/json.js';
+import { KB, SIGN_IN_TIMEOUT_MS } from '../core/limits.js';
+import { serverIn, type Records, type StoredServer, type UserRecord } from './records.js';
+import { bounded } from './responses.js';
+import type { Lease } from './sealed-store.js';
+import type { Site } from './site.js';
+
+/** A login server's answers are stored, and so must stay small. */
+const MAX_LOGIN_ANSWER_BYTES = 64 * KB;
+const CLIENT_TTL_MS = 90 * 24 * 3_600_000;
+/** The request for new tokens, and as long again to save them. */
+const RENEWAL_MS = 2 * LOGIN_TIMEOUT_MS;
+const SAVE_AGAIN_MS = 250;
+
+const sameSignIn = (
+  { servers }: UserRecord,
+  { signInId }: StoredServer,
+): StoredServer | undefined => servers.find((each) => each.signInId === signInId);
+
+export class SignIns {
+  readonly #site: Site;
+  readonly #records: Records;
+  readonly #user: string;
+
+  constructor(site: Site, records: Records, user: string) {
+    this.#site = site;
+    this.#records = records;
+    this.#user = user;
+  }
+
+  /** `origin` is the page's, which completes a `redirectUrl` that is only a path. */
+  async begin(id: string, origin: string): Promise<BegunSignIn> {
+    const server = serverIn(await this.#records.read(), id);
+    const { redirectUrl } = this.#site.options;
+    if (!redirectUrl)
+      throw errorFor('bad-property', 'To sign in with OAuth, createConnections needs redirectUrl.');
+    const need = {
+      serverUrl: new URL(server.url),
+      redirectUrl: new URL(redirectUrl, origin).href,
+      client: this.#offeredClient(server),
+      clients: this.#clients(),
+      scope: this.#site.offeredAt(server.url)?.oauthScope,
+      last: server.grant,
+      challenge: server.challenge,
+    };
+    const pending = await beginSignIn(need, this.#fetchFor(server));
+    await this.#site.store.set(await this.#pendingKey(server), pending, SIGN_IN_TIMEOUT_MS);
+    return { loginUrl: pending.loginUrl, redirectUrl: pending.redirectUrl, state: pending.state };
+  }
+
+  /** The key holds the user, so nobody else finds the sign-in that they began. */
+  async finish(id: string, answer: URLSearchParams): Promise<void> {
+    const server = serverIn(await this.#records.read(), id);
+    const key = await this.#pendingKey(server);
+    const pending = await this.#site.store.locked(key, LOGIN_TIMEOUT_MS, async () => {
+      const found = await this.#site.store.get<PendingSignIn>(key);
+      if (found?.state !== answer.get('state'))
+        throw failed('This sign-in has expired, or was not begun by you. Sign in again.');
+      // A login server that gets a code twice revokes what it gave for it.
+      await this.#site.store.delete(key);
+      return found;
+    });
+    const grant = await finishSignIn(pending, answer, this.#fetchFor(server));
+    const isUnchanged = (record: UserRecord): StoredServer => {
+      const current = sameSignIn(record, server);
+      if (current) return current;
+      throw failed('The server was changed during the sign-in. Sign in again.');
+    };
+    await this.#replace(isUnchanged, grant).catch(async (error: unknown) => {
+      await this.revoke({ ...server, grant });
+      throw error;
+    });
+  }
+
+  /** Puts a pasted token, or no token at all, in the place of the sign-in so far. */
+  replace(id: string, grant: Grant): Promise<void> {
+    return this.#replace((record) => serverIn(record, id), grant);
+  }
+
+  revoke(server: StoredServer): Promise<void> {
+    return revoke(this.#grantOf(server), this.#fetchFor(server));
+  }
+
+  /** Looks after the sign-in that `server` has now, and no later one. */
+  keeperOf(server: StoredServer): GrantKeeper {
+    let noted = server.challenge;
+    return {
+      renew: (grant) => this.#renew(server, grant),
+      onChallenge: async (whole) => {
+        const challenge = whole.slice(0, 2 * KB);
+        if (challenge === noted) return;
+        await this.#edit(server, { challenge });
+        noted = challenge;
+      },
+    };
+  }
+
+  async #replace(pick: (record: UserRecord) => StoredServer, grant: Grant): Promise<void> {
+    const last = await this.#records.change((record) => {
+      const server = pick(record);
+      const before = { ...server };
+      Object.assign(server, { grant, signInId: randomId() });
+      return before;
+    });
+    if (supersedes(grant, last.grant)) await this.revoke(last);
+  }
+
+  /** A refresh token may be good only once, so one instance renews, and the others take its result. */
+  async #renew(server: StoredServer, refused: Grant): Promise<Grant> {
+    // A pasted token is kept, since the server may take it again, and the user may have no copy.
+    if (!refused.discovery) return refused;
+    return this.#site.store.locked(`renew:${server.signInId}`, RENEWAL_MS, async (lease) => {
+      const current = sameSignIn(await this.#records.read(), server);
+      if (!current || !sameJson(current.grant.tokens, refused.tokens)) return current?.grant ?? {};
+      const grant = await refresh(this.#grantOf(current), this.#fetchFor(server));
+      if (await this.#save(server, grant, lease)) return grant;
+      // The user has signed out meanwhile.
+      await this.revoke({ ...server, grant });
+      return {};
+    });
+  }
+
+  /** The stored refresh token is spent by now, so a store that fails for a moment is waited for. */
+  async #save(server: StoredServer, grant: Grant, lease: Lease): Promise<boolean> {
+    try {
+      return await this.#edit(server, { grant });
+    } catch (error) {
+      if (!lease.hasTime()) throw error;
+      await pause(SAVE_AGAIN_MS);
+      return this.#save(server, grant, lease);
+    }
+  }
+
+  /** Resolves with `false` if that sign-in has ended. */
+  #edit(server: StoredServer, fields: Partial<StoredServer>): Promise<boolean> {
+    return this.#records.change((record) => {
+      const current = sameSignIn(record, server);
+      return !!current && !!Object.assign(current, fields);
+    });
+  }
+
+  /** The host may have changed its client's secret since the sign-in. */
+  #grantOf(server: StoredServer): Grant {
+    const { grant } = server;
+    const client = this.#offeredClient(server);
+    return client && client.client_id === grant.client?.client_id ? { ...grant, client } : grant;
+  }
+
+  #offeredClient({ url }: StoredServer): OAuthClientInformationMixed | undefined {
+    const { oauthClientId, oauthClientSecret } = this.#site.offeredAt(url) ?? {};
+    if (!oauthClientId) return undefined;
+    return { client_id: oauthClientId, client_secret: oauthClientSecret || undefined };
+  }
+
+  /** All users share a registration, as they would share a client that the host has registered. */
+  #clients(): ClientStore {
+    const { store } = this.#site;
+    const keyOf = async (key: string): Promise<string> => `mcp-client:${await sha256(key)}`;
+    return {
+      // One that cannot be opened is registered again.
+      get: async (key) =>
+        store.get<OAuthClientInformationMixed>(await keyOf(key)).catch(() => undefined),
+      set: async (key, client) => store.set(await keyOf(key), client, CLIENT_TTL_MS),
+    };
+  }
+
+  async #pendingKey({ signInId }: StoredServer): Promise<string> {
+    return `mcp-sign-in:${await sha256([this.#user, signInId])}`;
+  }
+
+  #fetchFor({ url }: StoredServer): FetchLike {
+    return bounded(this.#site.fetchFor(url), MAX_LOGIN_ANSWER_BYTES);
+  }
+}

@@ -1,0 +1,40 @@
+import type { FetchLike } from '@modelcontextprotocol/client';
+import { Fault } from '../adapters/network/fault.js';
+import { Guard } from './guard.js';
+import type { ConnectionsOptions, OfferedServer } from './options.js';
+import { SealedStore } from './sealed-store.js';
+
+/** What all users share: the host's options, its store, and the way out to the network. */
+export class Site {
+  readonly options: ConnectionsOptions;
+  readonly store: SealedStore;
+  readonly offered: OfferedServer[];
+  readonly #guard: Guard;
+
+  constructor(options: ConnectionsOptions) {
+    this.options = options;
+    this.store = new SealedStore(options.store, [options.secret].flat());
+    this.offered = (options.offered ?? []).map((each) => ({
+      ...each,
+      url: new URL(each.url).href,
+    }));
+    this.#guard = new Guard(options.allowUrl);
+  }
+
+  /** By its URL, so that no other server can come by its trust or its client secret. */
+  offeredAt(url: string): OfferedServer | undefined {
+    return this.offered.find((each) => each.url === url);
+  }
+
+  /** Carries the requests to one server, and to its login server. */
+  fetchFor(url: string): FetchLike {
+    return this.offeredAt(url) ? (...request) => fetch(...request) : this.#guard.fetch;
+  }
+
+  async checkAddress(url: URL): Promise<void> {
+    if (this.offeredAt(url.href)) return;
+    await this.#guard.check(url).catch((error: unknown) => {
+      throw error instanceof Fault ? error.toError('This server', false) : error;
+    });
+  }
+}

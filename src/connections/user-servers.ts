@@ -1,0 +1,225 @@
+// What a user can do to their list of servers.
+import { createHash } from 'node:crypto';
+import type { Tool } from '@modelcontextprotocol/client';
+import type { ServerStatus } from '../adapters/http/connection-wire.js';
+import { pastedGrant } from '../adapters/sdk/sign-in/grant.js';
+import type { McpAdapter } from '../core/adapter.js';
+import { withTimeout } from '../core/async.js';
+import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
+import { McpUiError, errorFor, toUiError } from '../core/errors.js';
+import { randomId } from '../core/ids.js';
+import { KB } from '../core/limits.js';
+import { matchesWildcard } from '../core/policy.js';
+import { oneLine, quote } from '../core/text.js';
+import { nameFor, readUrl } from './address.js';
+import { Records, serverIn, type StoredServer, type UserRecord } from './records.js';
+import { ServerConnection } from './server-connection.js';
+import { SignIns } from './sign-ins.js';
+import type { Site } from './site.js';
+import { UserAdapter } from './user-adapter.js';
+
+const MAX_SERVERS = 20;
+const MAX_REMOVED = 200;
+const MAX_TITLE_CHARS = 100;
+const MAX_TOKEN_CHARS = 16 * KB;
+const MAX_DISABLED_TOOLS = 1_000;
+const MAX_TOOL_NAME_CHARS = 256;
+const CHECK_TIMEOUT_MS = 10_000;
+
+/** One of a user's servers. It never holds a token. */
+export interface ServerRecord {
+  /** Readable and fixed. It is the server's id in the adapter. */
+  id: string;
+  url: string;
+  title: string;
+  enabled: boolean;
+  disabledTools: string[];
+  status: ServerStatus;
+  /** The cause of the status `error`. */
+  error?: McpUiError;
+}
+
+export interface NewServer {
+  /** As the user has pasted it. */
+  url: string | URL;
+  title?: string;
+  token?: string;
+}
+
+export interface ServerChange {
+  enabled?: boolean;
+  disabledTools?: readonly string[];
+}
+
+/** One user's servers. */
+export interface UserServers {
+  /** The servers that are switched on, without the tools that are switched off. */
+  readonly adapter: McpAdapter;
+  /** Await `catalog.refresh()` before each turn of the model. */
+  readonly catalog: ToolCatalog;
+  /** Asks each server that is switched on for its status. */
+  list(): Promise<ServerRecord[]>;
+  /** A URL that the user already has is not added twice. */
+  add(server: NewServer): Promise<ServerRecord>;
+  update(id: string, change: ServerChange): Promise<void>;
+  /** Also revokes its sign-in. */
+  remove(id: string): Promise<void>;
+}
+
+export interface ServerCheck {
+  status: ServerStatus;
+  error?: McpUiError;
+  tools: Tool[];
+}
+
+const hashOf = (url: string): string => createHash('sha256').update(url).digest('hex');
+
+export class User implements UserServers {
+  readonly records: Records;
+  readonly signIns: SignIns;
+  readonly link: UserAdapter;
+  readonly adapter: McpAdapter;
+  readonly catalog: ToolCatalog;
+  readonly #site: Site;
+
+  constructor(site: Site, user: string, open: Set<UserAdapter>) {
+    this.#site = site;
+    this.records = new Records(site.store, user);
+    this.signIns = new SignIns(site, this.records, user);
+    this.link = new UserAdapter({
+      records: this.records,
+      connect: (server) => new ServerConnection(server, this.#site, this.signIns.keeperOf(server)),
+      idleMs: site.options.idleMs,
+      open,
+    });
+    this.adapter = this.link.adapter;
+    this.catalog = this.link.catalog;
+  }
+
+  // The public methods are arrow functions, so that a host can destructure them.
+  readonly list = async (): Promise<ServerRecord[]> =>
+    Promise.all((await this.records.read()).servers.map((server) => this.#describe(server)));
+
+  readonly add = async (server: NewServer): Promise<ServerRecord> =>
+    this.#describe(await this.save(server));
+
+  readonly update = (id: string, { enabled, disabledTools }: ServerChange): Promise<void> =>
+    this.records.change((record) => {
+      const server = serverIn(record, id);
+      if (enabled !== undefined && typeof enabled !== 'boolean')
+        throw errorFor('bad-request', '"enabled" must be true or false.');
+      server.enabled = enabled ?? server.enabled;
+      server.disabledTools = toolNames(disabledTools ?? server.disabledTools);
+    });
+
+  readonly remove = async (id: string): Promise<void> => {
+    const server = await this.records.change((record) => {
+      const found = serverIn(record, id);
+      record.servers = record.servers.filter((each) => each !== found);
+      record.removed = [...record.removed, { id, urlHash: hashOf(found.url) }].slice(-MAX_REMOVED);
+      return found;
+    });
+    // Ending a session takes the token.
+    await this.link.closing;
+    await this.signIns.revoke(server);
+  };
+
+  /** Adds a server without asking it anything. */
+  async save({ url: pasted, title, token }: NewServer): Promise<StoredServer> {
+    const url = readUrl(pasted);
+    const grant = token ? grantFor(token) : undefined;
+    await this.#site.checkAddress(url);
+    const offered = this.#site.offeredAt(url.href);
+    const server = await this.records.change((record) => {
+      const known = record.servers.find((each) => each.url === url.href);
+      if (known) return known;
+      if (record.servers.length >= MAX_SERVERS) {
+        const message = `You can have at most ${MAX_SERVERS} servers. Remove one first.`;
+        throw new McpUiError('limit-exceeded', message);
+      }
+      const id = this.#idFor(url, record);
+      const added = {
+        id,
+        url: url.href,
+        title: oneLine(String(title ?? ''), MAX_TITLE_CHARS) || offered?.title || url.host,
+        enabled: true,
+        disabledTools: [],
+        signInId: randomId(),
+        grant: grant ?? {},
+      };
+      record.servers.push(added);
+      record.removed = record.removed.filter((each) => each.id !== id);
+      return added;
+    });
+    if (grant && server.grant !== grant) await this.signIns.replace(server.id, grant);
+    return server;
+  }
+
+  /** Changes only the tools that it names, so that two tabs do not undo each other. */
+  switchTools(id: string, names: unknown, enabled: boolean): Promise<void> {
+    const named = toolNames(names);
+    return this.records.change((record) => {
+      const server = serverIn(record, id);
+      const { disabledTools } = server;
+      server.disabledTools = enabled
+        ? disabledTools.filter((off) => !named.some((name) => matchesWildcard(off, name)))
+        : toolNames([...disabledTools, ...named]);
+    });
+  }
+
+  check(id: string): Promise<ServerCheck> {
+    return this.link.use(async (connections, record) => {
+      serverIn(record, id);
+      const connection = connections.get(id);
+      if (!connection) return { status: 'off', tools: [] };
+      try {
+        const tools = await withTimeout(
+          CHECK_TIMEOUT_MS,
+          `Server ${quote(id)}`,
+          undefined,
+          (signal) => connection.allTools(signal),
+        );
+        return { status: 'ready', tools };
+      } catch (cause) {
+        const error = toUiError(cause);
+        return { status: error.reason === 'signed-out' ? 'signed-out' : 'error', error, tools: [] };
+      }
+    });
+  }
+
+  async #describe({ id, url, title, enabled, disabledTools }: StoredServer): Promise<ServerRecord> {
+    const { status, error } = await this.check(id);
+    return { id, url, title, enabled, disabledTools, status, ...(status === 'error' && { error }) };
+  }
+
+  #idFor(url: URL, { servers, removed }: UserRecord): string {
+    const urlHash = hashOf(url.href);
+    const former = removed.find((each) => each.urlHash === urlHash);
+    if (former) return former.id;
+    const offered = this.#site.offeredAt(url.href);
+    const reserved = this.#site.offered.filter((each) => each !== offered);
+    const taken = new Set([...servers, ...removed, ...reserved].map(({ id }) => id));
+    const name = offered?.id ?? nameFor(url);
+    let id = name;
+    for (let number = 2; taken.has(id); number++) id = `${name}-${number}`;
+    return id;
+  }
+}
+
+export function grantFor(token: unknown): StoredServer['grant'] {
+  if (typeof token === 'string' && token.length <= MAX_TOKEN_CHARS) return pastedGrant(token);
+  throw errorFor('sign-in-failed', `A token is text of at most ${MAX_TOKEN_CHARS} characters.`);
+}
+
+function toolNames(given: unknown): string[] {
+  const isName = (name: unknown): boolean =>
+    typeof name === 'string' && name.length <= MAX_TOOL_NAME_CHARS;
+  if (!Array.isArray(given) || !given.every(isName)) {
+    const message = `Tools are named in an array, with at most ${MAX_TOOL_NAME_CHARS} characters each.`;
+    throw errorFor('bad-request', message);
+  }
+  const names = [...new Set<string>(given)];
+  if (names.length <= MAX_DISABLED_TOOLS) return names;
+  const message = `At most ${MAX_DISABLED_TOOLS} tools of one server can be switched off.`;
+  throw new McpUiError('limit-exceeded', message);
+}

@@ -1,0 +1,35 @@
+import { withoutNulls } from '../core/json.js';
+import { translator, type StringKey, type Strings } from '../ui/strings.js';
+
+/** The words that only this element shows. They are kept apart, so that no other element loads them. */
+export const SERVER_LIST_WORDS = {
+  noServers: 'You have no servers yet.',
+  addServer: 'Add a server',
+  serverUrl: 'Server address',
+  offeredServers: 'Suggested',
+  useToken: 'Use a token',
+  saveToken: 'Save',
+  tokenRefused: 'The server refused this token.',
+  useNamed: 'Use {name}',
+  toolsOn: 'Tools: {on} of {count} on',
+  allOn: 'All on',
+  allOff: 'All off',
+  'status-checking': 'Connecting…',
+  'status-ready': 'Connected',
+  'status-signed-out': 'Needs a sign-in',
+  'status-error': 'Not working',
+  'status-off': 'Off',
+};
+
+type OwnKey = keyof typeof SERVER_LIST_WORDS;
+
+export type ServerListStrings = Strings & Partial<Record<OwnKey, string>>;
+export type Translate = (
+  key: StringKey | OwnKey,
+  values?: Record<string, string | number>,
+) => string;
+
+export function translatorFor(strings: ServerListStrings | undefined): Translate {
+  const all: ServerListStrings = { ...SERVER_LIST_WORDS, ...withoutNulls({ ...strings }) };
+  return translator(all) as Translate;
+}
