@@ -5,7 +5,7 @@ import { chunksSideBySide, inlineScripts, sharedBy, staticPages } from './script
 type Manifest = Record<'dependencies' | 'peerDependencies', Record<string, string>>;
 
 /** Each has a module script of its own, from `src/bundle/`. The scripts share their chunks. */
-const ELEMENTS = ['mcp-app-frame', 'mcp-server-list', 'mcp-tool-catalog'];
+const ELEMENTS = ['mcp-app-frame', 'mcp-server-list', 'mcp-tool-catalog', 'mcp-tool-form'];
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8')) as Manifest;
 const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
@@ -20,6 +20,7 @@ const library: UserConfig = {
       entry: [
         'src/index.ts',
         'src/tool-catalog/index.ts',
+        'src/tool-form/index.ts',
         'src/app-frame/index.ts',
         'src/server-list/index.ts',
         'src/client.ts',

@@ -18,6 +18,7 @@ const LAYERS = [
   ['server-list/'],
   ['app-frame/'],
   ['ai-sdk/'],
+  ['tool-form/'],
   ['tool-catalog/'],
   // Last, since it runs only in Node.
   ['connections/'],
@@ -27,7 +28,7 @@ const HOMES: [prefix: string, homes: string[]][] = [
   ['@modelcontextprotocol/ext-apps', ['app-frame/app/bridge/connection.ts']],
   ['@modelcontextprotocol/', ['adapters/sdk/connect.ts', 'adapters/sdk/sign-in/oauth']],
   ['ai', ['ai-sdk/sdk-tool.ts', 'ai-sdk/model-messages.ts']],
-  ['lit', ['ui/', 'server-list/', 'app-frame/', 'tool-catalog/']],
+  ['lit', ['ui/', 'server-list/', 'app-frame/', 'tool-form/', 'tool-catalog/']],
 ];
 const SRC = resolve(import.meta.dirname, '../src');
 

@@ -22,7 +22,7 @@ const THEME = [
   ['--mcp-font-size', 'Base size. Every other length scales with it.'],
 ].map(([name, description]) => ({ name: name!, description }));
 
-/** Keeps the public API, adds what both elements share, and points at the built files. */
+/** Keeps the public API, adds what all elements share, and points at the built files. */
 const publicApi: Plugin = {
   name: 'public-api',
   packageLinkPhase({ customElementsManifest: manifest }) {
@@ -31,9 +31,11 @@ const publicApi: Plugin = {
     const elements = elementsOf(manifest);
     const byTag = (tag: string): ElementDeclaration =>
       elements.find(({ tagName }) => tagName === tag)!;
-    const [frame, catalog] = [byTag('mcp-app-frame'), byTag('mcp-tool-catalog')];
-    const own = new Set(catalog.events.map(({ name }) => name));
-    catalog.events.push(...frame.events.filter(({ name }) => !own.has(name)));
+    // These pass on the events of the frame inside them.
+    for (const { events } of ['mcp-tool-catalog', 'mcp-tool-form'].map(byTag)) {
+      const own = new Set(events.map(({ name }) => name));
+      events.push(...byTag('mcp-app-frame').events.filter(({ name }) => !own.has(name)));
+    }
     for (const [index, element] of elements.entries()) {
       const module = modules[index]!;
       module.path = module.path.replace(/^src(.*)element\.ts$/, 'dist$1index.js');

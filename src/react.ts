@@ -3,8 +3,10 @@
 import { createComponent, type EventName } from '@lit/react';
 import * as React from 'react';
 import { McpAppFrame as FrameElement } from './app-frame/index.js';
+import { sameJson } from './core/json.js';
 import { McpServerList as ServerListElement } from './server-list/index.js';
 import { McpToolCatalog as CatalogElement } from './tool-catalog/index.js';
+import { McpToolForm as FormElement } from './tool-form/index.js';
 import type { BareTagProps } from './ui/element-props.js';
 
 const event = <Type extends keyof HTMLElementEventMap>(
@@ -36,6 +38,7 @@ const useClientEffect = typeof document === 'undefined' ? React.useEffect : Reac
 function withSharedProps<Component extends React.ElementType>(
   Base: Component,
   names: string[],
+  isSame: (a: unknown, b: unknown) => boolean = Object.is,
 ): Component {
   const Wrapper = React.forwardRef<object, Record<string, unknown>>((props, ref) => {
     const element = React.useRef<object>(null);
@@ -43,7 +46,7 @@ function withSharedProps<Component extends React.ElementType>(
     React.useImperativeHandle(ref, () => element.current!, []);
     useClientEffect(() => {
       for (const name of names) {
-        if (props[name] === assigned.current[name]) continue;
+        if (isSame(props[name], assigned.current[name])) continue;
         Reflect.set(element.current!, name, (assigned.current[name] = props[name]));
       }
     });
@@ -93,8 +96,25 @@ export const McpServerList = createComponent({
   events: { onMcpServersChange: event('mcp-servers-change'), onMcpError: event('mcp-error') },
 });
 
-export type { ServerListElement as McpServerListElement };
-export type { CatalogElement as McpToolCatalogElement, FrameElement as McpAppFrameElement };
+export const McpToolForm = withSharedProps(
+  createComponent({
+    react: React,
+    tagName: 'mcp-tool-form',
+    displayName: 'McpToolForm',
+    elementClass: FormElement,
+    events: { ...frameEvents, onMcpInput: event('mcp-input') },
+  }),
+  ['values'],
+  // An object that is written in the JSX is a new one on each render.
+  sameJson,
+);
+
+export type {
+  ServerListElement as McpServerListElement,
+  FormElement as McpToolFormElement,
+  CatalogElement as McpToolCatalogElement,
+  FrameElement as McpAppFrameElement,
+};
 
 type TagProps<Element> = React.DetailedHTMLProps<React.HTMLAttributes<Element>, Element> &
   BareTagProps<Element>;
@@ -106,6 +126,7 @@ declare module 'react' {
       'mcp-app-frame': TagProps<FrameElement>;
       'mcp-server-list': TagProps<ServerListElement>;
       'mcp-tool-catalog': TagProps<CatalogElement>;
+      'mcp-tool-form': TagProps<FormElement>;
     }
   }
 }

@@ -11,8 +11,10 @@ import {
   type PublicProps,
 } from 'vue';
 import { McpAppFrame as FrameElement } from './app-frame/index.js';
+import { sameJson } from './core/json.js';
 import { McpServerList as ServerListElement } from './server-list/index.js';
 import { McpToolCatalog as CatalogElement } from './tool-catalog/index.js';
+import { McpToolForm as FormElement } from './tool-form/index.js';
 import type { BareTagProps, ElementProps } from './ui/element-props.js';
 
 const FRAME_EVENTS = [
@@ -41,6 +43,9 @@ const FRAME_METHODS = [
   'listAppTools',
   'callAppTool',
 ] as const;
+const FORM_METHODS = ['submit', 'reset'] as const;
+/** The props that `v-model` can bind. An event that has one of them reports its new value. */
+const MODELS = ['selected', 'values'];
 /** Compared by identity, so the element must get the object and not its proxy. */
 const BY_IDENTITY = ['adapter', 'catalog', 'handlers'];
 
@@ -54,6 +59,7 @@ type Listeners<Type extends keyof HTMLElementEventMap> = {
 type FrameListeners = Listeners<(typeof FRAME_EVENTS)[number]>;
 type CatalogListeners = FrameListeners & Listeners<(typeof SELECTION_EVENTS)[number]>;
 type ServerListListeners = Listeners<(typeof SERVER_LIST_EVENTS)[number]>;
+type FormListeners = FrameListeners & Listeners<'mcp-input'>;
 
 type Wrapper<Element, Props, Exposed = unknown> = new () => {
   $props: ElementProps<Element> & Props & PublicProps;
@@ -76,7 +82,7 @@ function wrap(
   return defineComponent({
     name: tag.replace(/(?:^|-)(.)/g, (_, letter: string) => letter.toUpperCase()),
     props: Object.fromEntries(declared) as Record<string, null>,
-    emits: [...events, 'update:selected'],
+    emits: [...events, ...MODELS.map((name) => `update:${name}`)],
     setup(props, { emit, expose, slots }) {
       const element = shallowRef<LitElement>();
       // Props are assigned and not rendered, so the server's markup and the client's are the same.
@@ -84,7 +90,9 @@ function wrap(
         const target = element.value!;
         for (const name of Object.keys(props)) {
           const deep = !BY_IDENTITY.includes(name);
-          const assign = (value: unknown): void => {
+          const assign = (value: unknown, last?: unknown): void => {
+            // An object that is written in a template is a new one on each render.
+            if (name === 'values' && value !== last && sameJson(value, last)) return;
             Reflect.set(target, name, deep ? value : toRaw(value));
             // An object that was changed in place looks unchanged to Lit.
             target.requestUpdate();
@@ -94,7 +102,8 @@ function wrap(
         }
         for (const type of events) {
           target.addEventListener(type, (event) => {
-            if ('selected' in event) emit('update:selected', event.selected);
+            for (const name of MODELS)
+              if (name in event) emit(`update:${name}`, Reflect.get(event, name));
             emit(type, event);
           });
         }
@@ -140,12 +149,24 @@ export const McpServerList = wrap(
   [],
 ) as Wrapper<ServerListElement, ServerListListeners>;
 
+export const McpToolForm = wrap(
+  'mcp-tool-form',
+  FormElement,
+  [...FRAME_EVENTS, 'mcp-input'],
+  FORM_METHODS,
+) as Wrapper<
+  FormElement,
+  FormListeners & { 'onUpdate:values'?: (values: Record<string, unknown>) => void },
+  Pick<FormElement, (typeof FORM_METHODS)[number]>
+>;
+
 declare module 'vue' {
   interface GlobalComponents {
     'mcp-app-frame': DefineComponent<BareTagProps<FrameElement> & FrameListeners & HTMLAttributes>;
     'mcp-server-list': DefineComponent<
       BareTagProps<ServerListElement> & ServerListListeners & HTMLAttributes
     >;
+    'mcp-tool-form': DefineComponent<BareTagProps<FormElement> & FormListeners & HTMLAttributes>;
     'mcp-tool-catalog': DefineComponent<
       BareTagProps<CatalogElement> & CatalogListeners & HTMLAttributes
     >;

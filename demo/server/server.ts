@@ -2,6 +2,7 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { createTasks, registerBackup } from './backup.ts';
 import { registerDashboard } from './dashboard.ts';
 import { registerMaintenance } from './maintenance.ts';
+import { registerOrders } from './orders.ts';
 import { registerPlainTools } from './plain-tools.ts';
 import { registerRunbooks } from './runbooks.ts';
 
@@ -38,6 +39,7 @@ export function createDemoServer(): McpServer {
   );
   registerDashboard(server);
   registerPlainTools(server);
+  registerOrders(server);
   registerRunbooks(server);
   registerMaintenance(server);
   registerBackup(server, tasks);

@@ -20,7 +20,6 @@ import { adapterOf, connectionSettingsOf } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
 import { flag } from '../ui/flag.js';
 import { FocusKeeper } from '../ui/focus-keeper.js';
-import { formStyles } from '../ui/form/styles.js';
 import { resultStyles } from '../ui/result/styles.js';
 import { SetupHint } from '../ui/setup-hint.js';
 import { translator, type Strings } from '../ui/strings.js';
@@ -93,7 +92,7 @@ interface FrameUser {
  * @csspart sign-out - The button that ends it.
  */
 export class McpAppFrame extends StyledElement {
-  static override styles: CSSResultGroup = [baseStyles, resultStyles, formStyles, frameStyles];
+  static override styles: CSSResultGroup = [baseStyles, resultStyles, frameStyles];
 
   /** A subclass's `styles` are added to the kit's own, and do not replace them. */
   protected static override finalizeStyles(styles: CSSResultGroup = []): CSSResultOrNative[] {
@@ -165,7 +164,7 @@ export class McpAppFrame extends StyledElement {
   /** The page's answers to what an app or a server asks for: consent, questions, sign-in, messages, model context, sampling, state, links and downloads. */
   @property({ attribute: false }) handlers?: FrameHandlers;
 
-  /** @internal Set by the catalog, which makes a new frame for each run. */
+  /** @internal Set by a form, which makes a new frame for each run. */
   series?: RunSeries;
   /** Replacements for visible text. The keys are unstable. */
   @property({ attribute: false }) strings?: Strings;

@@ -5,3 +5,4 @@ export { snapshotAdapter } from '../snapshot.js';
 export * from './mcp-app-frame.js';
 export * from './mcp-server-list.js';
 export * from './mcp-tool-catalog.js';
+export * from './mcp-tool-form.js';

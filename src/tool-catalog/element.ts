@@ -18,7 +18,6 @@ import { AdapterUse } from '../ui/adapter-use.js';
 import { errorView } from '../ui/error-view.js';
 import { flag } from '../ui/flag.js';
 import { FocusKeeper } from '../ui/focus-keeper.js';
-import { formStyles } from '../ui/form/styles.js';
 import { safeUrl } from '../ui/links.js';
 import { SetupHint } from '../ui/setup-hint.js';
 import { translator, type Strings, type Translate } from '../ui/strings.js';
@@ -70,7 +69,7 @@ import { CatalogUser } from './user.js';
  * @cssprop --mcp-sticky-top - The height of the page's own sticky header, which the list stays below.
  */
 export class McpToolCatalog extends StyledElement {
-  static override styles: CSSResultGroup = [baseStyles, catalogStyles, describeStyles, formStyles];
+  static override styles: CSSResultGroup = [baseStyles, catalogStyles, describeStyles];
 
   /** A subclass's `styles` are added to the kit's own, and do not replace them. */
   protected static override finalizeStyles(styles: CSSResultGroup = []): CSSResultOrNative[] {

@@ -79,19 +79,6 @@ export const catalogStyles = css`
   .controls .actions:not(:has(*)) {
     display: none;
   }
-  .chip {
-    padding: 0.2em 0.75em;
-    border: var(--_line);
-    border-radius: 1em;
-    background: none;
-    color: var(--_muted);
-    font-size: 0.9em;
-  }
-  .chip[aria-pressed='true'] {
-    border-color: var(--_accent);
-    background: var(--_tint);
-    color: var(--_text);
-  }
 
   .list {
     min-block-size: 0;
@@ -204,10 +191,6 @@ export const catalogStyles = css`
     text-overflow: ellipsis;
     white-space: nowrap;
   }
-  .name {
-    font-weight: 600;
-    direction: ltr;
-  }
   .line .title {
     flex: 1 1 0;
     font-size: 0.92em;
@@ -281,8 +264,5 @@ export const catalogStyles = css`
       border-color: Canvas;
     }
     .row [aria-current],
-    .chip[aria-pressed='true'] {
-      border: 2px solid Highlight;
-    }
   }
 `;

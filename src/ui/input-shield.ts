@@ -6,7 +6,8 @@ const CONTROLS = 'a[href], button, input, select, textarea, summary, iframe, [ta
 /** The tab stops inside an element, in order, with those of the kit's elements inside it. */
 export function tabStopsIn(host: Element): HTMLElement[] {
   return Array.from(
-    host.shadowRoot?.querySelectorAll<HTMLElement>(`${CONTROLS}, mcp-app-frame`) ?? [],
+    host.shadowRoot?.querySelectorAll<HTMLElement>(`${CONTROLS}, mcp-app-frame, mcp-tool-form`) ??
+      [],
   ).flatMap((element) => {
     if (element.shadowRoot) return tabStopsIn(element);
     const isFolded = element.localName !== 'summary' && element.closest('details:not([open])');

@@ -48,7 +48,7 @@ interface UserStateOptions<State> {
   /** From `last`, it may take over only what the page has set. */
   create(host: UserHost, last?: State): State;
   /** Runs once `last` has been replaced. */
-  onUserChange(last: State): void;
+  onUserChange?(last: State): void;
   onSignIn(state: State): void;
 }
 
@@ -101,7 +101,7 @@ export class UserState<State> implements ReactiveController {
     this.#current = this.#options.create((this.#host = new UserHost(this.#element)), last);
     lastHost.end();
     if (this.#element.isConnected) this.hostConnected();
-    this.#options.onUserChange(last);
+    this.#options.onUserChange?.(last);
     this.#element.requestUpdate();
   };
 }

@@ -2,7 +2,7 @@ import { ENDING_WORDS } from '../core/effect.js';
 
 /** Every word that the elements show, as the starting point for a translation. */
 export const ENGLISH = {
-  // Both elements
+  // Every element
   'unknown-tool': 'Tool not found',
   'ambiguous-tool': 'More than one tool fits',
   'tool-not-allowed': 'Tool not allowed',
@@ -178,6 +178,7 @@ export const ENGLISH = {
   'type-any': 'any',
   defaultValue: 'Default',
   choices: 'Choices',
+  examples: 'Examples',
   nested: 'Inside {name} ({count})',
   forms: 'Forms of {name} ({count})',
   item: 'each item',

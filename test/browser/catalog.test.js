@@ -411,7 +411,7 @@ describe('the describe block', () => {
   }
 
   it('lets every word of its own be replaced', async () => {
-    const strings = new Proxy({}, { get: () => '§' });
+    const strings = Object.fromEntries(Object.keys(kit.englishStrings).map((key) => [key, '§']));
     const schema = {
       type: 'object',
       required: ['_1'],
@@ -429,7 +429,8 @@ describe('the describe block', () => {
     );
     // Code and JSON Schema's type names are the server's.
     for (const node of $$(catalog, 'pre, code')) node.textContent = '';
-    expect([catalog.shadowRoot.textContent, ...labels].join(' ').match(/[a-z]+/gi)).to.equal(null);
+    const texts = $$(catalog, '.root').map(textOf);
+    expect([...texts, ...labels].join(' ').match(/[a-z]+/gi)).to.equal(null);
   });
 });
 

@@ -309,7 +309,9 @@ describe('the form refuses', () => {
       const catalog = await mountForm(P(schema, { required: ['p'] }));
       await fill(catalog, 'p', text);
       expect(await refused(catalog, 'p')).to.include(reason);
-      await until(() => catalog.shadowRoot.activeElement === control(catalog, 'p'));
+      await until(
+        () => control(catalog, 'p').getRootNode().activeElement === control(catalog, 'p'),
+      );
       expect([control(catalog, 'p').value, catalog.adapter.calls]).to.eql([text, []]);
     });
   }
@@ -500,6 +502,12 @@ describe('the form does not mislead', () => {
     const catalog = await mountForm(P({ $ref: '#size' }, { $defs }));
     await fill(catalog, 'p', '0,5');
     expect(await refused(catalog, 'p')).to.include('a point for decimals');
+  });
+
+  it("shows a schema's examples under the field and among the parameters", async () => {
+    const catalog = await mountForm(P({ ...text, examples: ['oak', 'elm'] }));
+    expect(textOf($(catalog, '.help'))).to.equal('For example: oak · elm');
+    expect($$(catalog, '.tree .facts code').map(textOf)).to.eql(['"oak"', '"elm"']);
   });
 
   it('shows the titles of choices, and translated types', async () => {

@@ -14,6 +14,7 @@ describe('whether a tool is destructive', () => {
       const tools = [
         tool('it', { annotations }),
         tool('wipe', { annotations: { destructiveHint: true } }),
+        tool('plain'),
       ];
       const adapter = memoryAdapter({ main: { tools } });
       const frame = mountFrame({ adapter, tool: 'it', autoCall: true });

@@ -115,6 +115,43 @@ describe("a server's question", () => {
     });
   });
 
+  it('sends what the user has emptied, so that the server does not put its default back', async () => {
+    const properties = {
+      note: { type: 'string', default: 'x' },
+      pets: { type: 'array', items: { type: 'string', enum: ['cat'] }, default: ['cat'] },
+    };
+    const { frame, answer } = await asked({ ...NAME, requestedSchema: { properties } });
+    field(frame, 'Note').select();
+    field(frame, 'Note').focus();
+    await press('Backspace');
+    $(frame, '.options input').click();
+    await frame.updateComplete;
+    part(frame, 'accept').click();
+    expect((await answer).content).to.eql({ note: '', pets: [] });
+  });
+
+  it('has a picker for a field that refers to its own $defs', async () => {
+    const requestedSchema = {
+      properties: { size: { $ref: '#/$defs/Size' } },
+      required: ['size'],
+      $defs: { Size: { title: 'Size', type: 'string', enum: ['S', 'L'] } },
+    };
+    const { frame, answer } = await asked({ ...NAME, requestedSchema });
+    choose(field(frame, 'Size'), 'L');
+    part(frame, 'accept').click();
+    expect((await answer).content).to.eql({ size: 'L' });
+  });
+
+  it('says in plain words that too many boxes are ticked', async () => {
+    const pets = { type: 'array', maxItems: 1, items: { type: 'string', enum: ['cat', 'dog'] } };
+    const { frame } = await asked({ ...NAME, requestedSchema: { properties: { pets } } });
+    for (const checkbox of $$(frame, '.options input')) {
+      checkbox.click();
+      await frame.updateComplete;
+    }
+    expect(textOf($(frame, 'p.issue'))).to.equal('Choose at most 1.');
+  });
+
   it('ignores a click on a question that has just appeared, and takes a considered key', async () => {
     const { frame, answer } = await asked(NAME);
     const next = frame.elicit(NAME);

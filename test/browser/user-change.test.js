@@ -53,8 +53,8 @@ async function wipeThrough(element, adapter, start) {
 
 /** What a user can do. A step that names an element first puts it in the page. */
 const STEPS = {
-  detach: (page) => page.pick([page.frame, page.catalog]).remove(),
-  attach: (page) => attach(page.pick([page.frame, page.catalog])),
+  detach: (page) => page.pick(page.elements).remove(),
+  attach: (page) => attach(page.pick(page.elements)),
   async search({ shown, user }) {
     const catalog = await shown('catalog');
     typeInto(await until(() => part(catalog, 'search')), `only ${user}`);
@@ -66,6 +66,12 @@ const STEPS = {
     const catalog = await shown('catalog');
     typeInto(await openTool(catalog, 'wipe'), `Note ${adapter.calls.length} of ${user}`);
     await wipeThrough(catalog, adapter, () => findIn(catalog, '[part~=form] [part~=run]').click());
+  },
+  async 'type, run and allow in the form'({ shown, adapter, user }) {
+    const form = await shown('form');
+    const field = await until(() => findIn(form, 'input'));
+    typeInto(field, `Note ${adapter.calls.length} of ${user}`);
+    await wipeThrough(form, adapter, () => part(form, 'run').click());
   },
   async run({ shown, user }) {
     await (await shown('frame')).call({ note: `Arguments of ${user}` });
@@ -95,9 +101,10 @@ describe('after random steps and a change of user, nothing of the first user is 
       const handlers = { saveViewState() {} };
       const frame = create('mcp-app-frame', { adapter, handlers, tool: 'view', header: true });
       const catalog = create('mcp-tool-catalog', { adapter, tryIt: true });
-      const page = { adapter, frame, catalog, pick: picker(seed), user: MARKER };
+      const form = create('mcp-tool-form', { adapter, tool: 'wipe' });
+      const elements = [frame, catalog, form].map((element) => attach(element));
+      const page = { adapter, frame, catalog, form, elements, pick: picker(seed), user: MARKER };
       page.shown = async (name) => (page[name].isConnected ? page[name] : attach(page[name]));
-      const elements = [attach(frame), attach(catalog)];
       const walk = async (steps, check) => {
         for (let i = 0; i < steps; i++) {
           const name = page.pick(Object.keys(STEPS));
@@ -125,6 +132,8 @@ describe('after random steps and a change of user, nothing of the first user is 
       await openTool(await page.shown('catalog'), 'wipe');
       findIn(catalog, '[part~=form] [part~=run]').click();
       await until(() => findIn(catalog, '[part~=consent]'));
+      void (await page.shown('form')).submit().catch(() => {});
+      await until(() => findIn(form, '[part~=consent]'));
       await STEPS.run(page);
       await appWipes(await inState(frame, 'ready'));
       await until(() => part(frame, 'consent'));

@@ -66,6 +66,7 @@ test('one install brings all that the elements need, and every entry imports in 
     '/snapshot',
     '/server-list',
     '/connections',
+    '/tool-form',
   ]);
   assert.deepEqual(stdout.trim().split('\n'), [
     'CLIENT_CAPABILITIES,McpUiError,ToolCatalog,UI_CAPABILITIES,resetCaches,withPolicy',
@@ -77,6 +78,7 @@ test('one install brings all that the elements need, and every entry imports in 
     'snapshot,snapshotAdapter,toMarkdown',
     'McpErrorEvent,McpServerList,McpServersChangeEvent,serverListStrings',
     'createConnections,fileStore',
+    'McpErrorEvent,McpInputEvent,McpToolForm,englishStrings',
   ]);
   assert.equal(stderr, '');
   assert.deepEqual(

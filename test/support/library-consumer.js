@@ -4,3 +4,4 @@ export * from 'mcp-web-components/client';
 export * from 'mcp-web-components/fetch';
 export * from 'mcp-web-components/app-frame';
 export * from 'mcp-web-components/tool-catalog';
+export * from 'mcp-web-components/tool-form';

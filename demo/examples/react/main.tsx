@@ -1,4 +1,4 @@
-import { McpAppFrame, McpToolCatalog } from 'mcp-web-components/react';
+import { McpAppFrame, McpToolCatalog, McpToolForm } from 'mcp-web-components/react';
 import { StrictMode, useState, type ReactElement } from 'react';
 import { createRoot } from 'react-dom/client';
 
@@ -8,6 +8,12 @@ function App(): ReactElement {
   return (
     <>
       <McpAppFrame mcpUrl="/mcp" tool="dashboard" toolInput={{ service: 'search' }} autoCall />
+      <McpToolForm
+        mcpUrl="/mcp"
+        tool="list_orders"
+        fixed={{ tenant: 'acme' }}
+        values={{ status: 'paid' }}
+      />
       <p>Selected: {selected ?? 'nothing'}</p>
       <McpToolCatalog
         apiUrl="/api/mcp"

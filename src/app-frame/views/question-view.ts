@@ -143,7 +143,8 @@ function forUsers(schema: JsonObject): JsonObject {
     name,
     required.includes(name) ? { minLength: 1, ...asRecord(field) } : field,
   ]);
-  return { type: 'object', required, properties: Object.fromEntries(fields) };
+  const { $defs, definitions } = schema;
+  return { type: 'object', $defs, definitions, required, properties: Object.fromEntries(fields) };
 }
 
 function visitBody(

@@ -83,5 +83,5 @@ async function findServer(adapter: McpAdapter, lookup: Lookup): Promise<string> 
   if (only && servers.length === 1) return only.id;
   if (!only) throw new McpUiError('unknown-tool', 'The adapter has no servers.');
   const ids = oneLine(servers.map(({ id }) => quote(id)).join(', '), 300);
-  throw new McpUiError('ambiguous-tool', `Set the frame's server attribute to one of ${ids}.`);
+  throw new McpUiError('ambiguous-tool', `Set the element's server attribute to one of ${ids}.`);
 }

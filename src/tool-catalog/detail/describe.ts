@@ -6,10 +6,13 @@ import { controlOf } from '../../core/control.js';
 import type { JsonObject } from '../../core/json.js';
 import { shapeOf, type Shape } from '../../core/schema/shape.js';
 import { schemaProblemOf } from '../../core/tool-meta.js';
+import type { FrameOptions } from '../../tool-form/runs.js';
 import { faultText } from '../../ui/schema-labels.js';
 import type { StringKey, Translate } from '../../ui/strings.js';
+import { adoptStyles } from '../../ui/styled-element.js';
 import { isOffering, keyOf, type Entry } from '../entry.js';
 import { wordsIn } from '../word-list.js';
+import { entryStyles } from './entry-styles.js';
 import { headingView } from './heading.js';
 import type { DetailModel } from './model.js';
 import { requestFor, schemaOf } from './offering-request.js';
@@ -17,7 +20,7 @@ import { PageState, SAMPLES, type Source } from './page-state.js';
 import { Prose } from './prose.js';
 import { sampleArguments, samplesOf } from './samples.js';
 import { schemaTree, type TreeContext } from './schema-tree.js';
-import { TryIt, type FrameOptions } from './try-it.js';
+import { TryIt } from './try-it.js';
 import { TryOffering } from './try-offering.js';
 
 /** What is derived from one definition, kept so that typing in the form does not redo it. */
@@ -52,7 +55,7 @@ export class Describe {
   /** Takes note of the open page. Returns a notice, if opening it has ended a tool's run. */
   follow(key: string, { adapter, t }: DetailModel): unknown {
     this.#tryOffering.follow(key, adapter);
-    return this.#tryTool.follow(key, adapter, t);
+    return this.#tryTool.follow(key, t);
   }
 
   render(model: DescribeModel): TemplateResult {
@@ -77,7 +80,7 @@ export class Describe {
     const isTemplate = isOffering(entry) && entry.kind === 'template';
     const inputTree = !isTemplate && (schemaTree(input, 'input', context) ?? none);
 
-    return html`${keyed(
+    return html`${adoptStyles(entryStyles)}${keyed(
       key,
       html`<section part="describe" class="describe" aria-labelledby="tool-name">
         ${this.follow(key, model)} ${headingView(entry, state, model)}
@@ -96,7 +99,7 @@ export class Describe {
     if (controlOf(adapter)?.isStatic) return html`<p class="hint muted">${t('staticCopy')}</p>`;
     return isOffering(entry)
       ? this.#tryOffering.render(entry, schema, adapter, model.failures, t)
-      : this.#tryTool.render(entry, adapter, model.frameOptions, t);
+      : this.#tryTool.render(entry, adapter, model.frameOptions);
   }
 
   #sources(derived: Derived, model: DescribeModel): Source[] {

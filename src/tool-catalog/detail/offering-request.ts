@@ -22,6 +22,12 @@ const variablesOf = (template: string): Argument[] =>
       .map((name) => ({ name: name.replace(/[:*].*/, ''), required: !/[#;?&]/.test(operator) })),
   );
 
+/** As in `{/path*}`, these stand for several segments, which the user types as one path. */
+const pathVariablesOf = (template: string): string[] =>
+  [...template.matchAll(/\{\/([^{}]+)\}/g)]
+    .flatMap(([, names = '']) => names.split(','))
+    .flatMap((name) => (name.endsWith('*') ? name.slice(0, -1) : []));
+
 /** The JSON Schema of an offering's arguments, which are all text. */
 export function schemaOf(offering: Offering): JsonObject {
   const isTemplate = offering.kind === 'template';
@@ -51,7 +57,11 @@ function expand(template: string, values: Record<string, string>): string {
   // Half of a surrogate pair cannot be put in a URI.
   const whole = (text: string): string => text.replace(/\p{Cs}/gu, '\ufffd');
   // Without a prototype, a variable named `constructor` is as unset as any other.
-  const variables = Object.create(null) as Record<string, string>;
-  for (const [name, value] of Object.entries(values)) variables[name] = whole(String(value));
+  const variables = Object.create(null) as Record<string, string | string[]>;
+  const paths = pathVariablesOf(template);
+  for (const [name, value] of Object.entries(values)) {
+    const text = whole(String(value));
+    variables[name] = paths.includes(name) ? text.replace(/^\//, '').split('/') : text;
+  }
   return parseTemplate(whole(template)).expand(variables);
 }

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { asString } from '../../core/json.js';
+import { asArray, asString } from '../../core/json.js';
 import { MAX_SCHEMA_DEPTH } from '../../core/limits.js';
 import {
   extraOf,
@@ -22,6 +22,7 @@ import {
 
 const PORTION = 100;
 const MAX_CHOICES = 40;
+const MAX_EXAMPLES = 10;
 
 interface Child {
   /** A parameter's name, or words of the kit's own. */
@@ -40,7 +41,7 @@ export interface TreeContext {
 
 const saysMore = (shape: Shape): boolean =>
   ['object', 'array', 'union', 'choice'].includes(shape.kind) ||
-  !!(shape.fault || shape.schema.description || rulesOf(shape).length);
+  !!(shape.fault || shape.schema.description || shape.schema.examples || rulesOf(shape).length);
 
 function childrenOf(shape: Shape): Child[] {
   if (shape.kind === 'union') {
@@ -99,6 +100,7 @@ function node(
   const fault = faultText(shape, t);
   const count = childrenOf(shape).length;
   const rules = rulesOf(shape);
+  const examples = asArray(schema.examples).slice(0, MAX_EXAMPLES);
   const onToggle = (event: Event): void => {
     if ((event.target as HTMLDetailsElement).open) opened.set(path, opened.get(path) ?? 1);
     else opened.delete(path);
@@ -126,6 +128,13 @@ function node(
         ? html`<p class="facts">
             ${schema.default === undefined ? nothing : html`${t('defaultValue')} <code>${literal(schema.default)}</code>`}
             ${rules.map((rule) => html`<code>${rule}</code>`)}
+          </p>`
+        : nothing
+    }
+    ${
+      examples.length
+        ? html`<p class="facts">
+            ${t('examples')} ${examples.map((example) => html`<code>${literal(example)}</code>`)}
           </p>`
         : nothing
     }

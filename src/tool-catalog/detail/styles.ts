@@ -8,10 +8,6 @@ export const describeStyles = css`
     gap: 1.4em;
     padding: clamp(0.9em, 2.5cqi, 1.75em);
   }
-  mcp-app-frame,
-  .answer {
-    scroll-margin-block: 1em 10em;
-  }
   .heading-block {
     display: grid;
     gap: 0.4em;
@@ -140,21 +136,6 @@ export const describeStyles = css`
     line-height: inherit;
   }
 
-  .answer,
-  .message {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.9em;
-  }
-  .message {
-    gap: 0.35em;
-    padding-inline-start: 0.9em;
-    border-inline-start: 3px solid var(--_border);
-  }
-  .message.user {
-    border-color: var(--_accent);
-  }
-
   .facts code {
     padding: 0.05em 0.35em;
     border-radius: 4px;
@@ -163,47 +144,13 @@ export const describeStyles = css`
     unicode-bidi: plaintext;
   }
 
-  .tree {
-    margin: 0;
-    padding: 0;
-    list-style: none;
-  }
-  .tree > li {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 0.25em;
-    padding-block: 0.65em;
-    border-block-start: var(--_line);
-  }
-  .tree .markdown {
-    color: var(--_muted);
-  }
-  .signature,
   .facts {
     display: flex;
     flex-wrap: wrap;
     align-items: baseline;
-    gap: 0.2em 0.6em;
-  }
-  .signature code {
-    unicode-bidi: plaintext;
-  }
-  .facts {
     gap: 0.3em;
     color: var(--_muted);
     font-size: 0.92em;
-  }
-  .nested > summary {
-    padding-block: 0.2em;
-    color: var(--_link);
-    font-size: 0.92em;
-  }
-  .nested > .tree {
-    padding-inline-start: min(1em, 2cqi);
-    border-inline-start: var(--_line);
-  }
-  .nested > .tree > :first-child {
-    border: 0;
   }
 
   .source {

@@ -9,6 +9,7 @@ import {
 import { createRef, ref } from 'lit/directives/ref.js';
 import type { McpAdapter } from '../../core/adapter.js';
 import { asRecord, type JsonObject } from '../../core/json.js';
+import { requestForm } from '../../tool-form/request-form.js';
 import { SchemaForm } from '../../ui/form/schema-form.js';
 import type { Translate } from '../../ui/strings.js';
 import { keyOf, type Offering } from '../entry.js';
@@ -16,7 +17,6 @@ import { Answer } from './answer.js';
 import { Completions } from './completions.js';
 import type { Failures } from './model.js';
 import { requestFor } from './offering-request.js';
-import { requestForm } from './request-form.js';
 
 export class TryOffering implements ReactiveController {
   readonly #host: ReactiveControllerHost;
@@ -60,13 +60,13 @@ export class TryOffering implements ReactiveController {
       const args = form ? form.submit() : {};
       if (args) void this.#send(offering, args, adapter, failures);
     };
-    const action = offering.kind === 'prompt' ? 'getPrompt' : 'readResource';
+    const action = t(offering.kind === 'prompt' ? 'getPrompt' : 'readResource');
     const answer = this.#shown?.answer;
     return html`${
       form
-        ? requestForm(form, action, send, t)
+        ? requestForm(form, { action, send, t })
         : html`<p>
-            <button part="run" class="button primary" @click=${send}>${t(action)}</button>
+            <button part="run" class="button primary" @click=${send}>${action}</button>
           </p>`
     }
     ${

@@ -25,6 +25,12 @@ export class Draft {
     this.fill(undefined);
   }
 
+  /** What has been typed so far, as far as it can be read. It may break the schema. */
+  get value(): JsonObject | undefined {
+    const { value } = this.read();
+    return isRecord(value) ? value : undefined;
+  }
+
   /** Starts again with these values, and the defaults for the rest. */
   fill(values: JsonObject | undefined): void {
     const slot = this.#rootSlot();

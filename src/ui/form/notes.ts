@@ -48,13 +48,14 @@ function descriptionOf({ field, isPlain }: Control): string {
 function typingHint({ field, isPlain, t }: Control): string {
   const { kind, schema } = field.shape;
   const isJson = isJsonBox(field);
-  if (!isJson && !['string', 'number', 'integer'].includes(kind)) return '';
+  if (!isJson && !['string', 'number', 'integer', 'array'].includes(kind)) return '';
   const editor = editorOf(field);
   if (editor === 'date') return '';
   if (editor === 'datetime-local')
     return t('timeZone', { zone: new Intl.DateTimeFormat().resolvedOptions().timeZone });
   const examples = asArray(schema.examples).slice(0, MAX_EXAMPLES);
+  const asTyped = (example: unknown): string => [example].flat().map(spellingOf).join(', ');
   if (examples.length)
-    return t('forExample', { examples: examples.map(isJson ? literal : spellingOf).join(' · ') });
+    return t('forExample', { examples: examples.map(isJson ? literal : asTyped).join(' · ') });
   return isJson && isPlain ? t('enterJson') : '';
 }

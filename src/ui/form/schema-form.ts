@@ -1,13 +1,15 @@
 import { html, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { createRef, ref } from 'lit/directives/ref.js';
-import { isRecord, sameJson, type JsonObject } from '../../core/json.js';
+import { sameJson, type JsonObject } from '../../core/json.js';
 import type { Translate } from '../strings.js';
+import { adoptStyles } from '../styled-element.js';
 import type { Suggester } from './controls.js';
 import { Draft, pathsOf } from './draft.js';
 import { rootView, type Focus } from './field-view.js';
 import type { FormValue } from './read.js';
 import { issueText } from './rules.js';
+import { formStyles } from './styles.js';
 
 /** A list or an object has no control of its own, so its issue takes the focus. */
 const FIRST_INVALID = '[aria-invalid="true"], p.issue';
@@ -17,6 +19,8 @@ export interface FormOptions {
   isPlain?: boolean;
   /** Members that are always sent, and have no field. */
   fixed?: JsonObject;
+  /** An earlier form's draft, to go on with. */
+  draft?: Draft;
   suggester?: Suggester;
   /** The user has changed the value. */
   onInput?(): void;
@@ -42,13 +46,11 @@ export class SchemaForm {
   ) {
     this.#host = host;
     this.#options = options;
-    this.#draft = new Draft(schema, options);
+    this.#draft = options.draft ?? new Draft(schema, options);
   }
 
-  /** What has been typed so far, as far as it can be read. It may break the schema. */
   get value(): JsonObject | undefined {
-    const { value } = this.#draft.read();
-    return isRecord(value) ? value : undefined;
+    return this.#draft.value;
   }
 
   /** Takes a changed schema, and keeps what the user has typed. */
@@ -94,7 +96,8 @@ export class SchemaForm {
         : this.#jsonView(value, t);
     return {
       modeSwitch: [this.#modeButton('form', t), this.#modeButton('json', t)],
-      fields: html`<div class="fields" ${ref(this.#container)}>${body}</div>`,
+      fields: html`${adoptStyles(formStyles)}
+        <div class="fields" ${ref(this.#container)}>${body}</div>`,
       status: html`<span class="issue" role="status"
         >${count ? t('fixErrors', { count }) : ''}</span
       >`,
@@ -154,7 +157,7 @@ export class SchemaForm {
     const hadFocus = root?.activeElement;
     this.#host.requestUpdate();
     await this.#host.updateComplete;
-    if (!selector || !(always || (hadFocus && !root.activeElement))) return;
+    if (!selector || !(always || (hadFocus && !hadFocus.isConnected))) return;
     const control = this.#container.value?.querySelector<HTMLTextAreaElement>(selector);
     control?.focus();
     if (caret !== undefined) control?.setSelectionRange(caret, caret);

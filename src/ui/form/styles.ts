@@ -13,6 +13,8 @@ export const formStyles = css`
   .form h3 {
     flex: 1;
     margin: 0;
+    font-size: 1em;
+    font-weight: 650;
   }
   .fields {
     display: contents;
@@ -94,12 +96,12 @@ export const formStyles = css`
     gap: 0 0.5em;
     margin-inline-start: auto;
   }
-  .field-action {
+  .link.field-action {
     color: var(--_muted);
     font-size: 0.85em;
     font-weight: 400;
   }
-  .field-action:hover {
+  .link.field-action:hover {
     color: var(--_link);
   }
   .help,

@@ -66,8 +66,12 @@ export function create(tag, properties, owner = document) {
   return element;
 }
 
-export const $ = (element, selector) => element.shadowRoot.querySelector(selector);
-export const $$ = (element, selector) => [...element.shadowRoot.querySelectorAll(selector)];
+/** What an element draws. A catalog's "Try it" is an element of its own inside it. */
+export const $$ = (element, selector) =>
+  [element, ...element.shadowRoot.querySelectorAll('mcp-tool-form')].flatMap(({ shadowRoot }) => [
+    ...(shadowRoot?.querySelectorAll(selector) ?? []),
+  ]);
+export const $ = (element, selector) => $$(element, selector)[0] ?? null;
 export const part = (element, name) => $(element, `[part~="${name}"]`);
 export const textOf = (node) => node?.textContent.replace(/\s+/g, ' ').trim() ?? '';
 export const button = (element, name) =>

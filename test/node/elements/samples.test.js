@@ -67,3 +67,10 @@ test("a template's values are encoded, and its query is optional", () => {
   const { params } = requestFor(template, { id: 'a/b c', path: 'x/y', q: '&' });
   assert.equal(params.uri, 'a://a%2Fb%20c/x/y?q=%26');
 });
+
+test('a path that is typed for {/path*} becomes its segments', () => {
+  const uriOf = (alias, path) => requestFor({ kind: 'template', alias }, { path }).params.uri;
+  assert.equal(uriOf('repo://a{/path*}', 'src/main.ts'), 'repo://a/src/main.ts');
+  assert.equal(uriOf('repo://a{/ref,path*}', '/a b/c?'), 'repo://a/a%20b/c%3F');
+  assert.equal(uriOf('repo://a{/path}', 'src/main.ts'), 'repo://a/src%2Fmain.ts');
+});

@@ -1,0 +1,253 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import {
+  html,
+  nothing,
+  type CSSResultGroup,
+  type CSSResultOrNative,
+  type TemplateResult,
+} from 'lit';
+import { property } from 'lit/decorators.js';
+import { classMap } from 'lit/directives/class-map.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { readObject } from '../app-frame/props.js';
+import type { FrameHandlers } from '../app-frame/types.js';
+import type { McpAdapter, ProgramInfo } from '../core/adapter.js';
+import type { Confirm } from '../core/call/consent.js';
+import type { AuthMethod } from '../core/control.js';
+import { errorFor, messageOf, type McpUiError } from '../core/errors.js';
+import { sameJson, type JsonObject } from '../core/json.js';
+import { labelOf } from '../core/schema/label.js';
+import { hasEntrypoint, titleOf } from '../core/tool-meta.js';
+import { adapterOf, connectionSettingsOf } from '../ui/adapter-source.js';
+import { AdapterUse } from '../ui/adapter-use.js';
+import { flag } from '../ui/flag.js';
+import { FocusKeeper } from '../ui/focus-keeper.js';
+import { SetupHint } from '../ui/setup-hint.js';
+import type { SignInModel } from '../ui/sign-in.js';
+import { translator, type Strings } from '../ui/strings.js';
+import { StyledElement } from '../ui/styled-element.js';
+import { baseStyles } from '../ui/styles.js';
+import { PageTheme, asScheme, type Theme } from '../ui/theme.js';
+import { UserState } from '../ui/user-state.js';
+import { requestForm } from './request-form.js';
+import type { Run } from './runs.js';
+import { toolFormStyles } from './styles.js';
+import { FormUser, type Trial } from './user.js';
+
+/** An object that the page has set, or why it could not be read. */
+interface Given {
+  value?: JsonObject;
+  fault?: McpUiError;
+}
+
+function read(name: string, raw: unknown): Given {
+  try {
+    return { value: raw == null || raw === '' ? undefined : readObject(raw) };
+  } catch (cause) {
+    const message = `The "${name}" of this form is not usable: ${messageOf(cause)}`;
+    return { fault: errorFor('bad-property', message, { cause }) };
+  }
+}
+
+/**
+ * One tool as a form with a button, and under it the call.
+ *
+ * @tag mcp-tool-form
+ *
+ * @fires {McpInputEvent} mcp-input - The user has changed a value. Has `values`.
+ * @fires {McpErrorEvent} mcp-error - The tool did not load, a property is not usable, or a run has failed. Has `error`.
+ *
+ * @slot result - Replaces the result, or the tool's app, once a run has succeeded. Consent, questions, progress and errors stay.
+ *
+ * @csspart form - The form.
+ * @csspart run - Its main button.
+ * @csspart result - The frame that shows a run.
+ * @csspart table - A table of records in a result.
+ * @csspart error - An error message.
+ * @csspart sign-in - The button that starts a sign-in.
+ * @csspart sign-out - The button that ends it.
+ */
+export class McpToolForm extends StyledElement {
+  static override styles: CSSResultGroup = [baseStyles, toolFormStyles];
+
+  /** A subclass's `styles` are added to the kit's own, and do not replace them. */
+  protected static override finalizeStyles(styles: CSSResultGroup = []): CSSResultOrNative[] {
+    return super.finalizeStyles([McpToolForm.styles, styles]);
+  }
+
+  /** Connects the element to your MCP servers. It wins over `api-url` and `mcp-url`. Keep the same object between renders: a new one loads the tool again. */
+  @property({ attribute: false }) adapter?: McpAdapter;
+  /** Base URL of the routes that `createHandler` serves. */
+  @property({ attribute: 'api-url' }) apiUrl?: string;
+  /** URL of a Streamable HTTP MCP endpoint. */
+  @property({ attribute: 'mcp-url' }) mcpUrl?: string;
+  /** The server's id. Optional when there is only one. */
+  @property() server?: string;
+  /** The tool's name on its server. */
+  @property() tool?: string;
+
+  /** What the form shows, as JSON in the attribute. Setting it fills the form, and it reads back what the user has typed. */
+  @property()
+  set values(raw: Record<string, unknown> | undefined) {
+    const given = read('values', raw);
+    // A page that only hands the user's own values back has not made them the page's.
+    if (given.value && !this.#values.fault && sameJson(given.value, this.values)) {
+      this.#user.keep(given.value);
+      return;
+    }
+    this.#values = given;
+    this.#user.fill(given.value);
+    this.requestUpdate();
+  }
+  get values(): Record<string, unknown> | undefined {
+    return this.#user.values;
+  }
+
+  /** Arguments that are always sent and have no field, as JSON in the attribute. Only your backend can enforce them. */
+  @property()
+  set fixed(raw: Record<string, unknown> | undefined) {
+    this.#fixed = read('fixed', raw);
+    this.requestUpdate();
+  }
+  get fixed(): Record<string, unknown> | undefined {
+    return this.#fixed.value;
+  }
+
+  /** The button's text, in place of "Run". */
+  @property({ attribute: 'submit-label' }) submitLabel?: string;
+  /** With `mcp-url`: how the user signs in, through an OAuth popup or by pasting a token. */
+  @property() auth?: AuthMethod;
+  /** A client id that you have registered with the authorization server. Without it, the kit registers one. */
+  @property({ attribute: 'oauth-client-id' }) oauthClientId?: string;
+  /** Where you serve `oauth-callback.html`, on the page's origin. By default it is beside the script. */
+  @property({ attribute: 'oauth-redirect-url' }) oauthRedirectUrl?: string;
+  /** Your product's `name` and `version`, which apps and an `mcp-url` server see. */
+  @property({ attribute: false }) hostInfo?: ProgramInfo;
+  /** Light or dark. `auto` follows the page. */
+  @property() theme?: Theme = 'auto';
+  /** Passed to the frame: which calls need the user's consent. */
+  @property() confirm?: Confirm = 'destructive';
+  /** Passed to the frame: URL of a served `sandbox.html`. */
+  @property({ attribute: 'sandbox-url' }) sandboxUrl?: string;
+  /** Passed to the frame: the strict policy for apps. */
+  @property({ type: Boolean, attribute: 'strict-csp', converter: flag }) strictCsp?: boolean =
+    false;
+  /** Passed to the frame: the origins that apps may reach. */
+  @property({ attribute: 'allow-domains' }) allowDomains?: string;
+  /** Passed to the frame: the permissions that apps may have. */
+  @property({ attribute: 'allow-permissions' }) allowPermissions?: string;
+  /** Passed to the frame: the page's answers to what an app or a server asks for. */
+  @property({ attribute: false }) handlers?: FrameHandlers;
+  /** Replacements for visible text, here and in the frame. The keys are unstable. */
+  @property({ attribute: false }) strings?: Strings;
+
+  /** @internal Set by the catalog, whose form shows names, types and the JSON view. */
+  @property({ attribute: false }) trial?: Trial;
+
+  /** @internal The catalog tells the user when opening another page ends a run. */
+  get runUnderWay(): Run | undefined {
+    return this.#user.runs.underWay;
+  }
+
+  #values: Given = {};
+  #fixed: Given = {};
+  readonly #userState = new UserState<FormUser>(this, {
+    create: (host) => new FormUser(host, this, this.#values.value),
+    onSignIn(user) {
+      user.signIn.noteSignIn();
+      user.reload();
+    },
+  });
+  readonly #adapterUse = new AdapterUse(this);
+  readonly #pageTheme = new PageTheme(this);
+  readonly #hint = new SetupHint(this);
+
+  constructor() {
+    super();
+    // A controller, so that a subclass can override `willUpdate` without calling ours.
+    this.addController({ hostUpdate: () => this.#beforeRender() });
+    new FocusKeeper(this, '.root, .call:not([hidden])');
+  }
+
+  /** Checks the fields and runs the tool. Resolves with the result, or with nothing if a field must be corrected. Rejects like the frame's `call()`. */
+  submit(): Promise<CallToolResult | undefined> {
+    return this.#user.submit();
+  }
+
+  /** Puts the tool's defaults back into the fields. */
+  reset(): void {
+    this.#user.fill(undefined);
+  }
+
+  protected override render(): TemplateResult {
+    const user = this.#user;
+    const t = translator(this.strings);
+    const access = { adapter: adapterOf(this), handlers: this.handlers, t };
+    const scheme = asScheme(this.theme) ?? this.#pageTheme.scheme;
+    const backdrop = scheme !== (this.#pageTheme.scheme ?? scheme);
+    const content = html`<div
+      class=${classMap({ root: true, plain: !this.trial, backdrop })}
+      data-scheme=${scheme ?? nothing}
+      tabindex="-1"
+    >
+      ${this.#hint.render(this.#missing)} ${this.#missing ? nothing : this.#body(access)}
+      ${user.runs.render(this, t)} ${this.auth ? user.signIn.signOutButton(access) : nothing}
+    </div>`;
+    return html`${keyed(user, content)}`;
+  }
+
+  #body(access: SignInModel): TemplateResult {
+    const { t } = access;
+    const user = this.#user;
+    const { error, tool, form } = user;
+    if (error) {
+      const retry = this.#fault ? undefined : (): void => user.reload();
+      return user.signIn.error(error, this.server, access, retry);
+    }
+    if (!tool || !form)
+      return html`<p class="actions muted" role="status">
+        <span class="spinner"></span>${t('loadingApp')}
+      </p>`;
+    const openApp = html`<p>
+      <button class="button" @click=${({ detail }: MouseEvent) => detail < 2 && user.openApp()}>
+        ${t('openApp')}
+      </button>
+    </p>`;
+    return html`${this.trial && hasEntrypoint(tool) ? openApp : nothing}
+    ${requestForm(form, {
+      name: this.trial ? undefined : labelOf(tool.name, { title: titleOf(tool) }),
+      action: this.submitLabel || t('run'),
+      send: user.run,
+      t,
+    })}`;
+  }
+
+  get #user(): FormUser {
+    return this.#userState.current;
+  }
+
+  get #fault(): McpUiError | undefined {
+    return this.#fixed.fault ?? this.#values.fault;
+  }
+
+  get #missing(): string | undefined {
+    if (!adapterOf(this)) return this.#hint.noSource;
+    return this.tool ? undefined : `<${this.localName}> needs a tool.`;
+  }
+
+  #beforeRender(): void {
+    const adapter = adapterOf(this);
+    this.#userState.follow(adapter);
+    this.#adapterUse.hold(adapter, connectionSettingsOf(this));
+    this.#pageTheme.watch();
+    this.#user.apply({
+      adapter,
+      server: this.server || undefined,
+      tool: this.tool || undefined,
+      fixed: this.fixed,
+      fault: this.#fault,
+      trial: this.trial,
+      isConnected: this.isConnected,
+    });
+  }
+}

@@ -1,0 +1,138 @@
+// A form's calls. Each gets a frame of its own, and only the last one is shown.
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { html, nothing, type TemplateResult } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
+import { ref } from 'lit/directives/ref.js';
+import '../app-frame/index.js';
+import type { McpAppFrame } from '../app-frame/index.js';
+import type { RunSeries } from '../app-frame/settings.js';
+import { NO_APP } from '../core/call/target.js';
+import { sameJson, type JsonObject } from '../core/json.js';
+import { oneLine } from '../core/text.js';
+import type { Translate } from '../ui/strings.js';
+import type { UserHost } from '../ui/user-state.js';
+import type { ToolAddress } from './lookup.js';
+
+/** The properties that a form or a catalog only passes on to the frame. */
+export type FrameOptions = Pick<
+  McpAppFrame,
+  | 'confirm'
+  | 'handlers'
+  | 'hostInfo'
+  | 'strings'
+  | 'theme'
+  | 'sandboxUrl'
+  | 'strictCsp'
+  | 'allowDomains'
+  | 'allowPermissions'
+>;
+
+export interface RunRequest extends ToolAddress {
+  args: JsonObject;
+  series: RunSeries;
+}
+
+export interface Run extends RunRequest {
+  frame?: McpAppFrame;
+  /** Present while the call is under way. */
+  call?: Promise<CallToolResult>;
+}
+
+export const notRun = (): DOMException =>
+  new DOMException('The form changed before its tool could run.', 'AbortError');
+
+/** Tells the user of a run that was cut short. */
+export const droppedView = ({ tool, frame }: Run, t: Translate): TemplateResult =>
+  html`<p class="warning" role="alert">
+    ${t('runDropped', { tool: oneLine(tool, 200) })} ${t(`effect-${frame?.effect ?? 'not-sent'}`)}
+  </p>`;
+
+export class Runs {
+  readonly #host: UserHost;
+  #run: Run | undefined;
+  #dropped: Run | undefined;
+  /** The page has put something into the slot `result`. */
+  #hasOwnResult = false;
+
+  constructor(host: UserHost) {
+    this.#host = host;
+  }
+
+  get underWay(): Run | undefined {
+    return this.#run?.call && this.#run;
+  }
+
+  start(request: RunRequest): Promise<CallToolResult> {
+    const last = this.#run;
+    // Asking again for the call that is under way must not run it twice.
+    if (last?.call && sameJson(request.args, last.args)) return last.call;
+    this.drop();
+    const run: Run = (this.#run = { ...request });
+    return (run.call = this.#call(run));
+  }
+
+  /** Takes the frame away, which cancels its call. */
+  drop(): void {
+    this.#dropped = this.underWay;
+    this.#run = undefined;
+  }
+
+  async reveal(): Promise<void> {
+    await this.#host.updateComplete;
+    await this.#run?.frame?.updateComplete;
+    this.#run?.frame?.scrollIntoView({ block: 'nearest' });
+  }
+
+  render(options: FrameOptions, t: Translate): TemplateResult {
+    const run = this.#run;
+    const result = run?.frame?.toolResult;
+    const showsOwnResult = this.#hasOwnResult && !!result && !result.isError;
+    const onSlotChange = ({ target }: Event): void => {
+      this.#hasOwnResult =
+        (target as HTMLSlotElement).assignedElements({ flatten: true }).length > 0;
+      this.#host.requestUpdate();
+    };
+    return html`${this.#dropped ? droppedView(this.#dropped, t) : nothing}
+      <div class=${showsOwnResult ? 'call replaced' : 'call'} tabindex="-1" ?hidden=${!run}>
+        ${run ? keyed(run, this.#frame(run, options)) : nothing}
+        <slot name="result" ?hidden=${!showsOwnResult} @slotchange=${onSlotChange}></slot>
+      </div>`;
+  }
+
+  #frame(run: Run, options: FrameOptions): TemplateResult {
+    return html`<mcp-app-frame
+      part="result"
+      exportparts="frame, surface, toolbar, consent, table, error, question, accept, notice, sign-in"
+      ${ref((frame) => (run.frame ??= frame as McpAppFrame))}
+      .adapter=${run.adapter}
+      .server=${run.server}
+      .tool=${run.tool}
+      .resourceUri=${this.#hasOwnResult ? NO_APP : undefined}
+      .toolInput=${run.args}
+      .series=${run.series}
+      .confirm=${options.confirm}
+      .handlers=${options.handlers}
+      .hostInfo=${options.hostInfo}
+      .strings=${options.strings}
+      .theme=${options.theme}
+      .sandboxUrl=${options.sandboxUrl}
+      .strictCsp=${options.strictCsp}
+      .allowDomains=${options.allowDomains}
+      .allowPermissions=${options.allowPermissions}
+    ></mcp-app-frame>`;
+  }
+
+  /** Not `auto-call`, with which a run that was refused would start by itself after a sign-in. */
+  async #call(run: Run): Promise<CallToolResult> {
+    this.#host.requestUpdate();
+    try {
+      await this.#host.updateComplete;
+      if (run === this.#run && run.frame?.isConnected) return await run.frame.call();
+      if (run === this.#run) this.#run = undefined;
+      throw notRun();
+    } finally {
+      run.call = undefined;
+      this.#host.requestUpdate();
+    }
+  }
+}

@@ -1,0 +1,169 @@
+import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import type { McpAdapter } from '../core/adapter.js';
+import { McpUiError } from '../core/errors.js';
+import { sameJson, type JsonObject } from '../core/json.js';
+import { schemaProblemOf } from '../core/tool-meta.js';
+import { errorEvent } from '../ui/events.js';
+import type { Draft } from '../ui/form/draft.js';
+import { SchemaForm } from '../ui/form/schema-form.js';
+import { SignInView } from '../ui/sign-in.js';
+import type { UserHost } from '../ui/user-state.js';
+import { McpInputEvent } from './events.js';
+import { ToolLookup, type ToolAddress } from './lookup.js';
+import { Runs, notRun } from './runs.js';
+
+/** The catalog's "Try it". The catalog has the tool already, and keeps what outlasts one visit to it. */
+export interface Trial {
+  tool: Tool;
+  draft: Draft;
+  /** What the user has always allowed. */
+  granted: Set<string>;
+  /** The draft has changed, or what is known of a run. */
+  onChange(): void;
+}
+
+/** The element's properties as plain values. */
+export interface FormSettings {
+  adapter?: McpAdapter;
+  server?: string;
+  tool?: string;
+  fixed?: JsonObject;
+  /** Why a property could not be read. Nothing runs while there is such a fault. */
+  fault?: McpUiError;
+  trial?: Trial;
+  isConnected: boolean;
+}
+
+/** A tool whose schema is of no use gets a JSON box. */
+export const formSchemaOf = (tool: Tool): JsonObject | undefined =>
+  schemaProblemOf(tool) ? undefined : tool.inputSchema;
+
+const addressOf = ({ adapter, server, tool }: FormSettings): ToolAddress | undefined =>
+  adapter && tool ? { adapter, server, tool } : undefined;
+
+/** All that the form holds of one user. */
+export class FormUser implements ReactiveController {
+  readonly runs: Runs;
+  readonly signIn: SignInView;
+
+  readonly #host: UserHost;
+  #settings: FormSettings = { isConnected: false };
+  #lookup: ToolLookup | undefined;
+  #form: SchemaForm | undefined;
+  /** What a form starts with, once its tool has loaded. */
+  #firstValues: JsonObject | undefined;
+  #granted = new Set<string>();
+
+  constructor(host: UserHost, element: ReactiveControllerHost & Element, values?: JsonObject) {
+    this.#host = host;
+    this.#firstValues = values;
+    this.runs = new Runs(host);
+    this.signIn = new SignInView(element);
+    host.addController(this);
+  }
+
+  get tool(): Tool | undefined {
+    return this.#settings.trial?.tool ?? this.#lookup?.tool;
+  }
+
+  get form(): SchemaForm | undefined {
+    return this.tool && this.#form;
+  }
+
+  get error(): McpUiError | undefined {
+    return this.#settings.fault ?? this.#lookup?.error;
+  }
+
+  get values(): JsonObject | undefined {
+    return this.#form ? (this.#form.value ?? {}) : this.#firstValues;
+  }
+
+  fill(values: JsonObject | undefined): void {
+    this.#firstValues = values;
+    this.#form?.fill(values);
+  }
+
+  /** The page hands back what the form shows. Filling it again would disturb the user's typing. */
+  keep(values: JsonObject): void {
+    this.#firstValues = values;
+  }
+
+  reload(): void {
+    this.#lookup?.reload();
+  }
+
+  apply(settings: FormSettings): void {
+    const before = this.#settings;
+    const { adapter, server, tool, fixed, fault, trial } = (this.#settings = settings);
+    const isOtherTool = server !== before.server || tool !== before.tool;
+    const isOtherAdapter = adapter !== before.adapter;
+    if (isOtherTool || trial?.draft !== before.trial?.draft) this.#form = undefined;
+    if (isOtherAdapter) this.#granted = new Set();
+    if (isOtherTool || isOtherAdapter) {
+      const address = addressOf(settings);
+      this.#lookup?.close();
+      this.#lookup = address && !trial ? new ToolLookup(this.#host, address) : undefined;
+    }
+    // One tenant's result must not stand under another's form.
+    if (isOtherTool || isOtherAdapter || !sameJson(fixed, before.fixed)) this.runs.drop();
+    if (settings.isConnected) void this.#lookup?.open();
+    if (this.tool) this.#followSchema(formSchemaOf(this.tool));
+    if (fault && fault.message !== before.fault?.message)
+      this.#host.dispatchEvent(errorEvent(fault));
+  }
+
+  /** For the page, which need not wait for the tool to load. */
+  async submit(): Promise<CallToolResult | undefined> {
+    await this.#host.updateComplete;
+    const lookup = this.#lookup;
+    if (lookup?.error) lookup.reload();
+    if (this.#settings.isConnected) await lookup?.open();
+    await this.#host.updateComplete;
+    if (this.#host.ended.aborted || lookup !== this.#lookup) throw notRun();
+    if (this.error) throw this.error;
+    if (!this.form) {
+      const message = 'To run, a form needs a tool, and an adapter, api-url or mcp-url.';
+      throw new McpUiError('unknown-tool', message);
+    }
+    const args = this.form.submit();
+    return args && this.#start(args, this.run);
+  }
+
+  /** For the user's own click. The frame shows and reports a failure. */
+  readonly run = (): void => this.#runInView(this.form?.submit(), this.run);
+
+  readonly openApp = (): void => this.#runInView({}, this.openApp);
+
+  hostDisconnected(): void {
+    this.#lookup?.close();
+  }
+
+  #followSchema(schema: JsonObject | undefined): void {
+    const { fixed, trial } = this.#settings;
+    if (!this.#form) {
+      const report = (): void => this.#host.dispatchEvent(new McpInputEvent(this.values!));
+      const onInput = trial?.onChange ?? report;
+      const options = { isPlain: !trial, draft: trial?.draft, fixed, onInput };
+      this.#form = new SchemaForm(this.#host, schema, options);
+      if (this.#firstValues) this.#form.fill(this.#firstValues);
+    }
+    this.#form.follow(schema, fixed);
+  }
+
+  #runInView(args: JsonObject | undefined, runAgain: () => void): void {
+    if (!args) return;
+    this.#start(args, runAgain).catch(() => {});
+    void this.runs.reveal();
+  }
+
+  #start(args: JsonObject, runAgain: () => void): Promise<CallToolResult> {
+    const { trial } = this.#settings;
+    const onEffect = (): void => {
+      this.#host.requestUpdate();
+      trial?.onChange();
+    };
+    const series = { granted: trial?.granted ?? this.#granted, runAgain, onEffect };
+    return this.runs.start({ ...addressOf(this.#settings)!, args, series });
+  }
+}
