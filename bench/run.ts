@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { launchChromium } from '../test/support/browsers.js';
 import { coldLoad, overNetwork, secondApp } from './cold-load.ts';
+import { endings } from './endings.ts';
 import { handlerLoad } from './handler-load.ts';
 import { firstRows, searching } from './large-catalog.ts';
 import { largeResults } from './large-result.ts';
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
   scrolling,
   cycles,
   handler: handlerLoad,
+  endings,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (names.some((name) => !Object.hasOwn(BENCHMARKS, name))) {
