@@ -229,7 +229,13 @@ function testsOfBothProtocols(http2) {
       await frame.getByRole('button', { name: 'Cancel' }).click();
     assert.deepEqual(await outcomes(), ['AbortError', 'AbortError']);
     await until(() => eachHas(backend.cancelled(), 1));
-    assert.deepEqual([first.requests('cancel').length, second.requests('cancel').length], [0, 2]);
+    // The other instance is asked until it knows the effect. Only the older server confirms a cancel.
+    await untilCount(frames(page).getByText('The call was cancelled.'), 1);
+    await untilCount(frames(page).getByText('The server did not confirm'), 1);
+    assert.deepEqual(
+      [first.requests('cancel').length, second.requests('cancel').length > 1],
+      [0, true],
+    );
     assert.deepEqual(backend.runs(), [1, 1]);
   });
 
