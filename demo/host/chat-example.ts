@@ -1,44 +1,25 @@
-// The routes of the chat example. Its script needs certain tools, so it has an MCP server of its
-// own in this process, whichever servers the demo was started with.
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+// The routes of the chat example, and the sample server that it offers its users.
+import { join } from 'node:path';
 import { createMcpHandler } from '@modelcontextprotocol/server';
-import { Hono } from 'hono';
+import { Hono, type Context } from 'hono';
 import { csrf } from 'hono/csrf';
-import { CLIENT_CAPABILITIES } from 'mcp-web-components';
-import { clientAdapter } from 'mcp-web-components/client';
-import type { createBackend } from '../examples/chat/backend.ts';
-import { registerSampleTools } from '../examples/chat/sample-tools.ts';
-import { createDemoServer } from '../server/server.ts';
+import { createChatServer } from '../server/chat-server.ts';
+import { DATA, secret } from './own-servers.ts';
+import { sameOriginOnly } from './same-origin.ts';
 
-type Backend = ReturnType<typeof createBackend>;
-
-async function connectInProcess(): Promise<Client> {
-  const endpoint = createMcpHandler(() => {
-    const server = createDemoServer();
-    registerSampleTools(server);
-    return server;
-  });
-  const client = new Client(
-    { name: 'chat-example', version: '1.0.0' },
-    { capabilities: CLIENT_CAPABILITIES, versionNegotiation: { mode: 'auto' } },
-  );
-  await client.connect(
-    new StreamableHTTPClientTransport(new URL('http://localhost/mcp'), {
-      fetch: (url, init) => endpoint.fetch(new Request(url, init)),
-    }),
-  );
-  return client;
+/** Loaded on first use, when the demo's port is known, so that the AI SDK does not slow its start. */
+function loadBackend({ req }: Context): Promise<typeof import('../examples/chat/backend.ts')> {
+  const { port } = new URL(req.url);
+  process.env.MCP_SECRET ??= secret();
+  process.env.MCP_DATA ??= join(DATA, `chat-${port}`);
+  process.env.MCP_SAMPLES ??= `http://127.0.0.1:${port}`;
+  return import('../examples/chat/backend.ts');
 }
 
 export function chatExample(): Hono {
-  let started: Promise<Backend> | undefined;
-  // Loaded on first use, so that the AI SDK does not slow the demo's start.
-  const backend = (): Promise<Backend> =>
-    (started ??= import('../examples/chat/backend.ts').then(({ createBackend }) =>
-      createBackend(clientAdapter({ demo: connectInProcess }, { singleUser: true })),
-    ));
+  const endpoint = createMcpHandler(createChatServer);
   return new Hono()
-    .post('/chat', csrf(), async (c) => (await backend()).chat(c.req.raw))
-    .post('/answer', csrf(), async (c) => (await backend()).answer(c.req.raw))
-    .all('/mcp/*', async (c) => (await backend()).mcp(c.req.raw));
+    .all('/mcp', sameOriginOnly, (c) => endpoint.fetch(c.req.raw))
+    .post('/api/chat', csrf(), async (c) => (await loadBackend(c)).chat(c.req.raw))
+    .all('/api/mcp/*', async (c) => (await loadBackend(c)).mcp(c.req.raw));
 }

@@ -10,14 +10,15 @@ import { ENDPOINT_PATH } from './sign-in/names.ts';
 
 type Handler = ReturnType<typeof createHandler>;
 
-const DATA = process.env.MCP_DEMO_DATA || fileURLToPath(new URL('../../.data', import.meta.url));
+export const DATA =
+  process.env.MCP_DEMO_DATA || fileURLToPath(new URL('../../.data', import.meta.url));
 
 /** A real site reads its own session here. The demo's page just names the user in a cookie. */
 const userOf = ({ headers }: Request): string =>
   parse(headers.get('cookie') ?? '').mcp_demo_user === 'bob' ? 'bob' : 'alice';
 
 /** A real site keeps its secret away from the records, in an environment variable for example. */
-function secret(): string {
+export function secret(): string {
   const file = join(DATA, 'secret');
   mkdirSync(DATA, { recursive: true });
   if (!existsSync(file)) writeFileSync(file, randomBytes(32).toString('hex'), { mode: 0o600 });

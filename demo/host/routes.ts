@@ -74,7 +74,7 @@ export function createRoutes(adapter: McpAdapter, problems: string[]): Hono {
     send(c, c.req.path, await readIfPresent(`examples/${c.req.param('name')}`, DEMO)),
   );
   routes.route('/examples/own-servers/api', ownServersExample(onError));
-  routes.route('/examples/chat/api', chatExample());
+  routes.route('/examples/chat', chatExample());
   for (const name of ['react', 'vue', 'chat']) {
     const base = `/examples/${name}/`;
     routes.get(`${base}*`, async (c) => {

@@ -1,37 +1,30 @@
 // The chat example, through the real AI SDK on both ends and a real MCP server.
 import assert from 'node:assert/strict';
-import { after, before, test } from 'node:test';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
 import { launchChromium } from '../support/browsers.js';
+import { answer, chatIn, inStage } from './support/chat.js';
 import { OWN_SERVER, appIn, openPage, startDemo, writeConfig } from './support/demo.js';
 
-let demo, browser;
-before(async () => {
-  demo = await startDemo(['--config', writeConfig({ mcpServers: { mine: OWN_SERVER } })]);
-  browser = await launchChromium();
+const data = mkdtempSync(join(tmpdir(), 'mcp-chat-'));
+const config = writeConfig({ mcpServers: { mine: OWN_SERVER } });
+const [demo, browser] = await Promise.all([
+  startDemo(['--config', config], { MCP_DEMO_DATA: data }),
+  launchChromium(),
+]);
+after(async () => {
+  await Promise.all([demo.stop(), browser.close()]);
+  rmSync(data, { recursive: true });
 });
-after(() => Promise.all([demo?.stop(), browser?.close()]));
 
 async function openChat(t) {
   const { page, problems } = await openPage(t, browser, `${demo.url}examples/chat/`);
-  const cards = page.locator('mcp-app-frame');
-  const press = (name, scope = page) => scope.getByRole('button', { name, exact: true }).click();
-  const idle = () => page.getByRole('button', { name: 'Send', exact: true }).first().waitFor();
-  /** Sends a suggestion, and returns the card of the call that it leads to. */
-  async function ask(suggestion) {
-    const index = await cards.count();
-    await press(suggestion);
-    return cards.nth(index);
-  }
-  return { page, problems, cards, press, idle, ask };
+  const chat = chatIn(page);
+  await chat.addServer(`${demo.url}examples/chat/mcp`);
+  return { page, problems, ...chat };
 }
-
-/** Playwright scrolls each time it retries a click, and the card ignores a button that just moved. */
-async function answer(card, name) {
-  await card.locator('[data-settled]').waitFor();
-  await card.getByRole('button', { name, exact: true }).click();
-}
-
-const inStage = (card, stage) => card.locator('.status', { hasText: stage }).waitFor();
 
 /** Some stages last only a moment, so the page records each one that a card draws. */
 const recordStages = (page) =>
@@ -54,16 +47,17 @@ test('a card goes through every state, and the transcript survives a reload', as
   await idle();
   await press('Add replica', dashboard);
   await page.waitForFunction(() =>
-    /"contexts":\{".*"views":\{"/.test(sessionStorage['mcp-chat-example']),
+    /"contexts":\{".*"views":\{"/.test(localStorage['mcp-chat-example-alice']),
   );
   await dashboard.locator('#ask').click();
-  await page.getByText(/^Message from an MCP App.*"What stands out for checkout/).waitFor();
+  await page.getByText(/^From an app What stands out for checkout/).waitFor();
   await page.getByText(/The app's context says .*4 replicas/).waitFor();
 
   const allowed = await ask('Purge the cache');
   await allowed.locator('[part=consent]').getByText('media').waitFor();
   await answer(allowed, 'Allow once');
   await allowed.getByText('The sample cache of media is purged.').waitFor();
+  assert.equal(await allowed.locator('[part=header] strong').innerText(), 'Purge a cache');
   await page.getByText('That is done.').nth(1).waitFor();
 
   await answer(await ask('Purge the cache'), 'Deny');
@@ -80,7 +74,7 @@ test('a card goes through every state, and the transcript survives a reload', as
   const running = await ask('Run a load test');
   await running.getByText(/Stage \d+ of 16/).waitFor();
   await press('Stop');
-  await inStage(running, 'Cancelled');
+  await inStage(running, 'May be running');
 
   const stages = await cards.evaluateAll((all) => all.map((card) => card.stages));
   // A call shows as running from the end of its input, until the request for approval arrives.
@@ -91,14 +85,14 @@ test('a card goes through every state, and the transcript survives a reload', as
     'Preparing, Needs approval, Denied',
     'Preparing, Needs an answer, Done',
     'Preparing, Failed',
-    'Preparing, Cancelled',
+    'Preparing, May be running',
   ]);
-  assert.deepEqual(stages.at(-1), ['Preparing', 'Running', 'Cancelled']);
+  assert.deepEqual(stages.at(-1), ['Preparing', 'Running', 'May be running']);
 
   const requests = [];
   page.on('request', (request) => requests.push(request.url()));
   await page.reload();
-  const ends = ['Done', 'Done', 'Denied', 'Done', 'Failed', 'Cancelled'];
+  const ends = ['Done', 'Done', 'Denied', 'Done', 'Failed', 'May be running'];
   for (const [index, stage] of ends.entries()) await inStage(cards.nth(index), stage);
   await cards.first().scrollIntoViewIfNeeded();
   await dashboard.getByText('4 replicas').waitFor();
@@ -112,35 +106,106 @@ test('a card goes through every state, and the transcript survives a reload', as
   assert.deepEqual(problems, []);
 });
 
-test('an approval is asked again after a reload, and a question can be cancelled', async (t) => {
-  const { page, problems, press, ask } = await openChat(t);
+test('an approval is asked again in a second tab, runs once, and is not offered to another user', async (t) => {
+  const { page, problems, cards, ask } = await openChat(t);
   const card = await ask('Purge the cache');
   await inStage(card, 'Needs approval');
-  await page.reload();
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  const copy = second.locator('mcp-app-frame');
+  await answer(copy, 'Allow once');
+  await inStage(copy, 'Done');
+  await page.bringToFront();
   await answer(card, 'Allow once');
-  await inStage(card, 'Done');
+  await card.getByText('This approval has been used before').waitFor();
+
+  await page.getByLabel('Sample user').selectOption('bob');
+  await cards.waitFor({ state: 'detached' });
+  await ask('Purge the cache');
+  await page.getByText('I have no tool for that.').waitFor();
+  assert.deepEqual(problems, []);
+});
+
+test('two approvals in one message both run, and one that is passed over is withdrawn', async (t) => {
+  const { page, problems, cards, ask } = await openChat(t);
+  await ask('Purge two caches');
+  await inStage(cards.nth(1), 'Needs approval');
+  await answer(cards.nth(0), 'Allow once');
+  await answer(cards.nth(1), 'Allow once');
+  for (const service of ['media', 'search'])
+    await page.getByText(`The sample cache of ${service} is purged.`).waitFor();
+
+  const passedOver = await ask('Purge the cache');
+  await inStage(passedOver, 'Needs approval');
+  await inStage(await ask('Check the backup'), 'Failed');
+  await passedOver.getByText(/withdrawn.*The tool did not run/).waitFor();
+  assert.equal(await passedOver.locator('[part=consent]').count(), 0);
+  assert.deepEqual(problems, []);
+});
+
+test('an answer that fails to send is kept as typed, and a question can be cancelled', async (t) => {
+  const { page, press, ask } = await openChat(t);
+  const card = await ask('Book maintenance');
+  await card.getByLabel('Day').fill('Friday');
+  await page.route('**/api/mcp/answer', (route) => route.fulfill({ status: 502 }), { times: 1 });
+  await answer(card, 'Send');
+  await card.locator('[part=error]').waitFor();
+  assert.equal(await card.getByLabel('Day').inputValue(), 'Friday');
+  await answer(card, 'Send');
+  await card.getByText('Sample booking: search on Friday.').waitFor();
 
   const asking = await ask('Book maintenance');
   await inStage(asking, 'Needs an answer');
   await press('Cancel call', asking);
-  await inStage(asking, 'Cancelled');
+  await inStage(asking, 'May be running');
   assert.equal(await asking.locator('[part=question]').count(), 0);
-  assert.deepEqual(problems, []);
 });
 
-test('Stop right after an approval cancels the call, and the chat goes on', async (t) => {
+test('after Stop right after an approval, the call may have run, and the chat goes on', async (t) => {
   const { page, problems, press, ask } = await openChat(t);
+  await page.getByLabel('Message', { exact: true }).fill('A draft');
   const card = await ask('Purge the cache');
   await inStage(card, 'Needs approval');
   // Holds the request that carries the approval.
   await page.route('**/api/chat', () => {}, { times: 1 });
   await Promise.all([page.waitForRequest('**/api/chat'), answer(card, 'Allow once')]);
   await press('Stop');
-  await inStage(card, 'Cancelled');
+  await card.getByText('The response was stopped. The tool may have run').waitFor();
+  assert.equal(await page.locator('button:focus').innerText(), 'Send');
+  assert.equal(await page.getByLabel('Message', { exact: true }).inputValue(), 'A draft');
   await page.reload();
-  await inStage(card, 'Cancelled');
+  await inStage(card, 'May be running');
   await inStage(await ask('Check the backup'), 'Failed');
   assert.deepEqual(problems, []);
+});
+
+test('New chat also clears the error of a reply that failed', async (t) => {
+  const { page, press, ask } = await openChat(t);
+  await page.route('**/api/chat', (route) => route.fulfill({ status: 500, body: 'Down' }));
+  await ask('Check the backup');
+  await page.getByText('The reply failed: Down').waitFor();
+  await press('New chat');
+  await page.getByText('The reply failed').waitFor({ state: 'detached' });
+});
+
+test('a server that needs a sign-in gets its button on a card', async (t) => {
+  const { page } = await openPage(t, browser, `${demo.url}examples/chat/`);
+  const { addServer, ask } = chatIn(page);
+  await Promise.all([
+    page.waitForEvent('load'),
+    page.getByLabel('Sample user').selectOption('bob'),
+  ]);
+  await addServer(`${demo.url}protected/mcp`);
+  const card = await ask('Show the dashboard');
+  const [popup] = await Promise.all([
+    page.waitForEvent('popup'),
+    card.locator('[part~=sign-in]').click(),
+  ]);
+  await popup.getByRole('button', { name: 'Allow' }).click();
+  await card.getByText('You are signed in').waitFor();
+  await appIn(await ask('Show the dashboard'))
+    .getByText('3 replicas')
+    .waitFor();
 });
 
 test('a form on another site cannot post to the chat', async () => {

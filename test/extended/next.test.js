@@ -3,7 +3,12 @@ import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import { createChatServer } from '../../demo/server/chat-server.ts';
+import { answer, chatIn, inStage } from '../e2e/support/chat.js';
+import { appIn } from '../e2e/support/demo.js';
 import { launchChromium } from '../support/browsers.js';
+import { ROOT, listen } from '../support/site.js';
 import { newNextProject, startNext } from './support/next.js';
 import { pinned } from './support/projects.js';
 import {
@@ -17,13 +22,24 @@ import {
 /** Unlike 127.0.0.1, this name is not a secure context, so Chromium sends no `Sec-Fetch-Site`. */
 const PLAIN_HOST = 'shop.test';
 
-const project = await newNextProject(...pinned(BUDGET_SERVER), '@modelcontextprotocol/client');
+const project = await newNextProject(
+  ...pinned(BUDGET_SERVER, 'ai', '@ai-sdk/react'),
+  ...pinned('typescript', '@types/node', '@types/react', '@types/react-dom'),
+  '@modelcontextprotocol/client',
+);
 const copy = (from, to) => cpSync(from, join(project, to), { recursive: true });
 copy(join(import.meta.dirname, 'next-app'), '.');
+copy(join(ROOT, 'demo/examples/chat'), 'chat');
 copy(join(QUICK_START, 'index.html'), 'public/index.html');
 copy(join(project, 'node_modules/mcp-web-components/dist/bundle'), 'public/dist/bundle');
 
-const { origin, stop } = await startNext(project);
+const endpoint = createMcpHandler(createChatServer);
+const samples = await listen((request) => endpoint.fetch(request));
+after(samples.close);
+const { origin, stop } = await startNext(project, {
+  MCP_SECRET: 'a secret that is only for this test',
+  MCP_SAMPLES: samples.origin,
+});
 after(stop);
 const browser = await launchChromium([`--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`]);
 after(() => browser.close());
@@ -47,6 +63,24 @@ test("under Next, the README's page shows an app, also on a repeat visit", async
 test('under Next, a server component with the React elements hydrates and shows an app', async (t) => {
   const page = await open(t, `${origin}/react`);
   await assertShowsBudget(page);
+  assert.deepEqual(page.errors, []);
+});
+
+test('under Next, the chat example runs an app, an approval and a question', async (t) => {
+  const page = await open(t, `${origin}/shop/chat`);
+  const { addServer, ask } = chatIn(page);
+  await addServer(`${samples.origin}/examples/chat/mcp`);
+  await appIn(await ask('Show the dashboard'))
+    .getByText('3 replicas')
+    .waitFor();
+  for (const [suggestion, button] of [
+    ['Purge the cache', 'Allow once'],
+    ['Book maintenance', 'Send'],
+  ]) {
+    const card = await ask(suggestion);
+    await answer(card, button);
+    await inStage(card, 'Done');
+  }
   assert.deepEqual(page.errors, []);
 });
 

@@ -1,84 +1,80 @@
 'use client';
 
-import { useChat } from '@ai-sdk/react';
-import {
-  DefaultChatTransport,
-  isToolUIPart,
-  lastAssistantMessageIsCompleteWithApprovalResponses,
-  type UIMessage,
-} from 'ai';
+import { isToolUIPart, type UIMessage } from 'ai';
+import { appTextOf } from 'mcp-web-components/ai-sdk';
+import { McpServerList } from 'mcp-web-components/react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { Card, useMcpChat } from './mcp.tsx';
 import { store, stored } from './storage.ts';
-import { ToolCard } from './tool-card.tsx';
-import type { Question } from './use-question.ts';
+import { USERS, switchTo, user } from './user.ts';
 
 const SUGGESTIONS = [
   'Show the dashboard',
   'Purge the cache',
+  'Purge two caches',
   'Run a load test',
   'Book maintenance',
   'Check the backup',
 ];
 
-const transport = new DefaultChatTransport({
-  api: 'api/chat',
-  body: () => ({ contexts: stored.contexts }),
-});
+const startsEmpty = !stored.messages.length;
 
-/** The chat is idle between the user's approval and the request that carries it. */
-const hasApprovalToSend = ({ parts }: UIMessage): boolean =>
-  parts.some((part) => isToolUIPart(part) && part.state === 'approval-responded');
+function Text({ part }: { part: UIMessage['parts'][number] }): ReactNode {
+  const fromApp = appTextOf(part);
+  if (fromApp === undefined) return part.type === 'text' && <p>{part.text}</p>;
+  return (
+    <p className="from-app">
+      <small>From an app</small> {fromApp}
+    </p>
+  );
+}
 
 export function Chat(): ReactNode {
-  const [draft, setDraft] = useState('');
-  const [questions, setQuestions] = useState<Record<string, Question>>({});
-  // The last message as it was when a reload, Stop or an error cut it short.
-  const [interrupted, setInterrupted] = useState(stored.messages.at(-1));
-  const chat = useChat({
-    transport,
-    messages: stored.messages,
-    sendAutomaticallyWhen: lastAssistantMessageIsCompleteWithApprovalResponses,
-    onFinish: ({ isAbort, isError, messages }) => {
-      if (isAbort || isError) setInterrupted(messages.at(-1));
-    },
-    onData: ({ type, data }) => {
-      const question = data as Question;
-      if (type === 'data-question')
-        setQuestions((all) => ({ ...all, [question.toolCallId]: question }));
-    },
-  });
+  const chat = useMcpChat();
   const { messages, status, error } = chat;
-  useEffect(() => store({ messages }), [messages]);
+  const isBusy = status === 'submitted' || status === 'streaming';
+  const [draft, setDraft] = useState('');
   const scroller = useRef<HTMLDivElement>(null);
+  const panel = useRef<HTMLDetailsElement>(null);
   useEffect(() => {
     // The column is reversed, so 0 is its end.
     scroller.current?.scrollTo({ top: 0 });
   }, [messages.length]);
 
-  const isBusy = status === 'submitted' || status === 'streaming';
-  const isLive = (message: UIMessage): boolean =>
-    message === messages.at(-1) &&
-    (isBusy || (message !== interrupted && hasApprovalToSend(message)));
-
-  function send(text: string): void {
-    if (isBusy || !text.trim()) return;
-    setDraft('');
+  function send(text: string): boolean {
+    if (isBusy || !text.trim()) return false;
+    if (panel.current) panel.current.open = false;
     void chat.sendMessage({ text });
+    return true;
   }
 
   function clear(): void {
     store({ contexts: {}, views: {} });
     chat.setMessages([]);
+    chat.clearError();
   }
 
   return (
     <main className="chat">
       <header>
         <h1>MCP in an AI SDK chat</h1>
+        <select
+          aria-label="Sample user"
+          value={user}
+          onChange={({ target }) => switchTo(target.value)}
+        >
+          {USERS.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
         <button onClick={clear} disabled={isBusy || !messages.length}>
           New chat
         </button>
         <p>The replies come from a script, not a model. The tools run on sample data.</p>
+        <details ref={panel} open={startsEmpty}>
+          <summary>Your servers</summary>
+          <McpServerList apiUrl="api/mcp" />
+        </details>
       </header>
 
       <div className="scroller" ref={scroller}>
@@ -87,15 +83,9 @@ export function Chat(): ReactNode {
             <article key={message.id} className={message.role}>
               {message.parts.map((part, index) =>
                 isToolUIPart(part) ? (
-                  <ToolCard
-                    key={part.toolCallId}
-                    part={part}
-                    chat={chat}
-                    stopped={!isLive(message)}
-                    question={questions[part.toolCallId]}
-                  />
+                  <Card key={part.toolCallId} part={part} chat={chat} />
                 ) : (
-                  part.type === 'text' && <p key={index}>{part.text}</p>
+                  <Text key={index} part={part} />
                 ),
               )}
             </article>
@@ -106,7 +96,7 @@ export function Chat(): ReactNode {
 
       <div className="suggestions">
         {SUGGESTIONS.map((text) => (
-          <button key={text} onClick={() => send(text)} disabled={isBusy}>
+          <button key={text} onClick={() => send(text)} aria-disabled={isBusy}>
             {text}
           </button>
         ))}
@@ -114,7 +104,7 @@ export function Chat(): ReactNode {
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          send(draft);
+          if (send(draft)) setDraft('');
         }}
       >
         <input
@@ -123,13 +113,15 @@ export function Chat(): ReactNode {
           value={draft}
           onChange={(event) => setDraft(event.target.value)}
         />
-        {isBusy ? (
-          <button key="stop" type="button" onClick={chat.stop}>
-            Stop
-          </button>
-        ) : (
-          <button key="send">Send</button>
-        )}
+        {/* One button for both, so that it keeps the focus. */}
+        <button
+          type="button"
+          onClick={({ currentTarget }) =>
+            isBusy ? chat.stop() : currentTarget.form?.requestSubmit()
+          }
+        >
+          {isBusy ? 'Stop' : 'Send'}
+        </button>
       </form>
     </main>
   );

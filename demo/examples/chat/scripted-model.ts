@@ -1,5 +1,5 @@
 // A script that stands in for a model, so that the example needs no API key. It picks a tool by a
-// word in the message. Delete this file once `backend.ts` names a real model.
+// word in the message. Delete this file once `product.ts` names a real model.
 import { simulateReadableStream } from 'ai';
 import { MockLanguageModelV4 } from 'ai/test';
 
@@ -7,12 +7,13 @@ type Prompt = Parameters<MockLanguageModelV4['doStream']>[0]['prompt'];
 type Stream = Awaited<ReturnType<MockLanguageModelV4['doStream']>>['stream'];
 type Chunk = Stream extends ReadableStream<infer Part> ? Part : never;
 
-const CALLS: [word: RegExp, tool: string, input: object][] = [
-  [/dashboard/i, 'mcp_dashboard', { service: 'checkout', range: '24h' }],
-  [/purge/i, 'mcp_purge_cache', { service: 'media' }],
-  [/load/i, 'mcp_run_load_test', { seconds: 4 }],
-  [/maintenance/i, 'mcp_book_maintenance', { service: 'search' }],
-  [/backup/i, 'mcp_check_backup', { service: 'checkout' }],
+const CALLS: [words: RegExp, tool: string, ...inputs: object[]][] = [
+  [/dashboard/i, 'dashboard', { service: 'checkout', range: '24h' }],
+  [/purge two/i, 'purge_cache', { service: 'media' }, { service: 'search' }],
+  [/purge/i, 'purge_cache', { service: 'media' }],
+  [/load/i, 'run_load_test', { seconds: 4 }],
+  [/maintenance/i, 'book_maintenance', { service: 'search' }],
+  [/backup/i, 'check_backup', { service: 'checkout' }],
 ];
 
 const finish = (unified: 'stop' | 'tool-calls'): Chunk => ({
@@ -39,11 +40,10 @@ function call(toolName: string, args: object): Chunk[] {
     ...[...input].map((delta): Chunk => ({ type: 'tool-input-delta', id, delta })),
     { type: 'tool-input-end', id },
     { type: 'tool-call', toolCallId: id, toolName, input },
-    finish('tool-calls'),
   ];
 }
 
-function reply(prompt: Prompt): Chunk[] {
+function reply(prompt: Prompt, names: string[]): Chunk[] {
   const last = prompt.at(-1);
   if (last?.role === 'tool') {
     const outcome = last.content.findLast((part) => part.type === 'tool-result')?.output.type;
@@ -59,12 +59,21 @@ function reply(prompt: Prompt): Chunk[] {
     const shown = context?.slice(context.indexOf('"'));
     return say(shown ? `The app's context says ${shown}` : 'The app has given me no context yet.');
   }
-  const [, tool, input] = CALLS.find(([word]) => word.test(text)) ?? [];
-  return tool && input ? call(tool, input) : say('I am only a script. Try one of the suggestions.');
+  const [, tool, ...inputs] = CALLS.find(([words]) => words.test(text)) ?? [];
+  if (!tool) return say('I am only a script. Try one of the suggestions.');
+  const name = names.find((each) => each.endsWith(`_${tool}`));
+  if (name) return [...inputs.flatMap((input) => call(name, input)), finish('tool-calls')];
+  const signIn = names.find((each) => each.startsWith('sign_in_'));
+  if (signIn) return [...call(signIn, {}), finish('tool-calls')];
+  return say('I have no tool for that. Add the sample server under "Your servers".');
 }
 
 export const scriptedModel = new MockLanguageModelV4({
-  doStream: async ({ prompt }) => ({
-    stream: simulateReadableStream({ chunks: reply(prompt), chunkDelayInMs: 35 }),
-  }),
+  doStream: async ({ prompt, tools = [] }) => {
+    const chunks = reply(
+      prompt,
+      tools.map(({ name }) => name),
+    );
+    return { stream: simulateReadableStream({ chunks, chunkDelayInMs: 20 }) };
+  },
 });

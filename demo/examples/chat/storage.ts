@@ -1,7 +1,8 @@
 // Keeps the chat across a reload. A real product stores it in its database.
 import type { UIMessage } from 'ai';
+import { user } from './user.ts';
 
-const KEY = 'mcp-chat-example';
+const KEY = `mcp-chat-example-${user}`;
 
 interface Stored {
   messages: UIMessage[];
@@ -15,13 +16,13 @@ export const stored: Stored = {
   messages: [],
   contexts: {},
   views: {},
-  ...(JSON.parse(sessionStorage.getItem(KEY) ?? '{}') as Partial<Stored>),
+  ...(JSON.parse(localStorage.getItem(KEY) ?? '{}') as Partial<Stored>),
 };
 
 export function store(change: Partial<Stored>): void {
   Object.assign(stored, change);
   try {
-    sessionStorage.setItem(KEY, JSON.stringify(stored));
+    localStorage.setItem(KEY, JSON.stringify(stored));
   } catch (error) {
     console.warn('The chat is too large to survive a reload.', error);
   }

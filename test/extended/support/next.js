@@ -12,11 +12,12 @@ export const newNextProject = async (...packages) =>
   newProject(await pack(), 'next@16.5.3', ...pinned('react', 'react-dom'), ...packages);
 
 /** Runs `next build`, and then `next start` on a free loopback port. */
-export async function startNext(project) {
-  await run(project, process.execPath, [NEXT, 'build'], NO_TELEMETRY);
+export async function startNext(project, settings) {
+  const env = { ...NO_TELEMETRY, ...settings };
+  await run(project, process.execPath, [NEXT, 'build'], env);
   const child = spawn(process.execPath, [NEXT, 'start', '--hostname', '127.0.0.1', '--port', '0'], {
     cwd: project,
-    env: { ...process.env, ...NO_TELEMETRY },
+    env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const exited = once(child, 'exit');

@@ -1,25 +1,30 @@
-// Two MCP tools that the script calls, beside those of the demo's server. Neither changes anything.
-import {
-  acceptedContent,
-  inputRequired,
-  type CallToolResult,
-  type McpServer,
-} from '@modelcontextprotocol/server';
+// The chat example's sample server: the demo's own, with two more tools. Neither changes anything.
+import { acceptedContent, inputRequired, type McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+import { createDemoServer } from './server.ts';
+import { text } from './text.ts';
 
 const inputSchema = z.object({ service: z.string() });
-const text = (value: string): CallToolResult => ({ content: [{ type: 'text', text: value }] });
 
-export function registerSampleTools(server: McpServer): void {
+export function createChatServer(): McpServer {
+  const server = createDemoServer();
   server.registerTool(
     'check_backup',
-    { description: 'Check the latest backup of a service. This sample always fails.', inputSchema },
+    {
+      title: 'Check a backup',
+      description: 'Check the latest backup of a service. This sample always fails.',
+      inputSchema,
+    },
     ({ service }) => ({ ...text(`The sample backup of ${service} is damaged.`), isError: true }),
   );
 
   server.registerTool(
     'book_maintenance',
-    { description: 'Book a maintenance window. It asks the user for the day.', inputSchema },
+    {
+      title: 'Book maintenance',
+      description: 'Book a maintenance window. It asks the user for the day.',
+      inputSchema,
+    },
     ({ service }, { mcpReq }) => {
       if (mcpReq.inputResponses) {
         const day = acceptedContent(mcpReq.inputResponses, 'when')?.day;
@@ -36,4 +41,5 @@ export function registerSampleTools(server: McpServer): void {
       return inputRequired({ inputRequests: { when } });
     },
   );
+  return server;
 }
