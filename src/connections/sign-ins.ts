@@ -100,14 +100,12 @@ export class SignIns {
 
   /** Looks after the sign-in that `server` has now, and no later one. */
   keeperOf(server: StoredServer): GrantKeeper {
-    let noted = server.challenge;
     return {
       renew: (grant) => this.#renew(server, grant),
       onChallenge: async (whole) => {
         const challenge = whole.slice(0, 2 * KB);
-        if (challenge === noted) return;
-        await this.#edit(server, { challenge });
-        noted = challenge;
+        const current = sameSignIn(await this.#records.read(), server);
+        if (current && current.challenge !== challenge) await this.#edit(server, { challenge });
       },
     };
   }
