@@ -87,6 +87,12 @@ export interface BackendControl {
   readonly signedIn: Set<string>;
 }
 
+/** A call whose result was recorded. */
+export interface Example {
+  title: string | undefined;
+  arguments: Record<string, unknown>;
+}
+
 export interface AdapterControl {
   readonly backend?: BackendControl;
   /** Ends what was opened with the last credentials: a session, or a stream of notices. */
@@ -100,8 +106,9 @@ export interface AdapterControl {
   readonly serversOutdated?: Emitter<void>;
   /** The id of the server, for an adapter that can only ever have one. */
   readonly soleServer?: string;
-  /** It has lists only, and can send nothing to a server. */
+  /** It can send nothing to a server. A result that it gives was recorded. */
   readonly isStatic?: true;
+  readonly examples?: (server: string, tool: string) => Example[];
 }
 
 // Symbols, so that they survive `{ ...adapter }` and cannot clash with an adapter's own members.

@@ -55,6 +55,7 @@ import { CatalogUser } from './user.js';
  * @csspart prompt - A prompt's row.
  * @csspart overview - A server's page, or the cards of several servers.
  * @csspart describe - The describe block.
+ * @csspart example - The button of an example that was recorded with the snapshot.
  * @csspart form - The try-it form.
  * @csspart run - The form's run button.
  * @csspart result - The frame that shows a run, a resource's contents, or a prompt's message.
@@ -241,6 +242,7 @@ export class McpToolCatalog extends StyledElement {
         catalog,
         adapter: catalog.adapter,
         endpoint: catalog.servers.length === 1 ? this.#endpoint : undefined,
+        manyServers: catalog.servers.length > 1,
         tryIt: !!this.tryIt,
         samples: this.samples,
         hasLink: !!this.deepLink,

@@ -30,7 +30,7 @@ import { baseStyles } from '../ui/styles.js';
 import { PageTheme, asScheme, type Theme } from '../ui/theme.js';
 import { UserState } from '../ui/user-state.js';
 import { requestForm } from './request-form.js';
-import type { Run } from './runs.js';
+import type { Runs } from './runs.js';
 import { toolFormStyles } from './styles.js';
 import { FormUser, type Trial } from './user.js';
 
@@ -145,8 +145,8 @@ export class McpToolForm extends StyledElement {
   @property({ attribute: false }) trial?: Trial;
 
   /** @internal The catalog tells the user when opening another page ends a run. */
-  get runUnderWay(): Run | undefined {
-    return this.#user.runs.underWay;
+  get runs(): Pick<Runs, 'underWay' | 'floating'> {
+    return this.#user.runs;
   }
 
   #values: Given = {};
@@ -177,6 +177,11 @@ export class McpToolForm extends StyledElement {
   /** Puts the tool's defaults back into the fields. */
   reset(): void {
     this.#user.fill(undefined);
+  }
+
+  /** @internal As the user's own press of the button. */
+  runInView(): void {
+    this.#user.run();
   }
 
   protected override render(): TemplateResult {

@@ -7,6 +7,7 @@ import '../app-frame/index.js';
 import type { McpAppFrame } from '../app-frame/index.js';
 import type { RunSeries } from '../app-frame/settings.js';
 import { NO_APP } from '../core/call/target.js';
+import { controlOf } from '../core/control.js';
 import { sameJson, type JsonObject } from '../core/json.js';
 import { oneLine } from '../core/text.js';
 import type { Translate } from '../ui/strings.js';
@@ -62,6 +63,10 @@ export class Runs {
     return this.#run?.call && this.#run;
   }
 
+  get floating(): Run | undefined {
+    return this.#run?.frame?.displayMode === 'pip' ? this.#run : undefined;
+  }
+
   start(request: RunRequest): Promise<CallToolResult> {
     const last = this.#run;
     // Asking again for the call that is under way must not run it twice.
@@ -94,6 +99,7 @@ export class Runs {
     };
     return html`${this.#dropped ? droppedView(this.#dropped, t) : nothing}
       <div class=${showsOwnResult ? 'call replaced' : 'call'} tabindex="-1" ?hidden=${!run}>
+        ${result && controlOf(run.adapter)?.isStatic ? html`<p class="recorded muted">${t('recorded')}</p>` : nothing}
         ${run ? keyed(run, this.#frame(run, options)) : nothing}
         <slot name="result" ?hidden=${!showsOwnResult} @slotchange=${onSlotChange}></slot>
       </div>`;

@@ -16,6 +16,9 @@ export const toolFormStyles = css`
     border-radius: var(--_radius);
     background: var(--_bg);
   }
+  .recorded {
+    margin-block-end: 0.5em;
+  }
   mcp-app-frame {
     scroll-margin-block: 1em 10em;
   }

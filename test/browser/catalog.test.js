@@ -449,6 +449,17 @@ describe('running', () => {
     expect(catalog.adapter.calls.map((call) => call.arguments)).to.eql([{}]);
   });
 
+  it('says so when opening another tool closes an app that floats', async () => {
+    const main = appServer({ tools: [tool('other')] });
+    const catalog = await mountCatalog({ main }, { selected: 'view', tryIt: true });
+    (await until(() => part(catalog, 'run'))).click();
+    const frame = await until(() => part(catalog, 'result'));
+    await until(() => frame.toolResult && frame.state === 'ready');
+    await Object.assign(frame, { displayMode: 'pip' }).updateComplete;
+    catalog.selected = 'other';
+    await until(() => textOf($(catalog, '.warning')).startsWith('The app of view was closed'));
+  });
+
   it('asks first for a destructive tool, and runs a double click once', async () => {
     const catalog = await mountCatalog(SERVERS(), { selected: 'delete_file', tryIt: true });
     const run = await until(() => part(catalog, 'run'));

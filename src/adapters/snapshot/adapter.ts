@@ -1,13 +1,23 @@
 import type { McpAdapter } from '../../core/adapter.js';
 import { abortable } from '../../core/async.js';
 import { cleanServers } from '../../core/clean.js';
-import { controlOf, withControl } from '../../core/control.js';
+import { controlOf, withControl, type Example } from '../../core/control.js';
 import { McpUiError, errorFor, messageOf } from '../../core/errors.js';
+import { asRecord, asString } from '../../core/json.js';
 import { LIST_TIMEOUT_MS } from '../../core/limits.js';
+import { onDemand } from '../../core/on-demand.js';
 import { methodsFor, operationOf, perform, type Performer } from '../../core/operations.js';
 import { quote } from '../../core/text.js';
 import { UserScope } from '../../core/user-scope.js';
-import { badSnapshot, readSnapshot, type Snapshot } from './format.js';
+import {
+  badSnapshot,
+  callsOf,
+  readSnapshot,
+  type Snapshot,
+  type SnapshotServer,
+} from './format.js';
+
+const loadReplay = onDemand('replay', () => import('./recordings.js'));
 
 export interface SnapshotAdapterOptions {
   /** Gets every request that is not for a list. Without it, nothing can be run. */
@@ -26,16 +36,19 @@ export function remoteSnapshotAdapter(url: string, live: McpAdapter | undefined)
   function load(): Promise<Snapshot> {
     const { credentials } = UserScope.of(adapter);
     if (last?.credentials !== credentials) {
-      last = { credentials, loading: download(url) };
+      last = { credentials, loading: download(url).then(readSnapshot) };
       last.loading.catch(() => (last = undefined));
     }
     return last.loading;
   }
-  const adapter = adapterOver(load, live, () => (last = undefined));
+  const adapter = adapterOver(load, live, {
+    forget: () => (last = undefined),
+    download: (file) => download(new URL(file, url).href),
+  });
   return adapter;
 }
 
-async function download(url: string): Promise<Snapshot> {
+async function download(url: string): Promise<string> {
   const place = quote(url.split('?')[0]!);
   const unreachable = (cause: unknown): never => {
     const message = `The snapshot at ${place} did not load (${messageOf(cause)}). Check snapshot-url, and CORS if it is on another origin.`;
@@ -45,22 +58,28 @@ async function download(url: string): Promise<Snapshot> {
   const response = await fetch(url, { signal }).catch(unreachable);
   if (!response.ok)
     throw badSnapshot(`at ${place} got HTTP ${response.status}. Check snapshot-url.`);
-  return readSnapshot(await response.text().catch(unreachable));
+  return response.text().catch(unreachable);
 }
 
 function adapterOver(
   load: () => Promise<Snapshot>,
   live: McpAdapter | undefined,
-  forget?: () => void,
+  remote?: { forget(): void; download(file: string): Promise<string> },
 ): McpAdapter {
   const control = controlOf(live);
+  /** The servers whose lists were last given out. */
+  let servers: SnapshotServer[] = [];
+  const serverNamed = (server: string): SnapshotServer | undefined =>
+    servers.find(({ id }) => id === server);
   const performer: Performer = async (name, params, options) => {
-    const { servers } = await abortable(load(), options?.signal);
-    const stored = servers.find(({ id }) => id === params.server);
+    ({ servers } = await abortable(load(), options?.signal));
+    const stored = serverNamed(params.server);
     if (!stored)
       throw new McpUiError('unknown-tool', `The snapshot has no server ${quote(params.server)}.`);
     const { listField } = operationOf(name);
     if (listField) return { [listField]: Reflect.get(stored, listField) as unknown } as never;
+    if (!live && remote && stored.recordings)
+      return (await loadReplay())(stored, name, params, remote.download) as never;
     if (!live) throw errorFor('not-live', 'This catalog is a snapshot, with no server behind it.');
     // The id of an `mcp-url` server is its host, which need not be where the snapshot was taken.
     const server = (servers.length === 1 && control?.soleServer) || params.server;
@@ -75,8 +94,17 @@ function adapterOver(
     ...methodsFor(performer),
   };
   const reconnect = (): void => {
-    forget?.();
+    remote?.forget();
     control?.reconnect();
   };
-  return withControl(adapter, { ...(live ? control : { isStatic: true }), reconnect }, live);
+  const examples = (server: string, tool: string): Example[] =>
+    callsOf(remote && serverNamed(server), tool).map((call) => ({
+      title: asString(call.title),
+      arguments: asRecord(call.arguments),
+    }));
+  return withControl(
+    adapter,
+    { ...(live ? control : { isStatic: true }), reconnect, examples },
+    live,
+  );
 }

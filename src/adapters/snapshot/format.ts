@@ -1,20 +1,27 @@
-// The stored form of a catalog. docs/static-docs.md describes it, and later releases must read it.
+// The stored form of a catalog. docs/command.md describes it, and later releases must read it.
 import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/client';
 import type { ServerInfo } from '../../core/adapter.js';
 import { LISTS } from '../../core/cache/list-loader.js';
 import { cleanServer } from '../../core/clean.js';
 import { errorFor, messageOf, type McpUiError } from '../../core/errors.js';
-import { asRecord, isRecord } from '../../core/json.js';
+import { asArray, asRecord, isRecord, type JsonObject } from '../../core/json.js';
 import { OPERATIONS } from '../../core/operations.js';
 import { quote } from '../../core/text.js';
 
 export const VERSION = 1;
+
+/** Each `file` is a path from the snapshot's own folder. */
+export interface Recordings {
+  calls: { tool: string; title?: string; arguments: Record<string, unknown>; file: string }[];
+  resources: { uri: string; file: string }[];
+}
 
 export interface SnapshotServer extends ServerInfo {
   tools: Tool[];
   resources: Resource[];
   resourceTemplates: ResourceTemplateType[];
   prompts: Prompt[];
+  recordings?: Recordings;
 }
 
 export interface Snapshot {
@@ -22,12 +29,17 @@ export interface Snapshot {
   servers: SnapshotServer[];
 }
 
+export const callsOf = (server: SnapshotServer | undefined, tool: string): JsonObject[] =>
+  asArray(server?.recordings?.calls)
+    .map(asRecord)
+    .filter((call) => call.tool === tool);
+
 export const badSnapshot = (problem: string, cause?: unknown): McpUiError =>
   errorFor('bad-snapshot', `The snapshot ${problem}`, { cause });
 
 /** Checks a snapshot, or the text of one, and cleans it as a server's own lists are cleaned. */
 export function readSnapshot(data: unknown): Snapshot {
-  const { version, servers } = asRecord(typeof data === 'string' ? parse(data) : data);
+  const { version, servers } = asRecord(typeof data === 'string' ? parseJson(data) : data);
   if (typeof version === 'number' && version > VERSION) {
     throw badSnapshot(
       `has version ${version}, and this release reads version ${VERSION}. Update mcp-web-components.`,
@@ -45,11 +57,11 @@ export function readSnapshot(data: unknown): Snapshot {
   return { version, servers: [...read.values()] };
 }
 
-function parse(text: string): unknown {
+export function parseJson(text: string, subject = ''): unknown {
   try {
     return JSON.parse(text.replace(/^\ufeff/, ''));
   } catch (cause) {
-    throw badSnapshot(`is not valid JSON: ${messageOf(cause)}`, cause);
+    throw badSnapshot(`${subject}is not valid JSON: ${messageOf(cause)}`, cause);
   }
 }
 
@@ -67,5 +79,11 @@ function readServer(raw: unknown, index: number): SnapshotServer {
     });
     return [field, items];
   });
-  return { ...cleanServer(raw.id, raw), ...Object.fromEntries(lists) } as SnapshotServer;
+  // Recordings are checked as they are used.
+  const recorded = isRecord(raw.recordings) && { recordings: raw.recordings };
+  return {
+    ...cleanServer(raw.id, raw),
+    ...Object.fromEntries(lists),
+    ...recorded,
+  } as SnapshotServer;
 }

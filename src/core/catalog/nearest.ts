@@ -1,5 +1,3 @@
-import type { CatalogTool } from './types.js';
-
 const MAX_SUGGESTIONS = 5;
 const MAX_COMPARED_CHARS = 64;
 
@@ -11,7 +9,10 @@ const bare = (name: string): string =>
     .replace(/[^\p{L}\p{N}]/gu, '');
 
 /** The tools whose names are closest to a misspelt one. */
-export function nearestTools(name: string, tools: readonly CatalogTool[]): CatalogTool[] {
+export function nearestTools<Tool extends { server: string | undefined; name: string }>(
+  name: string,
+  tools: readonly Tool[],
+): Tool[] {
   const wanted = bare(name);
   if (!wanted) return [];
   const reach = Math.max(2, Math.floor(wanted.length / 3));

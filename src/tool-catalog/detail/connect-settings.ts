@@ -22,7 +22,7 @@ export function publicUrl({ url }: Endpoint): string {
 }
 
 /** A name that is safe as a shell word, and that cannot pass for an option. */
-const slugOf = ({ name, title, id }: ServerInfo): string =>
+export const slugOf = ({ name, title, id }: ServerInfo): string =>
   (name ?? title ?? id)
     .slice(0, 60)
     .toLowerCase()

@@ -96,10 +96,12 @@ export class Describe {
   #tryIt({ entry, schema }: Derived, model: DescribeModel): unknown {
     const { adapter, t } = model;
     if (!model.tryIt || entry.server === undefined) return nothing;
-    if (controlOf(adapter)?.isStatic) return html`<p class="hint muted">${t('staticCopy')}</p>`;
+    const { isStatic, examples } = controlOf(adapter) ?? {};
+    const hasExamples = !isOffering(entry) && examples?.(entry.server, entry.name).length;
+    if (isStatic && !hasExamples) return html`<p class="hint muted">${t('staticCopy')}</p>`;
     return isOffering(entry)
       ? this.#tryOffering.render(entry, schema, adapter, model.failures, t)
-      : this.#tryTool.render(entry, adapter, model.frameOptions);
+      : this.#tryTool.render(entry, adapter, model.frameOptions, t);
   }
 
   #sources(derived: Derived, model: DescribeModel): Source[] {

@@ -12,7 +12,7 @@ const MAX_URI_CHARS = 2_000;
 export function headingView(
   entry: Entry,
   state: PageState,
-  { hasLink, loadImages, scheme, t }: DetailModel,
+  { hasLink, loadImages, manyServers, scheme, t }: DetailModel,
 ): TemplateResult {
   const { name, server, definition } = entry;
   const offering = isOffering(entry) ? entry : undefined;
@@ -27,11 +27,8 @@ export function headingView(
       ${title && title !== name ? html`<span class="muted" dir="auto">${oneLine(title, 200)}</span>` : nothing}
     </h2>
     <p class="actions">
-      ${
-        server === undefined
-          ? html`<span class="muted">${t('builtins')}</span>`
-          : html`<span class="muted">${t('server')}</span> <code>${oneLine(server, 200)}</code>`
-      }
+      ${server === undefined ? html`<span class="muted">${t('builtins')}</span>` : nothing}
+      ${manyServers && server !== undefined ? html`<span class="muted">${t('server')}</span> <code>${oneLine(server, 200)}</code>` : nothing}
       ${kinds.map((kind) => badge(kind, t(kind)))} ${hasLink ? state.linkButton(t) : nothing}
     </p>
     ${offering ? addressView(offering) : nothing}

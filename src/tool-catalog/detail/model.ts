@@ -14,6 +14,7 @@ export interface Failures {
 export interface DetailModel {
   adapter: McpAdapter;
   endpoint: Endpoint | undefined;
+  manyServers: boolean;
   tryIt: boolean;
   /** The `samples` attribute. */
   samples: string | undefined;

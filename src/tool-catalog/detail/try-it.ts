@@ -3,7 +3,9 @@ import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 
 import { createRef, ref } from 'lit/directives/ref.js';
 import type { McpAdapter } from '../../core/adapter.js';
 import type { CatalogTool } from '../../core/catalog/types.js';
+import { controlOf, type Example } from '../../core/control.js';
 import type { JsonObject } from '../../core/json.js';
+import { oneLine } from '../../core/text.js';
 import '../../tool-form/index.js';
 import type { McpToolForm } from '../../tool-form/index.js';
 import { droppedView, type FrameOptions, type Run } from '../../tool-form/runs.js';
@@ -18,8 +20,8 @@ export class TryIt {
   readonly #drafts = new Map<string, Draft>();
   readonly #granted = new WeakMap<McpAdapter, Set<string>>();
   readonly #form = createRef<McpToolForm>();
-  /** The open page, and the run that was cut short by opening it. */
-  #page: { key: string; dropped: Run | undefined } | undefined;
+  /** The open page, and the run that opening it has cut short, or whose floating app it has closed. */
+  #page: { key: string; dropped?: Run; closed?: Run } | undefined;
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
@@ -30,34 +32,67 @@ export class TryIt {
     return this.#drafts.get(keyOf(tool))?.value;
   }
 
-  /** Takes note of the open page. Returns a notice, if opening it has ended a tool's run. */
+  /** Takes note of the open page. Returns a message, if opening it has ended a tool's run. */
   follow(key: string, t: Translate): unknown {
-    if (key !== this.#page?.key) this.#page = { key, dropped: this.#form.value?.runUnderWay };
-    return this.#page.dropped ? droppedView(this.#page.dropped, t) : nothing;
+    const runs = this.#form.value?.runs;
+    if (key !== this.#page?.key)
+      this.#page = { key, dropped: runs?.underWay, closed: runs?.floating };
+    const { dropped, closed } = this.#page;
+    if (dropped) return droppedView(dropped, t);
+    if (!closed) return nothing;
+    return html`<p class="warning" role="status">
+      ${t('appClosed', { tool: oneLine(closed.tool, 200) })}
+    </p>`;
   }
 
-  render(entry: CatalogTool, adapter: McpAdapter, options: FrameOptions): TemplateResult {
+  render(
+    entry: CatalogTool,
+    adapter: McpAdapter,
+    options: FrameOptions,
+    t: Translate,
+  ): TemplateResult {
+    const { examples, isStatic } = controlOf(adapter) ?? {};
     const tool = entry.definition;
     const draft = this.#drafts.get(keyOf(entry)) ?? new Draft(formSchemaOf(tool));
     this.#drafts.set(keyOf(entry), draft);
     const granted = this.#granted.get(adapter) ?? new Set();
     this.#granted.set(adapter, granted);
-    return html`<mcp-tool-form
-      exportparts="form, run, result, frame, surface, toolbar, consent, table, error, question, accept, notice, sign-in"
-      ${ref(this.#form)}
-      .adapter=${adapter}
-      .server=${entry.server}
-      .tool=${entry.name}
-      .trial=${{ tool, draft, granted, onChange: () => this.#host.requestUpdate() }}
-      .confirm=${options.confirm}
-      .handlers=${options.handlers}
-      .hostInfo=${options.hostInfo}
-      .strings=${options.strings}
-      .theme=${options.theme}
-      .sandboxUrl=${options.sandboxUrl}
-      .strictCsp=${options.strictCsp}
-      .allowDomains=${options.allowDomains}
-      .allowPermissions=${options.allowPermissions}
-    ></mcp-tool-form>`;
+    return html`${this.#examplesView(examples?.(entry.server!, entry.name) ?? [], !!isStatic, t)}<mcp-tool-form
+        exportparts="form, run, result, frame, surface, toolbar, consent, table, error, question, accept, notice, sign-in"
+        ${ref(this.#form)}
+        .adapter=${adapter}
+        .server=${entry.server}
+        .tool=${entry.name}
+        .trial=${{ tool, draft, granted, onChange: () => this.#host.requestUpdate() }}
+        .confirm=${isStatic ? 'never' : options.confirm}
+        .handlers=${options.handlers}
+        .hostInfo=${options.hostInfo}
+        .strings=${options.strings}
+        .theme=${options.theme}
+        .sandboxUrl=${options.sandboxUrl}
+        .strictCsp=${options.strictCsp}
+        .allowDomains=${options.allowDomains}
+        .allowPermissions=${options.allowPermissions}
+      ></mcp-tool-form>`;
+  }
+
+  /** An example fills the form. It runs by itself only if its result is a recording. */
+  #examplesView(examples: Example[], isRecorded: boolean, t: Translate): unknown {
+    if (!examples.length) return nothing;
+    const pick = (example: Example): void => {
+      const form = this.#form.value!;
+      form.values = example.arguments;
+      this.#host.requestUpdate();
+      if (isRecorded) form.runInView();
+    };
+    return html`<div class="actions" role="group" aria-label=${t('examples')}>
+      <strong>${t('examples')}</strong>
+      ${examples.map(
+        (example, index) =>
+          html`<button part="example" class="button" dir="auto" @click=${() => pick(example)}>
+            ${oneLine(example.title ?? '', 80) || t('example', { number: index + 1 })}
+          </button>`,
+      )}
+    </div>`;
   }
 }
