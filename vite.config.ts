@@ -31,6 +31,8 @@ const library: UserConfig = {
         'src/react.ts',
         'src/vue.ts',
         'src/ai-sdk.ts',
+        'src/cli/main.ts',
+        'src/cli/index.ts',
       ],
     },
     rolldownOptions: {

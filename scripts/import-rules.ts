@@ -20,13 +20,17 @@ const LAYERS = [
   ['ai-sdk/'],
   ['tool-form/'],
   ['tool-catalog/'],
-  // Last, since it runs only in Node.
+  // Last, since they run only in Node.
   ['connections/'],
+  ['cli/'],
 ];
 /** Where the code of a heavy package may be imported. Its types may be imported anywhere. */
 const HOMES: [prefix: string, homes: string[]][] = [
   ['@modelcontextprotocol/ext-apps', ['app-frame/app/bridge/connection.ts']],
-  ['@modelcontextprotocol/', ['adapters/sdk/connect.ts', 'adapters/sdk/sign-in/oauth']],
+  [
+    '@modelcontextprotocol/',
+    ['adapters/sdk/connect.ts', 'adapters/sdk/sign-in/oauth', 'cli/servers/'],
+  ],
   ['ai', ['ai-sdk/sdk-tool.ts', 'ai-sdk/model-messages.ts']],
   ['lit', ['ui/', 'server-list/', 'app-frame/', 'tool-form/', 'tool-catalog/']],
 ];

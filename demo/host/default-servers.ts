@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import type { ServerEntry } from './config/types.ts';
+import type { ServerEntry } from '#cli';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 

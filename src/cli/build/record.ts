@@ -1,0 +1,85 @@
+// Runs the examples, and reads the apps that show them.
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { Recordings } from '../../adapters/snapshot/format.js';
+import { RECORDING_VERSION } from '../../adapters/snapshot/recordings.js';
+import { APP_MIME_TYPE, type McpAdapter } from '../../core/adapter.js';
+import { withTimeout } from '../../core/async.js';
+import { AdapterCache } from '../../core/cache/adapter-cache.js';
+import { callThrough } from '../../core/call/call-through.js';
+import { sha256 } from '../../core/ids.js';
+import { asRecord, stringsIn } from '../../core/json.js';
+import { READ_TIMEOUT_MS } from '../../core/limits.js';
+import { oneLine, quote } from '../../core/text.js';
+import { isVisibleTo, resourceUriOf } from '../../core/tool-meta.js';
+import { causesOf } from '../terminal.js';
+import type { ExampleCall } from './examples.js';
+import type { Redact } from './redact.js';
+
+export class Recorder {
+  /** The text of each recording, by its path. */
+  readonly files = new Map<string, string>();
+  readonly byServer = new Map<string, Recordings>();
+  readonly warnings: string[] = [];
+
+  readonly #adapter: McpAdapter;
+  readonly #redact: Redact;
+
+  constructor(adapter: McpAdapter, redact: Redact) {
+    this.#adapter = adapter;
+    this.#redact = redact;
+  }
+
+  async record(example: ExampleCall): Promise<void> {
+    const { label, server, tool, title, arguments: args } = example;
+    const recordings = this.byServer.get(server) ?? { calls: [], resources: [] };
+    this.byServer.set(server, recordings);
+    try {
+      const uri = resourceUriOf(tool);
+      if (uri && !recordings.resources.some((each) => each.uri === uri))
+        recordings.resources.push({
+          uri,
+          file: await this.#store(await this.#readApp(server, uri)),
+        });
+      const file = await this.#store(await this.#call(example));
+      recordings.calls.push({ tool: tool.name, title, arguments: args, file });
+    } catch (cause) {
+      throw new Error(`${label} failed: ${causesOf(cause)}`, { cause });
+    }
+  }
+
+  async #call({ server, tool, arguments: args }: ExampleCall): Promise<CallToolResult> {
+    const caller = isVisibleTo('model', tool) ? 'user' : 'app';
+    const result = await callThrough(
+      this.#adapter,
+      { server, name: tool.name, arguments: args },
+      { caller },
+    );
+    if (!result.isError) return result;
+    const texts = result.content.flatMap((block) => (block.type === 'text' ? [block.text] : []));
+    throw new Error(oneLine(texts.join(' ')) || 'The tool reported an error.');
+  }
+
+  /** Read as a frame reads it, so that a broken app fails here and not in front of a reader. */
+  async #readApp(server: string, uri: string): Promise<unknown> {
+    const { html, meta } = await withTimeout(
+      READ_TIMEOUT_MS,
+      `Server ${quote(server)}`,
+      undefined,
+      (signal) => AdapterCache.of(this.#adapter).app({ server, uri }, { signal }),
+    );
+    const domains = new Set(Object.values(asRecord(meta.csp)).flatMap(stringsIn));
+    if (domains.size)
+      this.warnings.push(
+        `The app ${quote(uri)} asks for ${[...domains].map(quote).join(', ')}, which these docs block.`,
+      );
+    return { contents: [{ uri, mimeType: APP_MIME_TYPE, text: html, _meta: { ui: meta } }] };
+  }
+
+  /** A file is named by its contents, so a browser may keep it for good. */
+  async #store(result: unknown): Promise<string> {
+    const text = `${JSON.stringify({ version: RECORDING_VERSION, result: this.#redact(result) })}\n`;
+    const file = `recordings/${(await sha256(text)).slice(0, 16)}.json`;
+    this.files.set(file, text);
+    return file;
+  }
+}

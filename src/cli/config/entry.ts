@@ -1,0 +1,42 @@
+// Reads one server's entry in the shape that most programs share. Other shapes are converted to it.
+import { z } from 'zod';
+import { asRecord } from '../../core/json.js';
+import type { ConfigFile } from './file.js';
+import { check } from './schema.js';
+import { readTarget, targetSchema } from './target.js';
+import { readToolRules } from './tool-rules.js';
+import type { ListedServer, ServerSettings, ToolFilter } from './types.js';
+import type { Expand } from './variables.js';
+
+const switchSchema = z.object({ disabled: z.boolean().nullish(), enabled: z.boolean().nullish() });
+
+/** Lists the servers of an object of entries by name, and skips those that are switched off. */
+export function listEntries(
+  entries: unknown,
+  read: (raw: unknown, id: string) => ServerSettings | undefined,
+): ListedServer[] {
+  return Object.entries(asRecord(entries)).map(([id, raw]) => ({
+    id,
+    read() {
+      const { disabled, enabled } = check(switchSchema, raw);
+      return disabled || enabled === false ? undefined : read(raw, id);
+    },
+  }));
+}
+
+/** `fileFilter` holds the rules for this server's tools that are outside its entry. */
+export function readEntry(
+  raw: unknown,
+  file: ConfigFile,
+  expand: Expand,
+  fileFilter?: ToolFilter,
+): ServerSettings {
+  const { policy, filters } = readToolRules(raw);
+  if (fileFilter) filters.push(fileFilter);
+  const settings: ServerSettings = {
+    target: readTarget(check(targetSchema, raw), file, expand),
+    policy,
+  };
+  if (filters.length) settings.allowsTool = (name) => filters.every((allows) => allows(name));
+  return settings;
+}

@@ -1,0 +1,43 @@
+// Turns the MCP configuration file of another program into a list of servers.
+import { ConfigError, openConfigFile, type ConfigFile, type Folders } from './file.js';
+import { readClaudeCode } from './programs/claude-code.js';
+import { readClaudeOrCursor, readVsCode } from './programs/common.js';
+import { readGemini } from './programs/gemini.js';
+import { readOpencode } from './programs/opencode.js';
+import { readWindsurf } from './programs/windsurf.js';
+import { readZed } from './programs/zed.js';
+import type { Config, ListedServer } from './types.js';
+
+export function readConfig(
+  path: string,
+  env: NodeJS.ProcessEnv = process.env,
+  folders: Folders = {},
+): Config {
+  const config: Config = { servers: [], problems: [] };
+  for (const { id, read } of listServers(openConfigFile(path, env, folders))) {
+    try {
+      const settings = read();
+      if (!settings) continue;
+      if (!id.trim()) throw new Error('it needs a name.');
+      if (config.servers.some((server) => server.id === id)) throw new Error('it is listed twice.');
+      config.servers.push({ id, ...settings });
+    } catch (error) {
+      config.problems.push(`Server ${JSON.stringify(id)} is left out: ${(error as Error).message}`);
+    }
+  }
+  return config;
+}
+
+/** Programs on one line use the same key, so the first that recognises the file reads it. */
+function listServers(file: ConfigFile): ListedServer[] {
+  const lists = [
+    readClaudeCode(file) ?? readGemini(file) ?? readWindsurf(file) ?? readClaudeOrCursor(file),
+    readOpencode(file) ?? readVsCode(file),
+    readZed(file),
+  ].filter((list) => list !== undefined);
+  if (lists.length) return lists.flat();
+  throw new ConfigError(
+    `${file.path} has no "mcpServers" or "servers" object of servers by name, ` +
+      `nor opencode's "mcp" or Zed's "context_servers".`,
+  );
+}

@@ -1,0 +1,65 @@
+// `mcp-web-components dev`: the catalog on a server that restarts when its files change.
+import { stripVTControlCharacters } from 'node:util';
+import { createHandler } from '../../adapters/http/handler.js';
+import type { DevFlags } from '../flags.js';
+import { listen, openBrowser } from '../listen.js';
+import { localHost, sendFile } from '../local-host.js';
+import { startServers } from '../servers/start.js';
+import { causesOf } from '../terminal.js';
+import { DevLog } from './log.js';
+import { DEV_PAGE } from './page/html.js';
+import { filesOf, watch } from './watch.js';
+
+export async function dev({ config: { servers, problems }, ...flags }: DevFlags): Promise<void> {
+  const log = new DevLog();
+  const { adapter, clients, stopping } = startServers(servers, {
+    onStderr(server, line) {
+      console.error(`[${server}] ${line}`);
+      log.line('stderr', server, stripVTControlCharacters(line));
+    },
+    onMessage: (server, way, message) => log.message(`${way} ${server}`, message),
+  });
+  function report(problem: string): void {
+    if (stopping.aborted) return;
+    console.error(problem);
+    log.line('error', 'host', problem);
+  }
+  const connectAll = (): Promise<unknown> =>
+    Promise.all(
+      servers.map(({ id }) =>
+        adapter.listTools({ server: id }).catch((error: unknown) => report(causesOf(error))),
+      ),
+    );
+
+  const watched = flags.watch ?? servers.flatMap(filesOf);
+  await watch(watched, report, async (path) => {
+    const text = `Restarting, because ${path} has changed.`;
+    console.log(text);
+    log.line('stderr', 'host', text);
+    await clients.close();
+    // A server that hangs as it starts must not hold up the restart that mends it.
+    void connectAll().then(() => {
+      for (const { id } of servers)
+        for (const kind of ['resources', 'prompts'] as const) clients.notify({ server: id, kind });
+      log.noteRestart();
+    });
+  });
+
+  // The page has no login. The handler refuses other origins, and `localHost` other host names.
+  const handler = createHandler({
+    adapter,
+    authorize: () => true,
+    onError: (error) => log.line('error', 'host', causesOf(error)),
+  });
+  const routes = localHost()
+    .all('/api/mcp/*', (c) => handler(c.req.raw))
+    .get('/log', (c) =>
+      c.json(log.since(c.req.query('since')), 200, { 'cache-control': 'no-store' }),
+    )
+    .get('/', (c) => sendFile(c, '.html', DEV_PAGE));
+  const url = await listen(routes, flags.port);
+  console.log(`Try it at ${url}`);
+  if (flags.open) openBrowser(url);
+  problems.forEach(report);
+  await connectAll();
+}
