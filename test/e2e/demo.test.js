@@ -27,6 +27,24 @@ async function playChat(page) {
   return frame;
 }
 
+for (const width of [1280, 320])
+  test(`at ${width} px the first screen has a running app, and a header that leads to the docs`, async (t) => {
+    const { page } = await openPage(t, browser, demo.url, { viewport: { width, height: 700 } });
+    await appIn(page.locator('.hero')).getByText('us-east').waitFor();
+    assert.ok((await page.locator('.hero mcp-app-frame').boundingBox()).y < 400);
+
+    await page.locator('#tools [part~=tool]').first().waitFor();
+    await page.evaluate(() => scrollTo(0, 300));
+    await page.locator('.top .name').focus();
+    const docs = page.getByRole('navigation').getByRole('link', { name: 'Docs' });
+    while (!(await docs.evaluate((link) => link.matches(':focus'))))
+      await page.keyboard.press('Tab');
+    assert.equal(await page.evaluate(() => scrollY), 300);
+    await page.keyboard.press('Enter');
+    await page.getByRole('link', { name: 'Concepts' }).last().click();
+    await page.getByRole('heading', { name: 'The parts' }).waitFor();
+  });
+
 test('the catalog runs the dashboard, its app-only tool, and a published app', async (t) => {
   const { page, problems } = await openPage(t, browser, demo.url);
   const catalog = page.locator('#tools');
@@ -125,7 +143,7 @@ test('the theme and the brand reach a running app', async (t) => {
 
 for (const [colorScheme, width] of [
   ['light', 1280],
-  ['dark', 360],
+  ['dark', 320],
 ]) {
   test(`the showcase fits and passes axe: ${colorScheme}, ${width} px`, async (t) => {
     const viewport = { width, height: 900 };
