@@ -1,6 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig, type UserConfig } from 'vite';
-import { chunksSideBySide, inlineScripts, sharedBy, staticPages } from './scripts/build-plugins.ts';
+import {
+  chunksSideBySide,
+  compactStyles,
+  inlineScripts,
+  sharedBy,
+  staticPages,
+} from './scripts/build-plugins.ts';
 
 type Manifest = Record<'dependencies' | 'peerDependencies', Record<string, string>>;
 
@@ -47,7 +53,11 @@ const library: UserConfig = {
 
 const bundle = (format: 'es' | 'iife'): UserConfig => ({
   define: format === 'iife' ? { 'import.meta.url': 'undefined' } : {},
-  plugins: [inlineScripts(), format === 'es' && [staticPages(), chunksSideBySide()]],
+  plugins: [
+    inlineScripts(),
+    compactStyles(),
+    format === 'es' && [staticPages(), chunksSideBySide()],
+  ],
   build: {
     outDir: 'dist/bundle',
     emptyOutDir: format === 'es',

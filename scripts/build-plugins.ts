@@ -23,6 +23,21 @@ export const inlineScripts = (): Plugin => ({
   },
 });
 
+/** A minifier leaves template literals alone, so this takes comments and indentation out of the kit's CSS. */
+export const compactStyles = (): Plugin => ({
+  name: 'compact-styles',
+  transform: {
+    filter: { id: /\/src\/.*styles\.ts$/ },
+    handler: (code) =>
+      code.replace(/css`[^`]*`/g, (sheet) =>
+        sheet
+          .replace(/\/\*[^]*?\*\//g, '')
+          .replace(/\s+/g, ' ')
+          .replace(/(?<=[{;,:]) | (?=[{}])/g, ''),
+      ),
+  },
+});
+
 export const staticPages = (): Plugin => ({
   name: 'static-pages',
   async generateBundle() {

@@ -10,9 +10,8 @@ import { exampleArguments } from '../schema/example.js';
 import { quote } from '../text.js';
 import { resourceUriOf } from '../tool-meta.js';
 import { UserScope, type ScopeChange } from '../user-scope.js';
-import { runCommand, type Command } from './commands.js';
+import type { Command } from './commands.js';
 import { META_TOOLS } from './meta-definitions.js';
-import { callMetaTool } from './meta-tools.js';
 import {
   DEFAULT_INSTRUCTION,
   USAGE,
@@ -39,6 +38,9 @@ const DEFAULT_SEARCH_LIMIT = 10;
 
 const loadCallTool = onDemand('callTool', () => import('./call.js'));
 const loadSearchIndex = onDemand('SearchIndex', () => import('./search.js'));
+// A page that only lists tools needs none of what a model uses.
+const loadRunCommand = onDemand('runCommand', () => import('./commands.js'));
+const loadCallMetaTool = onDemand('callMetaTool', () => import('./meta-tools.js'));
 
 /** All that a catalog knows of one user's servers. */
 interface UserTools {
@@ -165,6 +167,7 @@ export class ToolCatalog {
 
   /** Runs `@tools list`, `@tools describe NAME` or `@tools search WORDS`. */
   async run(command: Command): Promise<string> {
+    const runCommand = await loadRunCommand();
     return runCommand(this, command, this.#instruction);
   }
 
@@ -196,6 +199,7 @@ export class ToolCatalog {
     args?: JsonObject | string,
     options: CatalogCallOptions = {},
   ): Promise<MetaOutcome> {
+    const callMetaTool = await loadCallMetaTool();
     return callMetaTool(this, name, args, options);
   }
 
