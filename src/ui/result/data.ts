@@ -26,8 +26,10 @@ export async function resultRendition(
   await pace();
   const { value, repeats, mayBeRounded } = data;
   const view = value === undefined ? undefined : new DataView(value, schema, onChange);
+  const json = view && JSON.stringify(value, null, 2);
+  await pace();
   return {
-    value,
+    json,
     repeats,
     render: (t) =>
       html`${view?.render(t)}${mayBeRounded ? html`<p class="warning">${t('mayBeRounded')}</p>` : nothing}`,

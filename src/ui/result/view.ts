@@ -101,7 +101,7 @@ export class ResultView {
       ${isError ? html`<strong>${t('toolError')}</strong>` : nothing}
       ${shown.map((block) => this.#block(block, t))}
       ${shown.length < blocks.length ? this.#more(content, t) : nothing}
-      ${this.#data(result, data, t)}
+      ${this.#data(result, whole, t)}
       ${content.length || isStructured ? nothing : html`<p class="muted">${t('emptyResult')}</p>`}
     </div>`;
   }
@@ -117,10 +117,17 @@ export class ResultView {
     }
   }
 
-  #data(result: CallToolResult, data: ResultRendition | undefined, t: Translate): unknown {
-    if (data?.value !== undefined)
-      return this.#withSource(data, 'rawJson', this.#jsonView(data.value, t), t);
-    if (data || !hasOwnData(result)) return nothing;
+  #data(
+    result: CallToolResult,
+    data: ResultRendition | 'loading' | undefined,
+    t: Translate,
+  ): unknown {
+    if (typeof data === 'object') {
+      const source = data.json && this.#verbatim(data, data.json, 'result.json', t);
+      return source ? this.#withSource(data, 'rawJson', source, t) : nothing;
+    }
+    // Printing large data takes a while, and there is text to show until its view has loaded.
+    if (!hasOwnData(result) || (data === 'loading' && result.content.length)) return nothing;
     return html`<details class="original" ?open=${!result.content.length}>
       <summary class="muted">${t('rawJson')}</summary>
       ${this.#jsonView(result.structuredContent, t)}
