@@ -61,7 +61,7 @@ test('no built file uses a ResizeObserver', () => {
 
 test('the manifest describes all of the API', () => {
   const { modules } = JSON.parse(readFileSync(join(ROOT, 'custom-elements.json'), 'utf8'));
-  assert.equal(modules.length, 3);
+  assert.equal(modules.length, 4);
   for (const { path, declarations } of modules) {
     const [element] = declarations;
     const kinds = ['attributes', 'members', 'events', 'slots', 'cssParts', 'cssProperties'];
