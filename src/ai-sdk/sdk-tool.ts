@@ -70,7 +70,10 @@ export function sdkTool<Input>(behaviour: Behaviour<Input>, options: RunOptions)
     }),
     // The AI SDK now prefers an option of `streamText`, but one that is forgotten would run everything.
     needsApproval: (input: Input) => !!needsApproval?.(input),
-    execute: (input: Input, { abortSignal, toolCallId, messages }): AsyncIterable<ToolOutput> =>
+    execute: (
+      input: Input,
+      { abortSignal, toolCallId, messages = [] },
+    ): AsyncIterable<ToolOutput> =>
       callOutputs(async (report) => {
         try {
           await claimApproval(toolCallId, messages, options.store);

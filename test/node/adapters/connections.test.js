@@ -210,7 +210,8 @@ describe('the sessionless protocol', () => {
       [null, undefined],
     ]) {
       await call('echo', undefined, { in: { value } });
-      assert.equal(remote.headers.at(-1)['mcp-param-value'], header);
+      const sent = remote.headers.findLast((each) => each['mcp-method'] === 'tools/call');
+      assert.equal(sent['mcp-param-value'], header);
     }
   });
 });
