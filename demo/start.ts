@@ -2,10 +2,10 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import {
-  causesOf,
   fail,
   listen,
   loadConfig,
+  messageOf,
   openBrowser,
   readPort,
   shouldOpen,
@@ -48,7 +48,7 @@ function readFlags(): { config?: string; project?: string; port?: number; open: 
       open: shouldOpen(values),
     };
   } catch (error) {
-    fail(`${causesOf(error)}\n\n${USAGE}`);
+    fail(`${messageOf(error)}\n\n${USAGE}`);
   }
 }
 
@@ -78,7 +78,7 @@ for (const { id } of servers) {
     () => console.log(`Server "${id}" is ready.`),
     (error: unknown) => {
       const cause = error instanceof Error && error.cause ? error.cause : error;
-      if (!stopping.aborted) console.error(`Server "${id}" did not start: ${causesOf(cause)}`);
+      if (!stopping.aborted) console.error(`Server "${id}" did not start: ${messageOf(cause)}`);
     },
   );
 }

@@ -4,7 +4,7 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import type { Context, Hono } from 'hono';
 import type { McpAdapter } from 'mcp-web-components';
 import { createHandler } from 'mcp-web-components/server';
-import { causesOf, localHost, sendFile } from '#cli';
+import { withCause, localHost, sendFile } from '#cli';
 import { createDemoServer } from '../server/server.ts';
 import { exampleFiles, pageScript } from './builds.ts';
 import { chatExample } from './chat-example.ts';
@@ -18,7 +18,7 @@ const DEMO = new URL('../', import.meta.url);
 
 export function createRoutes(adapter: McpAdapter, problems: string[]): Hono {
   const routes = localHost();
-  const onError = (error: unknown): void => console.error(causesOf(error));
+  const onError = (error: unknown): void => console.error(withCause(error));
   // #region handler
   const handler = createHandler({
     adapter,

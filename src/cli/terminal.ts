@@ -1,9 +1,11 @@
 import { messageOf } from '../core/errors.js';
 
-/** A failure and its causes on one line, without the stack traces that would bury them. */
-export function causesOf(error: unknown): string {
+/** A failure and its cause on one line. A deeper cause may quote a response with a key in it. */
+export function withCause(error: unknown): string {
   const [message, cause] = [messageOf(error), error instanceof Error && error.cause];
-  return cause && !message.includes(messageOf(cause)) ? `${message} (${causesOf(cause)})` : message;
+  return cause && !message.includes(messageOf(cause))
+    ? `${message} (${messageOf(cause)})`
+    : message;
 }
 
 export function fail(error: unknown): never {

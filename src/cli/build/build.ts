@@ -7,7 +7,7 @@ import { oneLine } from '../../core/text.js';
 import type { BuildFlags } from '../flags.js';
 import { stopServers } from '../servers/process-group.js';
 import { startServers } from '../servers/start.js';
-import { causesOf } from '../terminal.js';
+import { withCause } from '../terminal.js';
 import { connectSettings } from './connect-text.js';
 import { readExamples, resolveExamples } from './examples.js';
 import { lastBuildIn, writeFolder } from './folder.js';
@@ -66,6 +66,6 @@ async function listAll(adapter: McpAdapter, stderr: string[]): Promise<Snapshot>
   } catch (cause) {
     const line = stderr.find((each) => /^\S*(error|exception)/i.test(each)) ?? stderr.at(-1);
     const said = line ? ` The server said: ${oneLine(stripVTControlCharacters(line), 200)}` : '';
-    throw new Error(causesOf(cause) + said, { cause });
+    throw new Error(withCause(cause) + said, { cause });
   }
 }

@@ -11,7 +11,7 @@ import { asRecord, stringsIn } from '../../core/json.js';
 import { READ_TIMEOUT_MS } from '../../core/limits.js';
 import { oneLine, quote } from '../../core/text.js';
 import { isVisibleTo, resourceUriOf } from '../../core/tool-meta.js';
-import { causesOf } from '../terminal.js';
+import { withCause } from '../terminal.js';
 import type { ExampleCall } from './examples.js';
 import type { Redact } from './redact.js';
 
@@ -43,7 +43,7 @@ export class Recorder {
       const file = await this.#store(await this.#call(example));
       recordings.calls.push({ tool: tool.name, title, arguments: args, file });
     } catch (cause) {
-      throw new Error(`${label} failed: ${causesOf(cause)}`, { cause });
+      throw new Error(`${label} failed: ${withCause(cause)}`, { cause });
     }
   }
 

@@ -5,7 +5,7 @@ import type { DevFlags } from '../flags.js';
 import { listen, openBrowser } from '../listen.js';
 import { localHost, sendFile } from '../local-host.js';
 import { startServers } from '../servers/start.js';
-import { causesOf } from '../terminal.js';
+import { withCause } from '../terminal.js';
 import { DevLog } from './log.js';
 import { DEV_PAGE } from './page/html.js';
 import { filesOf, watch } from './watch.js';
@@ -27,7 +27,7 @@ export async function dev({ config: { servers, problems }, ...flags }: DevFlags)
   const connectAll = (): Promise<unknown> =>
     Promise.all(
       servers.map(({ id }) =>
-        adapter.listTools({ server: id }).catch((error: unknown) => report(causesOf(error))),
+        adapter.listTools({ server: id }).catch((error: unknown) => report(withCause(error))),
       ),
     );
 
@@ -49,7 +49,7 @@ export async function dev({ config: { servers, problems }, ...flags }: DevFlags)
   const handler = createHandler({
     adapter,
     authorize: () => true,
-    onError: (error) => log.line('error', 'host', causesOf(error)),
+    onError: (error) => log.line('error', 'host', withCause(error)),
   });
   const routes = localHost()
     .all('/api/mcp/*', (c) => handler(c.req.raw))
