@@ -356,7 +356,7 @@ takes<React.JSX.IntrinsicElements['mcp-app-frame']>()(frameTag);
 takes<React.JSX.IntrinsicElements['mcp-tool-catalog']>()(catalogTag);
 
 declare const vueFrame: InstanceType<typeof VueKit.McpAppFrame>;
-declare const vueCatalog: InstanceType<typeof VueKit.McpToolCatalog>;
+export declare const vueCatalog: InstanceType<typeof VueKit.McpToolCatalog>;
 takes<typeof vueFrame.$props>()(allFrameProps);
 takes<typeof vueFrame.$props>()(card);
 takes<typeof vueCatalog.$props>()(allCatalogProps);
