@@ -1,3 +1,4 @@
+import { sentenceFor } from '../effect.js';
 import { messageOf } from '../errors.js';
 import { asString, type JsonObject } from '../json.js';
 import { exampleArguments } from '../schema/example.js';
@@ -15,7 +16,7 @@ function strayKeysProblem({ name, arguments: given, ...stray }: JsonObject): str
   if (!Object.keys(stray).length) return undefined;
   const read = readArguments(given);
   const mended = { name, arguments: { ...stray, ...('args' in read ? read.args : {}) } };
-  return `Nothing was run. Put the tool's parameters inside "arguments": call_tool ${jsonLine(mended)}`;
+  return `${sentenceFor('not-sent')} Put the tool's parameters inside "arguments": call_tool ${jsonLine(mended)}`;
 }
 
 export async function callMetaTool(
