@@ -324,7 +324,7 @@ export class McpAppFrame extends StyledElement {
     const user = this.#user.current;
     const content = user.view.render({
       frame: this.#frame,
-      settings: this.#settings,
+      settings: this.#frame.settings,
       mode: this.#mode,
       scheme,
       needsBackdrop: scheme !== (this.#pageTheme.scheme ?? scheme),
@@ -385,7 +385,7 @@ export class McpAppFrame extends StyledElement {
     const adapter = adapterOf(this);
     this.#user.follow(adapter);
     this.#adapterUse.hold(adapter, connectionSettingsOf(this));
-    this.#frame.apply(this.#settings);
+    this.#frame.apply(this.#settingsFor(adapter));
     return this.#frame;
   }
 
@@ -393,9 +393,9 @@ export class McpAppFrame extends StyledElement {
     return this.#user.current.frame;
   }
 
-  get #settings(): FrameSettings {
+  #settingsFor(adapter: McpAdapter | undefined): FrameSettings {
     return {
-      adapter: adapterOf(this),
+      adapter,
       holder: this.#adapterUse.holder,
       name: {
         server: this.server || undefined,
@@ -419,7 +419,7 @@ export class McpAppFrame extends StyledElement {
       },
       handshakeTimeout: pixels(this.handshakeTimeout),
       ...this.#heights,
-      displayMode: DISPLAY_MODES.find((mode) => mode === this.displayMode) ?? 'inline',
+      displayMode: this.#wantedMode,
       hostContext: this.hostContext,
       hostInfo: { ...KIT_INFO, ...this.hostInfo },
       t: translator(this.strings),
@@ -450,9 +450,13 @@ export class McpAppFrame extends StyledElement {
     return asScheme(this.theme) ?? asScheme(this.hostContext?.theme) ?? this.#pageTheme.scheme;
   }
 
+  get #wantedMode(): DisplayMode {
+    return DISPLAY_MODES.find((mode) => mode === this.displayMode) ?? 'inline';
+  }
+
   /** Only an app can float over the page. */
   get #mode(): DisplayMode {
-    return this.#frame.app.isPresent ? this.#settings.displayMode : 'inline';
+    return this.#frame.app.isPresent ? this.#wantedMode : 'inline';
   }
 
   get #connection(): AppConnection {

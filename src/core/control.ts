@@ -4,6 +4,9 @@ import type { Emitter } from './emitter.js';
 import type { McpUiError } from './errors.js';
 import { OPERATION_NAMES, type OperationMethods } from './operations.js';
 
+/** `sign-in`: the same user has new credentials, so what was refused is worth asking for again. */
+export type ScopeChange = 'user' | 'sign-in';
+
 export type AuthMethod = 'oauth' | 'bearer';
 
 export interface AuthSettings {
@@ -96,7 +99,7 @@ export interface Example {
 export interface AdapterControl {
   readonly backend?: BackendControl;
   /** Ends what was opened with the last credentials: a session, or a stream of notices. */
-  reconnect(): void;
+  reconnect(change?: ScopeChange): void;
   configure?(settings: ConnectionSettings): void;
   readonly signIn?: SignIn;
   readonly combined?: CombinedRequests;

@@ -24,6 +24,11 @@ export class Emitter<T> {
     };
   }
 
+  /** Keeps the source running, for its other effects, until the returned function is called. */
+  keepRunning(): () => void {
+    return this.subscribe(() => {});
+  }
+
   /** The next value. If the signal aborts first, it rejects and leaves no listener behind. */
   next(signal?: AbortSignal): Promise<T> {
     let unsubscribe: (() => void) | undefined;

@@ -140,3 +140,7 @@ export const toPublicError = (error: unknown): McpUiError =>
         cause: error,
         effect: toUiError(error).effect,
       });
+
+/** JSON-RPC's codes, for `rpcCode`. */
+export const METHOD_NOT_FOUND = -32601;
+export const INTERNAL_ERROR = -32603;

@@ -2,12 +2,11 @@
 // reach the second. So whoever keeps a user's data keeps it in one object, and replaces that object
 // when the scope says that the user has changed.
 import type { McpAdapter } from './adapter.js';
-import { controlOf, rootOf } from './control.js';
+import { controlOf, rootOf, type ScopeChange } from './control.js';
 import { absoluteUrl } from './url.js';
 import { WeakList } from './weak-list.js';
 
-/** `sign-in`: the same user has new credentials, so what was refused is worth asking for again. */
-export type ScopeChange = 'user' | 'sign-in';
+export type { ScopeChange };
 
 interface Registry {
   byRoot: WeakMap<McpAdapter, UserScope>;
@@ -40,8 +39,8 @@ export class UserScope {
   }
 
   readonly root: McpAdapter;
-  /** A key to cache under. It is another object for each user, and after each sign-in. */
-  credentials: object = {};
+  /** It is another object for each user, and after each sign-in. */
+  cacheKey: object = {};
 
   readonly #watchers = new WeakList<(change: ScopeChange) => void>();
 
@@ -72,8 +71,8 @@ export class UserScope {
   }
 
   #announce(change: ScopeChange): void {
-    this.credentials = {};
-    controlOf(this.root)?.reconnect();
+    this.cacheKey = {};
+    controlOf(this.root)?.reconnect(change);
     for (const watcher of this.#watchers.members) watcher(change);
   }
 }

@@ -67,7 +67,7 @@ export class ToolLookup {
         onOutcome: (outcome) => this.#apply(outcome, server),
       });
       // The cache hears of changes only while somebody listens.
-      const stopListening = cache.changes.subscribe(() => {});
+      const stopListening = cache.changes.keepRunning();
       onAbort(signal, stopListening);
       onAbort(signal, () => observer.stop());
       await observer.read(maxAgeMs);

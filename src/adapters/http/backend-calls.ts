@@ -3,7 +3,7 @@ import type { Progress } from '@modelcontextprotocol/client';
 import type { CallOptions } from '../../core/adapter.js';
 import { childOf, onAbort } from '../../core/async.js';
 import { KIT_STATE, isInputRequired, isWithdrawal } from '../../core/call/input.js';
-import { insist } from '../../core/call/insist.js';
+import { retryUntilDelivered } from '../../core/call/deliver.js';
 import { expectResult } from '../../core/clean.js';
 import { isEffect, mayBeUndelivered } from '../../core/effect.js';
 import { isRefusal, toUiError, type CallEffect } from '../../core/errors.js';
@@ -39,7 +39,7 @@ export class BackendCalls {
     if (isWithdrawal(params)) {
       // It is short, so it need not wait its turn behind other calls.
       const body = { ...params, caller: options.caller };
-      return insist(
+      return retryUntilDelivered(
         (signal) => this.#backend.exchange('tool-call', { body, signal }, resultOf),
         isFinal,
       );
@@ -100,7 +100,7 @@ export class BackendCalls {
       if (answer.isUnknown) throw new Error('The call has not reached this instance.');
       return answer.effect;
     };
-    const effect = await insist(attempt, isFinal).catch(() => undefined);
+    const effect = await retryUntilDelivered(attempt, isFinal).catch(() => undefined);
     return isEffect(effect) ? effect : 'may-have-run';
   }
 

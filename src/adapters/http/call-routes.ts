@@ -76,7 +76,7 @@ export class CallRoutes {
     if (!outcome) return { isUnknown: true };
     if ('error' in outcome) return { effect: requestEffect(decodeError(outcome)) };
     if (!isInputRequired(outcome.result)) return { effect: 'ended' };
-    // The question crossed the cancel, so the page will never answer it.
+    // The server asked just as the page cancelled, so nobody will answer.
     return { effect: await this.#withdraw(outcome.result.requestState) };
   }
 

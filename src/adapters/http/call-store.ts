@@ -1,8 +1,7 @@
 import { withTimeout } from '../../core/async.js';
+import type { Answer } from '../../core/call/input.js';
 
 const STORE_TIMEOUT_MS = 10_000;
-
-type Answer<T> = T | Promise<T>;
 
 /**
  * Where the handler remembers its calls. Instances that share one, such as Redis, do not run a

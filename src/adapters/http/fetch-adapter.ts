@@ -22,6 +22,7 @@ export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions
   const backend = new Backend(baseUrl, options);
   const notices = new BackendNotices(backend);
   const calls = new BackendCalls(backend);
+  const signedIn = new Set<string>();
 
   const perform: Performer = async (name, params, options = {}) => {
     const { route } = OPERATIONS[name];
@@ -43,13 +44,16 @@ export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions
     subscribe: (listener) => notices.changes.subscribe(listener),
   };
   return withControl(adapter, {
-    reconnect: () => notices.restart(),
+    reconnect(change) {
+      if (change === 'user') signedIn.clear();
+      notices.restart();
+    },
     serversOutdated: notices.serversOutdated,
     answerQuestion: (id, answer, signal) => backend.lookUp('answer', { id, answer }, signal),
     backend: {
       ask: (route, sent) => backend.exchange(route as Route, sent, jsonOf<never>),
       noteChange: (server) => notices.announce(server),
-      signedIn: new Set(),
+      signedIn,
     },
     combined: {
       methods,

@@ -228,9 +228,10 @@ async function sendOnce(
   const params = declaredParams('callTool', call.params);
   const { headerParams, needsTask } = needsOf(client, call.params.name) ?? {};
   // If the page has handlers of its own, the SDK puts a newer server's questions to those.
-  const isOurs = isModern(client) && !INPUT_METHODS.some((method) => hasHandler(client, method));
+  const kitAnswersQuestions =
+    isModern(client) && !INPUT_METHODS.some((method) => hasHandler(client, method));
   if (isModern(client)) client.acceptResultType('tools/call', 'task');
-  if (isOurs)
+  if (kitAnswersQuestions)
     params._meta = { ...asRecord(params._meta), [CAPABILITIES_KEY]: capabilitiesFor(client, call) };
   if (needsTask) params.task = { ttl: TASK_TTL_MS };
   const marked = QuestionRouter.of(client).knowsOrigins ? { [CALL_HEADER]: call.id } : undefined;
@@ -241,7 +242,7 @@ async function sendOnce(
   const answer = send(client, 'tools/call', params, {
     signal: request.signal,
     headers: headerParams ? headersFor(headerParams, params.arguments) : marked,
-    allowInputRequired: isOurs && call.accepts.length > 0,
+    allowInputRequired: kitAnswersQuestions && call.accepts.length > 0,
     // Progress is always asked for, since it is what keeps a long call from timing out.
     onprogress(progress) {
       hasProgress = true;
@@ -279,7 +280,7 @@ async function sendOnce(
   } catch (error) {
     const effect = requestEffect(failureOf(link.id, error, true, client));
     // The SDK may have gone through rounds of its own before the request that was refused.
-    const mayHaveBegun = effect === 'not-sent' && isModern(client) && !isOurs;
+    const mayHaveBegun = effect === 'not-sent' && isModern(client) && !kitAnswersQuestions;
     if (!request.signal.aborted && !mayHaveBegun) call.effect = effect;
     throw error;
   } finally {

@@ -1,7 +1,7 @@
 import type { CallParams, ChangeNotice, RequestOptions, ServerInfo } from '../../core/adapter.js';
 import { abortable } from '../../core/async.js';
 import { isListKind, noticeKindOf } from '../../core/cache/list-loader.js';
-import { McpUiError } from '../../core/errors.js';
+import { METHOD_NOT_FOUND, McpUiError } from '../../core/errors.js';
 import { asRecord } from '../../core/json.js';
 import { operationOf, resultIfUnknown, type Performer } from '../../core/operations.js';
 import { quote } from '../../core/text.js';
@@ -10,8 +10,6 @@ import { isModern } from './client.js';
 import { QuestionRouter } from './question-router.js';
 import { lookUp } from './requests.js';
 import { ServerLink, type LinkSource } from './server-link.js';
-
-const METHOD_NOT_FOUND = -32601;
 
 /** Sends each of an adapter's operations to the right server. */
 export class ClientPool {

@@ -1,5 +1,5 @@
 // One connected client, and the requests that are under way on it.
-import { abortable } from '../../core/async.js';
+import { within } from '../../core/async.js';
 import { Emitter } from '../../core/emitter.js';
 import { McpUiError, messageOf } from '../../core/errors.js';
 import { asRecord } from '../../core/json.js';
@@ -79,8 +79,7 @@ export class OwnedConnection {
     // An HTTP session stays on its server until the client deletes it.
     const { terminateSession } = asRecord(transport);
     if (typeof terminateSession === 'function') {
-      const goodbye = (terminateSession.call(transport) as Promise<void>).catch(() => {});
-      await abortable(goodbye, AbortSignal.timeout(GOODBYE_MS)).catch(() => {});
+      await within(GOODBYE_MS, terminateSession.call(transport) as Promise<void>);
     }
     await this.#client.close();
   }

@@ -2,7 +2,7 @@
 // lost. This stands in front of a transport's `send`, repeats both, and reports how they fared.
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { within } from '../../core/async.js';
-import { insist } from '../../core/call/insist.js';
+import { retryUntilDelivered } from '../../core/call/deliver.js';
 import { asRecord } from '../../core/json.js';
 
 /** How long a cancel waits for its call to reach the server, so that it does not arrive first. */
@@ -65,7 +65,7 @@ export class Deliveries {
     const onLost = method === undefined && this.#answers.get(id);
     if (!onLost) return send();
     this.#answers.delete(id);
-    return insist(send, isFinal).catch(onLost);
+    return retryUntilDelivered(send, isFinal).catch(onLost);
   }
 
   #sendCall(id: unknown, send: () => Promise<void>): Promise<void> {
@@ -80,7 +80,7 @@ export class Deliveries {
     const taken = sending?.then(() => true);
     const isTaken = !taken || !!(await within(CALL_ARRIVAL_MS, taken));
     const isSessionless = 'terminateSession' in this.#transport && !this.#transport.sessionId;
-    return insist(send, isFinal).then(
+    return retryUntilDelivered(send, isFinal).then(
       () => isTaken && !isSessionless,
       () => false,
     );

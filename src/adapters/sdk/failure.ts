@@ -1,5 +1,5 @@
 // Turns what either SDK throws into the kit's errors, by class, code and status.
-import { isUiError, messageOf, type McpUiError } from '../../core/errors.js';
+import { INTERNAL_ERROR, isUiError, messageOf, type McpUiError } from '../../core/errors.js';
 import { asRecord, asString } from '../../core/json.js';
 import { quote } from '../../core/text.js';
 import {
@@ -15,7 +15,6 @@ import {
 } from '../network/fault.js';
 import { isClosed, type SdkClient } from './client.js';
 
-const INTERNAL_ERROR = -32603;
 /** SDK v1 reports a closed connection and a timeout in the shape of a server's answer. */
 const V1_CLOSED = -32000;
 const V1_TIMEOUT = -32001;

@@ -55,7 +55,7 @@ export class ClientNotices {
   /** Runs a call with the session's stream open, since some servers send their questions there. */
   async during<T>(call: () => Promise<T>): Promise<T> {
     if (!this.#hasSessionStream) return call();
-    const unsubscribe = this.changes.subscribe(() => {});
+    const unsubscribe = this.changes.keepRunning();
     try {
       return await (this.#stream?.during(call) ?? call());
     } finally {

@@ -2,6 +2,7 @@
 // the question where it cannot be sure, because a wrong guess could show it to another user.
 import { onAbort, within } from '../../core/async.js';
 import { INPUT_KINDS } from '../../core/call/input.js';
+import { METHOD_NOT_FOUND } from '../../core/errors.js';
 import { asRecord } from '../../core/json.js';
 import { warnOnce } from '../../core/warn.js';
 import type { SdkClient } from './client.js';
@@ -9,7 +10,6 @@ import { Deliveries } from './deliveries.js';
 import { faultOf } from './failure.js';
 import type { HeldCall, ServerRequest } from './held-call.js';
 
-const METHOD_NOT_FOUND = -32601;
 const RELATED_TASK = 'io.modelcontextprotocol/related-task';
 /** How long a question waits for other users' reads and cancels to end, which shows that it is not theirs. */
 const OTHERS_WAIT_MS = 2_000;

@@ -93,7 +93,7 @@ export class ServerLink {
     signal: AbortSignal | undefined,
     work: (client: SdkClient, signal: AbortSignal, owned?: OwnedConnection) => Promise<T>,
     onQueued?: (isQueued: boolean) => void,
-    survived: string[] = [],
+    retriedFor: string[] = [],
   ): Promise<T> {
     const isCall = kind === 'call' || kind === 'call-that-may-ask';
     let live: Live | undefined;
@@ -117,9 +117,9 @@ export class ServerLink {
       const error = failureOf(this.id, fault, isCall, live?.client, this.isUsersOwn);
       if (isLost) void live?.owned?.retire();
       const isSafe = isLost || (!isCall && TRANSIENT.includes(error.reason ?? ''));
-      const mishap = isLost ? 'session' : 'connection';
-      if (!isSafe || !live?.owned || survived.includes(mishap)) throw error;
-      return this.use(kind, signal, work, onQueued, [...survived, mishap]);
+      const failureKind = isLost ? 'session' : 'connection';
+      if (!isSafe || !live?.owned || retriedFor.includes(failureKind)) throw error;
+      return this.use(kind, signal, work, onQueued, [...retriedFor, failureKind]);
     }
   }
 

@@ -2,8 +2,15 @@
 // lost one is, and the call that began the task never is.
 import { abortable, childOf, pause } from '../../core/async.js';
 import { INPUT_KINDS, KIT_STATE, needsInput, type InputRequired } from '../../core/call/input.js';
-import { insist } from '../../core/call/insist.js';
-import { type McpUiError, errorFor, isRefusal, isUiError, toUiError } from '../../core/errors.js';
+import { retryUntilDelivered } from '../../core/call/deliver.js';
+import {
+  INTERNAL_ERROR,
+  type McpUiError,
+  errorFor,
+  isRefusal,
+  isUiError,
+  toUiError,
+} from '../../core/errors.js';
 import { asRecord, asString, type JsonObject } from '../../core/json.js';
 import { oneLine, quote } from '../../core/text.js';
 import { isClosed, send, type SdkClient } from './client.js';
@@ -22,7 +29,6 @@ const POLL_MS = { min: 100, usual: 1_000, max: 300_000 };
 const MAX_RETRY_DELAY_MS = 10_000;
 const POLL_TIMEOUT_MS = 15_000;
 const GIVE_UP_MS = 120_000;
-const INTERNAL_ERROR = -32603;
 const FINAL_STATUSES: unknown[] = ['completed', 'failed', 'cancelled'];
 const STATUSES = ['working', 'input_required', ...FINAL_STATUSES];
 
@@ -63,15 +69,15 @@ export class Task {
   }
 
   async cancel(): Promise<void> {
-    const refusal = await this.#insistOn('tasks/cancel').then(() => undefined, toUiError);
+    const refusal = await this.#deliver('tasks/cancel').then(() => undefined, toUiError);
     if (refusal && refusal.rpcCode === undefined) return;
     // The task may have been over already. An older server then refuses, but a newer one does not.
-    const { status } = asRecord(await this.#insistOn('tasks/get').catch(() => undefined));
+    const { status } = asRecord(await this.#deliver('tasks/get').catch(() => undefined));
     if (status === 'completed' || status === 'failed') this.#call.effect = 'ended';
     else if (!refusal || status === 'cancelled') this.#call.effect = 'cancelled';
   }
 
-  #insistOn(method: string): Promise<unknown> {
+  #deliver(method: string): Promise<unknown> {
     const request = (client: SdkClient, signal: AbortSignal): Promise<unknown> =>
       send(client, method, { taskId: this.#taskId }, { signal });
     // After a sign-out, only the connection that began the task still has the user's token.
@@ -88,7 +94,7 @@ export class Task {
       }
       return this.#link.use('read', signal, request);
     };
-    return insist(attempt, (error) => !isTransient(error));
+    return retryUntilDelivered(attempt, (error) => !isTransient(error));
   }
 
   /** Protocol 2025-11-25. `tasks/result` waits for the end, and carries any question until then. */

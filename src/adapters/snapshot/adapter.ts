@@ -32,11 +32,11 @@ export function snapshotAdapter(data: unknown, { live }: SnapshotAdapterOptions 
 
 /** For `snapshot-url`. The file is fetched on first use, and again after a failure or for a new user. */
 export function remoteSnapshotAdapter(url: string, live: McpAdapter | undefined): McpAdapter {
-  let last: { credentials: object; loading: Promise<Snapshot> } | undefined;
+  let last: { cacheKey: object; loading: Promise<Snapshot> } | undefined;
   function load(): Promise<Snapshot> {
-    const { credentials } = UserScope.of(adapter);
-    if (last?.credentials !== credentials) {
-      last = { credentials, loading: download(url).then(readSnapshot) };
+    const { cacheKey } = UserScope.of(adapter);
+    if (last?.cacheKey !== cacheKey) {
+      last = { cacheKey, loading: download(url).then(readSnapshot) };
       last.loading.catch(() => (last = undefined));
     }
     return last.loading;

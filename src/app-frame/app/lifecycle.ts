@@ -270,10 +270,7 @@ export class AppLifecycle {
   #showPlain(target: Target, signal: AbortSignal): void {
     this.#enter({ phase: 'plain', target });
     // The cache gets notices only while it has a subscriber, and a plain tool has no app to be one.
-    onAbort(
-      signal,
-      AdapterCache.of(target.adapter).changes.subscribe(() => {}),
-    );
+    onAbort(signal, AdapterCache.of(target.adapter).changes.keepRunning());
     if (target.tool?._meta?.['openai/outputTemplate']) {
       const text =
         "This tool's UI is for ChatGPT's Apps SDK (openai/outputTemplate), so its plain result is shown. An MCP App needs _meta.ui.resourceUri.";

@@ -242,7 +242,7 @@ export class AppSession {
           this.#showStatic(message.height),
         );
       case 'escape':
-        // An app can fake this key, to move a question.
+        // Not while a dialog is open: an app could fake the key, to shift its buttons under the pointer.
         if (!isLayoutHeld(this.#sandbox.iframe)) this.#listener.onDisplayMode('inline');
         return;
       case 'blocked':

@@ -43,7 +43,7 @@ export class AdapterCache {
     return () => stops.forEach((stop) => stop?.());
   });
 
-  readonly #byCredentials = new WeakMap<object, Entries>();
+  readonly #byCacheKey = new WeakMap<object, Entries>();
 
   private constructor(adapter: McpAdapter) {
     this.adapter = adapter;
@@ -98,20 +98,22 @@ export class AdapterCache {
 
   /** Another user, or another sign-in, starts with an empty cache. */
   #entries(): Entries {
-    const { credentials } = UserScope.of(this.adapter);
-    if (!this.#byCredentials.has(credentials)) {
+    const { cacheKey } = UserScope.of(this.adapter);
+    if (!this.#byCacheKey.has(cacheKey)) {
       const lists: Entries['lists'] = new Map();
       const load: Loader<ServerInfo[]> = async ({ signal }) => ({
         value: cleanServers(await this.clearIfRefused(this.adapter.listServers({ signal }))),
       });
-      this.#byCredentials.set(credentials, {
+      this.#byCacheKey.set(cacheKey, {
         // A server says who it is with its first list, so the servers are read again after those.
-        servers: new CachedValue(load, () => [...lists.values()].some((list) => list.isDueSoon)),
+        servers: new CachedValue(load, () =>
+          [...lists.values()].some((list) => list.hasRecentLoad),
+        ),
         lists,
         apps: new BoundedCache(MAX_HTML_CACHE_BYTES, ({ html }) => html.length * 2),
       });
     }
-    return this.#byCredentials.get(credentials)!;
+    return this.#byCacheKey.get(cacheKey)!;
   }
 
   #invalidate({ server, kind }: ChangeNotice): void {

@@ -7,7 +7,7 @@ import type { Loaded } from './reuse.js';
 /** Two, so that one hung load does not hold back the newest value. */
 const MAX_LOADS = 2;
 /** A load that is younger than this is waited for, so that the next one covers more changes. */
-const DUE_SOON_MS = 1_000;
+const RECENT_LOAD_MS = 1_000;
 
 /**
  * Stands for an element or catalog that uses cached values, and aborts when it stops. A private
@@ -65,7 +65,7 @@ export class CachedValue<T> {
   constructor(loader: Loader<T>, mustWait?: () => boolean) {
     this.#loader = loader;
     this.#debouncer = new Debouncer(
-      () => this.#loads.length >= MAX_LOADS || this.isDueSoon || !!mustWait?.(),
+      () => this.#loads.length >= MAX_LOADS || this.hasRecentLoad || !!mustWait?.(),
     );
     this.outdated = this.#debouncer.due;
   }
@@ -86,8 +86,8 @@ export class CachedValue<T> {
     return this.#loads.length > 0;
   }
 
-  get isDueSoon(): boolean {
-    return this.#loads.some(({ startedAt }) => Date.now() - startedAt < DUE_SOON_MS);
+  get hasRecentLoad(): boolean {
+    return this.#loads.some(({ startedAt }) => Date.now() - startedAt < RECENT_LOAD_MS);
   }
 
   async read(options: ReadOptions = {}): Promise<T> {

@@ -80,10 +80,7 @@ export class LiveList<Kind extends ListKind> {
     for (const list of this.servers.values()) this.#observeServer(list);
     return {
       // The cache hears of changes only while somebody listens.
-      stops: [
-        cache.changes.subscribe(() => {}),
-        UserScope.of(cache.adapter).watch(this.#onScopeChange),
-      ],
+      stops: [cache.changes.keepRunning(), UserScope.of(cache.adapter).watch(this.#onScopeChange)],
       servers: new Observer(cache.servers(), {
         subject: 'The adapter',
         timeoutMs: this.#timeoutMs,

@@ -10,7 +10,14 @@ import { abortable, withTimeout } from '../../../core/async.js';
 import { cleanItem, cleanMeta } from '../../../core/clean.js';
 import type { ToolMap } from '../../../core/cache/list-loader.js';
 import { toolsOf } from '../../../core/call/target.js';
-import { McpUiError, errorFor, toPublicError, toUiError } from '../../../core/errors.js';
+import {
+  INTERNAL_ERROR,
+  METHOD_NOT_FOUND,
+  McpUiError,
+  errorFor,
+  toPublicError,
+  toUiError,
+} from '../../../core/errors.js';
 import { asArray, asRecord, isRecord, withoutNulls, type JsonObject } from '../../../core/json.js';
 import { LIST_TIMEOUT_MS, MAX_APP_CALLS_IN_FLIGHT, READ_TIMEOUT_MS } from '../../../core/limits.js';
 import { OPERATIONS, perform } from '../../../core/operations.js';
@@ -25,9 +32,7 @@ import type { AppHost } from './app-host.js';
 import { download, openLink } from './outbound.js';
 import { withObjectContent } from './structured-content.js';
 
-const METHOD_NOT_FOUND = -32601;
 const INVALID_PARAMS = -32602;
-const INTERNAL_ERROR = -32603;
 const REFUSED = -32000;
 /** An SDK app gives up on a call after 60 s without progress, and a user may take longer. */
 const KEEP_ALIVE_MS = 10_000;

@@ -3,9 +3,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { pause } from '../../../core/async.js';
+import { INTERNAL_ERROR } from '../../../core/errors.js';
 import { asRecord, isRecord } from '../../../core/json.js';
 
-const INTERNAL_ERROR = -32603;
 /** An app without an SDK may never answer, and must not be kept waiting for that. */
 const PATIENCE_MS = 1_000;
 

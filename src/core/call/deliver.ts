@@ -9,7 +9,7 @@ const FIRST_DELAY_MS = 200;
 const MAX_DELAY_MS = 2_000;
 
 /** Rejects with the last failure when time is up, and at once with one that `isFinal`. */
-export async function insist<T>(
+export async function retryUntilDelivered<T>(
   send: (signal: AbortSignal) => Promise<T>,
   isFinal: (error: unknown) => boolean = isRefusal,
 ): Promise<T> {
