@@ -100,6 +100,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
       onCloseRequest: () => void this.close(),
     });
     if (last?.app.phase === 'closed') void this.#app.close(async () => {});
+    if (last?.app.phase === 'closing') void this.close();
     onAbort(host.ended, () => this.#abandon('The user has changed.'));
     host.addController(this);
   }

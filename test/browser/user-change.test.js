@@ -227,6 +227,38 @@ describe('a change of user', () => {
     expect(marked(tracesOf(await inState(frame, 'ready')))).to.eql([]);
   });
 
+  it("withdraws a server's question without the call's arguments", async () => {
+    const adapter = sharedAdapter();
+    const sent = [];
+    adapter.answer = async (params) => {
+      sent.push(params);
+      const inputRequests = { q: { method: 'elicitation/create', params: question(MARKER) } };
+      return { resultType: 'input_required', inputRequests, requestState: 'mcp-web-components:1' };
+    };
+    const frame = mountFrame({ adapter, tool: 'view' });
+    const call = rejection(frame.call(input));
+    await until(() => part(frame, 'question'));
+    switchUser(adapter);
+    await call;
+    const [first, withdrawal] = await until(() => sent.length === 2 && sent);
+    expect([first, withdrawal].map((params) => JSON.stringify(params).includes(MARKER))).to.eql([
+      true,
+      false,
+    ]);
+  });
+
+  it('leaves a frame closed whose app is still saving its work', async () => {
+    const adapter = sharedAdapter();
+    const frame = await inState(mountFrame({ adapter, tool: 'view' }), 'ready');
+    let closings = 0;
+    frame.addEventListener('mcp-close', () => closings++);
+    const closing = frame.close();
+    switchUser(adapter);
+    await closing;
+    await until(() => closings);
+    expect([frame.state, closings]).to.eql(['closed', 1]);
+  });
+
   it('ends the call of a frame that is in no page', async () => {
     const adapter = sharedAdapter();
     adapter.answer = () => new Promise(() => {});

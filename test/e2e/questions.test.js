@@ -4,7 +4,7 @@ import { after, describe, test } from 'node:test';
 import { connectAdapter } from 'mcp-web-components/client';
 import { Asking, SAMPLE, form, visit } from '../node/support/asking.js';
 import { sessionServer, sessionlessServer } from '../node/support/mcp-servers.js';
-import { until } from '../node/support/until.js';
+import { deferred, until } from '../node/support/until.js';
 import { firstFailure, launchWithCache, newUser, serveSite } from './support/deployed.js';
 import { appIn } from './support/kit-page.js';
 
@@ -251,4 +251,55 @@ test('hostInfo is the name that an mcp-url server sees', async (t) => {
     name: 'Acme',
     version: '2',
   });
+});
+
+test('a page that comes back from the cache no longer shows the question that it withdrew', async (t) => {
+  const asking = new Asking();
+  const adapter = connectAdapter((await sessionServer(t, asking)).url, { id: 'main' });
+  t.after(() => (asking.close(), adapter.close()));
+  const site = await serveSite(t, { handler: { adapter } });
+  const user = await newUser(t, browser);
+  const input = JSON.stringify({ rounds: [[form('Name?')]] });
+  const page = await user.open(
+    site.pageUrl(
+      `<mcp-app-frame api-url="/api" tool="ask" tool-input='${input}' auto-call></mcp-app-frame>`,
+    ),
+  );
+  // The first check of the question shows that the code which withdraws it has loaded.
+  await page.waitForResponse('**/api/question');
+  await page.goto(site.pageUrl('', '/other'));
+  await until(() => asking.ended);
+  // Playwright loses track of a page that comes back from the cache.
+  const devtools = await user.newCDPSession(page);
+  const read = async (expression) =>
+    (await devtools.send('Runtime.evaluate', { expression }).catch(() => ({}))).result?.value;
+  await read('history.back()');
+  assert.equal(await until(() => read('failures[0]?.reason')), 'expired');
+  assert.deepEqual(asking.starts, ['ask']);
+});
+
+test('a frame that gets createMessage while its server is connecting does not fail', async (t) => {
+  const asking = new Asking();
+  const remote = await sessionServer(t, asking);
+  t.after(() => asking.close());
+  const [arrived, released] = [deferred(), deferred()];
+  const before = (_, path) => (path === '/mcp' ? (arrived.resolve(), released.promise) : undefined);
+  const site = await serveSite(t, { mcpUrl: remote.url, before });
+  const input = JSON.stringify({ rounds: [[SAMPLE]] });
+  const page = await (
+    await newUser(t, browser)
+  ).open(
+    site.pageUrl(
+      `<mcp-app-frame mcp-url="/mcp" tool="ask" tool-input='${input}' auto-call></mcp-app-frame>`,
+    ),
+  );
+  await arrived.promise;
+  await page.locator('mcp-app-frame').evaluate((frame) => {
+    const content = { type: 'text', text: 'Hello' };
+    frame.handlers = { createMessage: () => ({ role: 'assistant', model: 'scripted', content }) };
+    return frame.updateComplete;
+  });
+  released.resolve();
+  assert.match(await page.locator('[part=result] pre').textContent(), /Hello/);
+  assert.deepEqual(await page.evaluate(() => window.failures), []);
 });

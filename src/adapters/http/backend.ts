@@ -6,7 +6,7 @@ import { absoluteUrl } from '../../core/url.js';
 import { sendInTurn, sendLookup } from '../network/connections.js';
 import { diagnose } from '../network/diagnose.js';
 import { EVENT_STREAM } from '../network/events.js';
-import { Fault, cutOff, describeType, notMcp, redirected, statusFault } from '../network/fault.js';
+import { Fault, cutOff, redirected, statusFault, wrongType } from '../network/fault.js';
 import { OPTIONAL_ROUTES, ROUTES, decodeError, type Route } from './wire.js';
 
 export interface FetchAdapterOptions {
@@ -148,9 +148,7 @@ async function refusalIn(response: Response): Promise<Error> {
 }
 
 export const unexpected = (response: Response): Fault =>
-  response.redirected
-    ? redirected()
-    : notMcp(describeType(response.headers.get('content-type')), WRONG_URL);
+  response.redirected ? redirected() : wrongType(response.headers.get('content-type'), WRONG_URL);
 
 /** The JSON of a successful response. Gateways send login pages and errors with HTTP 200 too. */
 export async function jsonOf<T>(response: Response): Promise<T> {

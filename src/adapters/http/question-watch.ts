@@ -21,6 +21,8 @@ export async function watchQuestion(
   if (signal.aborted) return;
   const stopWatchingPage = pageChanges.subscribe(() => {
     if (pageState() !== 'cached') return;
+    // If the user comes back to this page, it must not go on showing the question.
+    addEventListener('pageshow', () => onClosed?.(), { once: true });
     watch.abort();
     const body = { ...params, inputResponses: { [WITHDRAWN]: {} } };
     backend

@@ -74,69 +74,53 @@ export const redirected = (cause?: unknown): Fault =>
     { cause },
   );
 
-/** `advice` says where the right URL leads, which differs between adapters. */
-export const notMcp = (answer: string, advice: string, cause?: unknown): Fault =>
-  new Fault('not-mcp', `answered with ${answer}.`, advice, 'not-sent', { cause });
-
-export const describeType = (contentType: unknown): string =>
-  /html/i.test(String(contentType))
+/** A success in a form that is not MCP's. The tool may have run, and only its answer be lost. */
+export function wrongType(contentType: unknown, wrongUrlAdvice: string, cause?: unknown): Fault {
+  const answer = /html/i.test(String(contentType))
     ? 'an HTML page, such as a login page or the site itself'
     : 'something other than JSON';
+  return new Fault('not-mcp', `answered with ${answer}.`, wrongUrlAdvice, 'may-have-run', {
+    cause,
+  });
+}
+
+/** These refuse a request as it arrives. Any other status can come after it has been passed on. */
+const REFUSED_UNRUN = [400, 403, 404, 405, 406, 410, 413, 415, 429];
 
 /** The fault behind an HTTP status that came with no error of the protocol. */
 export function statusFault(status: number, wrongUrlAdvice: string, cause?: unknown): Fault {
-  const options = { cause };
+  // A browser shows a redirect that it did not follow as status 0.
+  if (status < 400) return redirected(cause);
   if (status === 401) return signedOut(cause);
+  const effect = REFUSED_UNRUN.includes(status) ? 'not-sent' : 'may-have-run';
+  const fault = (reason: McpUiErrorReason, problem: string, advice: string): Fault =>
+    new Fault(reason, problem, advice, effect, { cause });
+
   if (status === 403) {
     // MCP tells servers to check the origin of a browser's request, and to refuse with this status.
     const [whom, orOrigin] = globalThis.location
       ? ['this user, or this page', ` Or have it allow the origin ${origin} (CORS).`]
       : ['this user', ''];
     const advice = `Ask for access, or sign in as another user.${orOrigin}`;
-    return new Fault(
-      'forbidden',
-      `does not allow ${whom} (HTTP 403).`,
-      advice,
-      'not-sent',
-      options,
-    );
+    return fault('forbidden', `does not allow ${whom} (HTTP 403).`, advice);
+  }
+  if (status === 413) {
+    const problem = 'found the request too large (HTTP 413).';
+    return fault('bad-request', problem, "Send less, or raise the proxy's limit.");
   }
   if (status === 429) {
     const problem = 'has had too many requests (HTTP 429).';
-    return new Fault('rate-limited', problem, 'Wait a moment, then retry.', 'not-sent', options);
+    return fault('rate-limited', problem, 'Wait a moment, then retry.');
   }
   if (status === 408 || status === 504) {
     const problem = `did not answer its proxy in time (HTTP ${status}).`;
-    return new Fault(
-      'timeout',
-      problem,
-      "Raise the proxy's timeout if this recurs.",
-      'may-have-run',
-      options,
-    );
+    return fault('timeout', problem, "Raise the proxy's timeout if this recurs.");
   }
   if (status >= 500) {
     const advice = 'Its log, or that of its proxy, has the cause.';
-    return new Fault(
-      'server-error',
-      `failed with HTTP ${status}.`,
-      advice,
-      'may-have-run',
-      options,
-    );
+    return fault('server-error', `failed with HTTP ${status}.`, advice);
   }
-  if (status === 413) {
-    const advice = "Send less, or raise the proxy's limit.";
-    return new Fault(
-      'bad-request',
-      'found the request too large (HTTP 413).',
-      advice,
-      'not-sent',
-      options,
-    );
-  }
-  // A browser shows a redirect that it did not follow as status 0.
-  return status < 400 ? redirected(cause) : notMcp(`HTTP ${status}`, wrongUrlAdvice, cause);
+  return fault('not-mcp', `answered with HTTP ${status}.`, wrongUrlAdvice);
 }
 
 const NEVER_CONNECTED = [

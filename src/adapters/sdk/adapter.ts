@@ -118,7 +118,7 @@ export function connectAdapter(url: string | URL, given: ConnectOptions = {}): C
       login?.configure(settings);
       options.clientInfo ??= settings.clientInfo;
       // An older server is told only once, as the connection opens.
-      if (settings.canSample && !options.canSample) void base.reconnect();
+      if (settings.canSample && !options.canSample) base.renew();
       options.canSample ||= settings.canSample;
     },
   });
@@ -144,7 +144,7 @@ function adapterOver(
   sources: Map<string, LinkSource>,
   { singleUser = !!globalThis.document }: SharingOptions,
   preload?: () => Promise<unknown>,
-): { adapter: ClientAdapter; reconnect(): Promise<void> } {
+): { adapter: ClientAdapter; reconnect(): Promise<void>; renew(): void } {
   let pool: ClientPool | undefined;
   let loading: Promise<ClientPool> | undefined;
   let watching: AbortController | undefined;
@@ -183,5 +183,5 @@ function adapterOver(
     notify,
     close: async () => (pool ?? (await loading?.catch(() => undefined)))?.close(),
   };
-  return { adapter, reconnect: async () => pool?.retire() };
+  return { adapter, reconnect: async () => pool?.retire(), renew: () => pool?.renew() };
 }

@@ -59,6 +59,10 @@ export class ClientPool {
     return this.#calls.afterCancels();
   }
 
+  renew(): void {
+    for (const link of this.#links.values()) void link.renew();
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.#links.values()].map((link) => link.close()));
   }

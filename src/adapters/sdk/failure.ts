@@ -5,13 +5,12 @@ import { quote } from '../../core/text.js';
 import {
   Fault,
   cutOff,
-  describeType,
   missingScope,
-  notMcp,
   signedOut,
   statusFault,
   systemFault,
   unreachable,
+  wrongType,
 } from '../network/fault.js';
 import { isClosed, type SdkClient } from './client.js';
 
@@ -96,7 +95,7 @@ export function faultOf(cause: unknown, client?: SdkClient, isUsersOwn = false):
       options,
     );
   if (code === 'CLIENT_HTTP_UNEXPECTED_CONTENT' || code === -1)
-    return notMcp(describeType(asRecord(data).contentType), WRONG_URL, cause);
+    return wrongType(asRecord(data).contentType, WRONG_URL, cause);
   if (
     code === 'INVALID_RESULT' ||
     ['ZodError', '$ZodError', 'SyntaxError'].includes(name as string)

@@ -1,5 +1,5 @@
 import type { ChangeNotice, RequestOptions, ServerInfo } from '../../core/adapter.js';
-import { abortable, childOf, onAbort } from '../../core/async.js';
+import { abortable, childOf, onAbort, pause } from '../../core/async.js';
 import { keepOpen } from '../../core/backoff.js';
 import { cleanServer } from '../../core/clean.js';
 import { Emitter } from '../../core/emitter.js';
@@ -163,6 +163,12 @@ export class ServerLink {
   async retire(): Promise<void> {
     this.#owner = randomId();
     await this.#leave()?.retire();
+  }
+
+  /** Replaces the connection for the same user. One that is still opening first serves those who wait. */
+  async renew(): Promise<void> {
+    if (this.#attempt) await Promise.allSettled([this.#attempt.live]).then(() => pause(0));
+    await this.#live?.owned?.retire();
   }
 
   #leave(): OwnedConnection | undefined {

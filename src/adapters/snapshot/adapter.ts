@@ -8,7 +8,7 @@ import { LIST_TIMEOUT_MS } from '../../core/limits.js';
 import { onDemand } from '../../core/on-demand.js';
 import { methodsFor, operationOf, perform, type Performer } from '../../core/operations.js';
 import { quote } from '../../core/text.js';
-import { UserScope } from '../../core/user-scope.js';
+import { UserScope, type ScopeChange } from '../../core/user-scope.js';
 import {
   badSnapshot,
   callsOf,
@@ -93,9 +93,9 @@ function adapterOver(
       cleanServers((await abortable(load(), options?.signal)).servers),
     ...methodsFor(performer),
   };
-  const reconnect = (): void => {
+  const reconnect = (change?: ScopeChange): void => {
     remote?.forget();
-    control?.reconnect();
+    control?.reconnect(change);
   };
   const examples = (server: string, tool: string): Example[] =>
     callsOf(remote && serverNamed(server), tool).map((call) => ({

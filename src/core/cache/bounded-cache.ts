@@ -34,7 +34,10 @@ export class BoundedCache<T> {
       const value = cached.peek();
       if (value !== undefined) total += this.#sizeOf(value);
       const overflows = total > this.#maxBytes && cached !== newest;
-      if (value === undefined || overflows) this.#values.delete(key);
+      if (value !== undefined && !overflows) continue;
+      this.#values.delete(key);
+      // Its holders still refer to it, and would keep its value in memory.
+      cached.forget();
     }
   }
 }

@@ -41,13 +41,17 @@ export async function callThrough(
   async function send(continuation?: Continuation): Promise<unknown> {
     signal.throwIfAborted();
     const closed = (closing = new AbortController());
+    // An attempt that was not sent takes nothing back from an earlier one, which may have arrived.
+    const before = request;
+    const withEarlier = (effect: CallEffect): CallEffect | Promise<CallEffect> =>
+      effect === 'not-sent' ? before : effect;
     request = 'may-have-run';
     try {
       const pending = adapter.callTool(
         { ...params, ...continuation },
         {
           ...options,
-          onCancel: (effect) => (request = effect),
+          onCancel: (effect) => (request = effect.then(withEarlier)),
           onQuestionClosed: () => closed.abort(),
         },
       );
@@ -56,7 +60,7 @@ export async function callThrough(
       if (isInputRequired(result)) [asked, request] = [result, 'not-sent'];
       return result;
     } catch (error) {
-      if (!signal.aborted) request = requestEffect(error);
+      if (!signal.aborted) request = withEarlier(requestEffect(error));
       throw error;
     }
   }

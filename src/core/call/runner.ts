@@ -1,14 +1,17 @@
-import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { CallToolResult, ElicitResult } from '@modelcontextprotocol/client';
 import type { McpAdapter } from '../adapter.js';
+import { abortable } from '../async.js';
 import type { Holder } from '../cache/cached-value.js';
 import { callError } from '../effect.js';
 import { toUiError, type CallEffect } from '../errors.js';
 import type { JsonObject } from '../json.js';
-import type { Answer, InputHandlers } from './input.js';
+import type { Answer, ElicitParams, InputHandlers } from './input.js';
 import type { Asker } from './questions.js';
 import { sendCall, type CallObserver, type SendContext } from './send.js';
 import { FIRST_CALL, transition, type Call, type CallEvent } from './state.js';
 import { findTarget, unknownTool, type TargetName } from './target.js';
+
+type Ask<Options> = (params: ElicitParams, options: Options) => Answer<ElicitResult>;
 
 export interface RunContext extends CallObserver, Pick<SendContext, 'approve'> {
   /** Read when the tool has been found, so that a setting made just after `call()` counts. */
@@ -52,14 +55,17 @@ export class CallRunner {
     const report = (event: CallEvent): void => {
       if (!signal.aborted) this.dispatch(event);
     };
-    const whileAsking = async <T>(ask: () => Answer<T>): Promise<T> => {
-      report({ type: 'question' });
-      try {
-        return await ask();
-      } finally {
-        report({ type: 'send' });
-      }
-    };
+    const whileAsking =
+      <Options extends { signal: AbortSignal }>(ask: Ask<Options>): Ask<Options> =>
+      async (params, options) => {
+        report({ type: 'question' });
+        try {
+          // The page's own dialog may never settle once its question has been withdrawn.
+          return await abortable(ask(params, options), options.signal);
+        } finally {
+          report({ type: 'send' });
+        }
+      };
     const { adapter, holder, name } = context;
     let stopping: Promise<CallEffect> | undefined;
     try {
@@ -82,9 +88,8 @@ export class CallRunner {
             context.onSend(call);
           },
           onSample,
-          onElicit: onElicit && ((...question) => whileAsking(() => onElicit(...question))),
-          onElicitAgain:
-            onElicitAgain && ((...question) => whileAsking(() => onElicitAgain(...question))),
+          onElicit: onElicit && whileAsking(onElicit),
+          onElicitAgain: onElicitAgain && whileAsking(onElicitAgain),
           onQueued: (isQueued) => report({ type: 'queue', isQueued }),
           onCancel: (effect) => (stopping = effect),
           onProgress: (progress) => report({ type: 'progress', progress }),

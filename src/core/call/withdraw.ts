@@ -4,10 +4,13 @@ import type { CallEffect } from '../errors.js';
 import { asRecord, asString } from '../json.js';
 import { KIT_STATE, WITHDRAWN, type InputRequired } from './input.js';
 
-/** Ends a call that has asked for input and will get none. It resolves with what became of the tool. */
+/**
+ * Ends a call that has asked for input and will get none. It resolves with what became of the tool.
+ * The arguments stay behind, since after a change of user the request carries the next one's login.
+ */
 export async function withdraw(
   adapter: McpAdapter,
-  params: CallParams,
+  { server, name }: CallParams,
   asked: InputRequired,
   { caller, sender, user }: CallOptions,
 ): Promise<CallEffect> {
@@ -17,7 +20,7 @@ export async function withdraw(
   if (!requestState?.startsWith(KIT_STATE))
     return Object.keys(asRecord(asked.inputRequests)).length ? 'ended' : 'may-have-run';
   try {
-    const withdrawal = { ...params, requestState, inputResponses: { [WITHDRAWN]: {} } };
+    const withdrawal = { server, name, requestState, inputResponses: { [WITHDRAWN]: {} } };
     const { effect } = asRecord(await adapter.callTool(withdrawal, { caller, sender, user }));
     return isEffect(effect) ? effect : 'may-have-run';
   } catch {

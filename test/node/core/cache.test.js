@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { cleanResult, cleanServers, cleanTool } from '../../../src/core/clean.ts';
 import { AdapterCache } from '../../../src/core/cache/adapter-cache.ts';
 import { MAX_LIST_ITEMS, MAX_LIST_PAGES } from '../../../src/core/limits.ts';
 import { BoundedCache } from '../../../src/core/cache/bounded-cache.ts';
 import { CachedValue } from '../../../src/core/cache/cached-value.ts';
 import { fakeAdapter, tool } from '../support/fake-adapter.js';
+import { until } from '../support/until.js';
 
 const listedBy = (listTools) => AdapterCache.of({ listTools }).list('tools', 'a').read();
 
@@ -87,6 +90,17 @@ test('past its byte bound a cache drops what was used longest ago', async () => 
   let loads = '';
   for (const key of 'abacab') await cache.read(key, async () => ({ value: (loads += key) }));
   assert.equal(loads, 'abcb');
+});
+
+test('a value that a cache drops is freed, though its holder is still there', async () => {
+  setFlagsFromString('--expose-gc');
+  const collectGarbage = runInNewContext('gc');
+  const cache = new BoundedCache(25, () => 10);
+  const { signal: holder } = new AbortController();
+  const read = async () => cache.read('app', async () => ({ value: {}, ttlMs: 0 }), { holder });
+  const value = new WeakRef(await read());
+  await until(() => (collectGarbage(), !value.deref()));
+  assert.equal(holder.aborted, false);
 });
 
 test('cleaning drops nulls from protocol fields and changes nothing that it was given', () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { callThrough } from '../../../src/core/call/call-through.ts';
 import { CallRunner } from '../../../src/core/call/runner.ts';
 import {
   FIRST_CALL,
@@ -9,6 +10,8 @@ import {
   isUnderWay,
   transition,
 } from '../../../src/core/call/state.ts';
+import { errorFor } from '../../../src/core/errors.ts';
+import { form } from '../support/asking.js';
 import { fakeAdapter, tool } from '../support/fake-adapter.js';
 import { deferred, until } from '../support/until.js';
 
@@ -157,4 +160,52 @@ test('a replaced run is aborted, and its late answers do not reach the next call
     ...['0 preparing', '0 approving', '0 running'],
     ...['1 preparing', '1 approving', '1 running', '1 done'],
   ]);
+});
+
+const QUESTION = { resultType: 'input_required', inputRequests: { q: form('Name?') } };
+
+test('a call gets its result if the server stops waiting and the dialog never settles', async () => {
+  const result = { content: [] };
+  let closeQuestion;
+  async function callTool({ inputResponses }, { onQuestionClosed }) {
+    closeQuestion = onQuestionClosed;
+    return inputResponses ? result : QUESTION;
+  }
+  const runner = new CallRunner(() => {});
+  const running = runner.run(undefined, {
+    adapter: fakeAdapter({ a: [tool('x')] }, { callTool }),
+    name: { tool: 'x' },
+    confirm: () => undefined,
+    inputsFor: () => ({ onElicit: () => new Promise(() => {}) }),
+    onSend() {},
+    onResult() {},
+  });
+  await until(() => runner.call.status === 'asking');
+  closeQuestion();
+  await running;
+  assert.deepEqual([runner.call.status, runner.call.result], ['done', result]);
+});
+
+test('an answer that may have arrived still counts after a second attempt is refused', async () => {
+  const failures = [
+    errorFor('unreachable', 'No connection.', { effect: 'may-have-run' }),
+    errorFor('rate-limited', 'Too many requests.', { effect: 'not-sent' }),
+  ];
+  const stop = new AbortController();
+  const answer = () => (failures.length ? { action: 'accept' } : stop.abort());
+  const callTool = async ({ inputResponses }) =>
+    inputResponses ? Promise.reject(failures.shift()) : QUESTION;
+  let stopped;
+  const call = callThrough(
+    { callTool },
+    { server: 'a', name: 'x' },
+    {
+      signal: stop.signal,
+      onElicit: answer,
+      onElicitAgain: answer,
+      onCancel: (effect) => (stopped = effect),
+    },
+  );
+  await assert.rejects(call, { name: 'AbortError' });
+  assert.equal(await stopped, 'may-have-run');
 });
