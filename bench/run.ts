@@ -1,6 +1,6 @@
 // Usage: npm run bench [-- NAME...]. docs/performance.md gives the method.
 import { cpus } from 'node:os';
-import { launchChromium } from '../test/support/browsers.js';
+import { launchFullChromium } from '../test/support/browsers.js';
 import { coldLoad, overNetwork, secondApp } from './cold-load.ts';
 import { endings } from './endings.ts';
 import { handlerLoad } from './handler-load.ts';
@@ -30,7 +30,7 @@ if (names.some((name) => !Object.hasOwn(BENCHMARKS, name))) {
 }
 
 const site = await startSite();
-const browser = await launchChromium(['--js-flags=--expose-gc']);
+const browser = await launchFullChromium(['--js-flags=--expose-gc']);
 console.log(
   `Chromium ${browser.version()}, Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`,
 );

@@ -84,6 +84,11 @@ const suites = [...names].map((name) => {
 });
 // A missing browser is installed here, because jobs that run side by side would each try to.
 for (const { engine } of suites.flatMap(({ jobs }) => jobs)) if (engine) browserPath(engine);
+try {
+  if (names.has('standard')) browserPath('headless-shell');
+} catch {
+  console.log("Without Chromium's headless shell, the tests take about twice as long.");
+}
 
 const results = [];
 for (const suite of suites) results.push(...(await runSuite(suite)));

@@ -6,9 +6,10 @@ import { compile } from 'svelte/compiler';
 import { build } from 'vite';
 import { appResource, fakeAdapter, tool } from '../node/support/fake-adapter.js';
 import { ROOT, respond } from '../support/site.js';
-import { launchWithCache, newUser, serveSite } from './support/deployed.js';
+import { launchChromium } from '../support/browsers.js';
+import { newUser, serveSite } from './support/deployed.js';
 
-const browser = await launchWithCache();
+const browser = await launchChromium();
 after(() => browser.close());
 
 const APP = `<button>In the app</button><script>

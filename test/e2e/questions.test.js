@@ -5,10 +5,11 @@ import { connectAdapter } from 'mcp-web-components/client';
 import { Asking, SAMPLE, form, visit } from '../node/support/asking.js';
 import { sessionServer, sessionlessServer } from '../node/support/mcp-servers.js';
 import { deferred, until } from '../node/support/until.js';
-import { firstFailure, launchWithCache, newUser, serveSite } from './support/deployed.js';
+import { launchChromium, launchFullChromium } from '../support/browsers.js';
+import { firstFailure, newUser, serveSite } from './support/deployed.js';
 import { appIn } from './support/kit-page.js';
 
-const browser = await launchWithCache();
+const browser = await launchChromium();
 after(() => browser.close());
 
 /** Calls `ask` as soon as it is connected, and shows the result. */
@@ -258,7 +259,9 @@ test('a page that comes back from the cache no longer shows the question that it
   const adapter = connectAdapter((await sessionServer(t, asking)).url, { id: 'main' });
   t.after(() => (asking.close(), adapter.close()));
   const site = await serveSite(t, { handler: { adapter } });
-  const user = await newUser(t, browser);
+  const withCache = await launchFullChromium();
+  const user = await newUser(t, withCache);
+  t.after(() => withCache.close());
   const input = JSON.stringify({ rounds: [[form('Name?')]] });
   const page = await user.open(
     site.pageUrl(

@@ -4,7 +4,8 @@ import { after, test } from 'node:test';
 import axe from 'axe-core';
 import { fileStore } from 'mcp-web-components/connections';
 import { deferred, until } from '../node/support/until.js';
-import { launchWithCache, rowOf } from './support/deployed.js';
+import { launchChromium } from '../support/browsers.js';
+import { rowOf } from './support/deployed.js';
 import {
   PANEL,
   addServer,
@@ -15,7 +16,7 @@ import {
   tempFolder,
 } from './support/own-servers.js';
 
-const browser = await launchWithCache();
+const browser = await launchChromium();
 after(() => browser.close());
 
 const CATALOG = '<mcp-tool-catalog api-url="/api" try-it></mcp-tool-catalog>';

@@ -5,16 +5,10 @@ import { fakeAdapter, tool } from '../node/support/fake-adapter.js';
 import { listenFetch } from '../node/support/http.js';
 import { sessionServer, sessionlessServer } from '../node/support/mcp-servers.js';
 import { Scenario } from '../node/support/scenario.js';
-import {
-  firstFailure,
-  forward,
-  launchWithCache,
-  newUser,
-  rowOf,
-  serveSite,
-} from './support/deployed.js';
+import { launchChromium } from '../support/browsers.js';
+import { firstFailure, forward, newUser, rowOf, serveSite } from './support/deployed.js';
 
-const browser = await launchWithCache();
+const browser = await launchChromium();
 after(() => browser.close());
 
 const ALLOW = {

@@ -6,12 +6,13 @@ import { errorFor } from '../../src/core/errors.ts';
 import { fakeAdapter, tool } from '../node/support/fake-adapter.js';
 import { deferred, until } from '../node/support/until.js';
 import { respond } from '../support/site.js';
-import { launchWithCache, newUser, rowOf, serveSite } from './support/deployed.js';
+import { launchChromium } from '../support/browsers.js';
+import { newUser, rowOf, serveSite } from './support/deployed.js';
 import { appIn } from './support/kit-page.js';
 import { loginServer } from './support/login-server.js';
 import { protectedServer } from './support/protected-server.js';
 
-const browser = await launchWithCache();
+const browser = await launchChromium();
 after(() => browser.close());
 
 const catalog = (more = '') =>

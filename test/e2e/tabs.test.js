@@ -6,9 +6,10 @@ import { fakeAdapter, tool } from '../node/support/fake-adapter.js';
 import { sessionServer, sessionlessServer } from '../node/support/mcp-servers.js';
 import { Scenario } from '../node/support/scenario.js';
 import { deferred, until } from '../node/support/until.js';
-import { launchWithCache, newUser, rowOf, serveSite } from './support/deployed.js';
+import { launchFullChromium } from '../support/browsers.js';
+import { newUser, rowOf, serveSite } from './support/deployed.js';
 
-const browser = await launchWithCache();
+const browser = await launchFullChromium();
 after(() => browser.close());
 
 const WAYS = {

@@ -4,10 +4,11 @@ import { after, test } from 'node:test';
 import { appResource, fakeAdapter, tool } from '../node/support/fake-adapter.js';
 import { sessionServer } from '../node/support/mcp-servers.js';
 import { Scenario } from '../node/support/scenario.js';
-import { launchWithCache, newUser, rowOf, serveSite } from './support/deployed.js';
+import { launchChromium } from '../support/browsers.js';
+import { newUser, rowOf, serveSite } from './support/deployed.js';
 import { appIn } from './support/kit-page.js';
 
-const browser = await launchWithCache();
+const browser = await launchChromium();
 after(() => browser.close());
 
 const appOf = (name) => `<h1>App of ${name}</h1><p></p><script>

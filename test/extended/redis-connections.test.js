@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { redisStore } from 'mcp-web-components/server';
-import { launchWithCache, rowOf } from '../e2e/support/deployed.js';
+import { launchChromium } from '../support/browsers.js';
+import { rowOf } from '../e2e/support/deployed.js';
 import {
   PANEL,
   addServer,
@@ -14,7 +15,7 @@ import {
 import { startRedis } from '../support/redis.js';
 
 test('two instances on Redis share sign-ins, renewals and switches, through a crash', async (t) => {
-  const browser = await launchWithCache();
+  const browser = await launchChromium();
   t.after(() => browser.close());
   const redis = await startRedis(t, { appendonly: 'yes', appendfsync: 'always' });
   const backends = [];

@@ -15,6 +15,13 @@ const BROWSERS = {
     debian: 'chromium',
     download: 'npx playwright-core install chromium',
   },
+  // The same engine without a window around it. A new page costs it a fraction of the time.
+  'headless-shell': {
+    setting: 'CHROME_PATH',
+    commands: ['chromium-headless-shell', 'chrome-headless-shell'],
+    paths: [],
+    debian: 'chromium-headless-shell',
+  },
   firefox: {
     setting: 'FIREFOX_PATH',
     commands: ['firefox-esr', 'firefox'],
@@ -37,26 +44,42 @@ export const CHROMIUM_FLAGS = [
   '--disable-component-update',
   '--disable-quic',
   '--disable-sync',
+  // Chrome does this by default, and the headless shell does not.
+  '--site-per-process',
   ...(isRoot ? ['--no-sandbox'] : []),
 ];
 
-export function browserPath(name) {
-  const { setting, commands, paths, debian, download } = BROWSERS[name];
+function installedPath(name) {
+  const { setting, commands, paths } = BROWSERS[name];
   const given = process.env[setting];
   if (given && !existsSync(given)) throw new Error(`${setting} is ${given}, which does not exist.`);
   const folders = (process.env.PATH ?? '').split(delimiter);
   const candidates = commands.flatMap((command) => folders.map((folder) => join(folder, command)));
-  const find = () => given || [...candidates, ...paths].find((path) => existsSync(path));
-  if (find()) return find();
+  return given || [...candidates, ...paths].find((path) => existsSync(path));
+}
 
+export function browserPath(name) {
+  if (installedPath(name)) return installedPath(name);
+  const { setting, debian, download } = BROWSERS[name];
   const apt = `apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq ${debian}`;
   const install = isRoot && existsSync('/etc/debian_version') ? apt : download;
   if (!install) throw new Error(`No ${name} found. Install ${debian}, or set ${setting}.`);
   console.log(`No ${name} found. Installing it: ${install}`);
   execSync(install, { stdio: 'inherit' });
-  return find();
+  return installedPath(name);
 }
 
-/** Chromium through Playwright, which keeps sandboxed frames in processes of their own. */
+export const quickestChromiumPath = () =>
+  installedPath('headless-shell') ?? browserPath('chromium');
+
 export const launchChromium = (args = []) =>
-  chromium.launch({ executablePath: browserPath('chromium'), args: [...CHROMIUM_FLAGS, ...args] });
+  chromium.launch({ executablePath: quickestChromiumPath(), args: [...CHROMIUM_FLAGS, ...args] });
+
+/** The whole browser, with the back/forward cache that the headless shell lacks. */
+export const launchFullChromium = (args = []) =>
+  chromium.launch({
+    executablePath: browserPath('chromium'),
+    args: [...CHROMIUM_FLAGS, ...args],
+    // Playwright turns that cache off, which no user does.
+    ignoreDefaultArgs: ['--disable-back-forward-cache'],
+  });

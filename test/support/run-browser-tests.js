@@ -4,7 +4,7 @@ import { defaultReporter, startTestRunner } from '@web/test-runner';
 import { chromeLauncher } from '@web/test-runner-chrome';
 import puppeteer from 'puppeteer-core';
 import { startFixtures } from './browser-fixtures.js';
-import { CHROMIUM_FLAGS, browserPath } from './browsers.js';
+import { CHROMIUM_FLAGS, browserPath, quickestChromiumPath } from './browsers.js';
 import { buildLibraryConsumer } from './library-build.js';
 import { webkitLauncher } from './webkit-launcher.js';
 
@@ -12,7 +12,9 @@ const [engine, ...files] = process.argv.slice(2);
 const kitBuild = process.env.KIT_BUILD || 'bundle';
 if (!['bundle', 'library'].includes(kitBuild))
   throw new Error(`KIT_BUILD is ${kitBuild}, and must be bundle or library.`);
-const executablePath = browserPath(engine);
+// The library's run is part of the long suite, and has the time to use the whole browser.
+const executablePath =
+  engine === 'chromium' && kitBuild === 'bundle' ? quickestChromiumPath() : browserPath(engine);
 const defaultViewport = { width: 1100, height: 800 };
 const launchOptions =
   engine === 'firefox'

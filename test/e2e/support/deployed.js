@@ -1,17 +1,7 @@
 // A site as it would be deployed: the kit, the handler at /api, and an MCP server at /mcp.
-import { chromium } from 'playwright-core';
 import { createHandler } from 'mcp-web-components/server';
 import { listenFetch } from '../../node/support/http.js';
-import { CHROMIUM_FLAGS, browserPath } from '../../support/browsers.js';
 import { bundleFile, respond } from '../../support/site.js';
-
-/** Playwright turns the back/forward cache off, which no user does. */
-export const launchWithCache = () =>
-  chromium.launch({
-    executablePath: browserPath('chromium'),
-    args: CHROMIUM_FLAGS,
-    ignoreDefaultArgs: ['--disable-back-forward-cache'],
-  });
 
 /** Passes a request on to an MCP server, as a proxy would. */
 export async function forward(request, url) {
