@@ -88,7 +88,7 @@ test('one install brings all that the elements need, and every entry imports in 
 
   assert.equal(
     (await importing(await consumer(), ['/react', '/vue'])).stdout,
-    'McpAppFrame,McpServerList,McpToolCatalog\n'.repeat(2),
+    'McpAppFrame,McpServerList,McpToolCatalog,McpToolForm\n'.repeat(2),
   );
   // Those above and `/ai-sdk`. A new entry needs a check here.
   assert.equal(Object.keys(entries).filter((entry) => !/[*]|json$/.test(entry)).length, 12);
@@ -98,7 +98,7 @@ test('the AI SDK entry imports once `ai` is installed', async () => {
   const project = await newProject(tarball, ...pinned('ai'));
   assert.equal(
     (await importing(project, ['/ai-sdk'])).stdout,
-    'contextMessages,frameProps,toMessageParts,toTools\n',
+    'appTextOf,cardProps,contextMessages,frameProps,toMessageParts,toModelMessages,toTools\n',
   );
 });
 
