@@ -36,7 +36,7 @@ export async function claimApproval(
   if (approvalId === undefined) return;
   let isFirst: boolean;
   try {
-    const key = `approval:${await sha256([approvalId, toolCallId])}`;
+    const key = `mcp-approval:${await sha256([approvalId, toolCallId])}`;
     isFirst = await withDeadlines(store).add(key, 'used', CLAIM_TTL_MS);
   } catch (cause) {
     console.error(cause);

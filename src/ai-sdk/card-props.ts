@@ -1,9 +1,10 @@
 // Joins a card to its chat. Like `frame-props.ts`, it runs in the browser.
 import type { AbstractChat, UIMessage } from 'ai';
 import type { FrameHandlers } from '../app-frame/types.js';
+import { asRecord } from '../core/json.js';
 import { toMessageParts } from './app-messages.js';
 import { frameProps, unfinishedProps, type FrameProps } from './frame-props.js';
-import { lastStepOf, type ToolPart } from './wire.js';
+import { lastStepOf, ourMetadata, type ToolPart } from './wire.js';
 
 /** What `useChat` returns, or a `Chat`. */
 export type CardChat = Pick<
@@ -40,7 +41,9 @@ export function cardProps(
 /** What to show for an unfinished call that the chat is not working on. */
 function standstillOf(part: ToolPart, chat: CardChat): Partial<FrameProps> | undefined {
   const step = lastStepOf(chat.messages) as ToolPart[];
-  if (!step.includes(part)) return unfinishedProps(part);
+  // The AI SDK sends no approval from a step that was cut off, so its button would lead nowhere.
+  if (!step.includes(part) || (!isBusy(chat) && step.some(isUnderWay)))
+    return unfinishedProps(part);
   if (part.state === 'approval-requested') return undefined;
   if (
     part.state === 'approval-responded' &&
@@ -50,6 +53,13 @@ function standstillOf(part: ToolPart, chat: CardChat): Partial<FrameProps> | und
   const isAboutToGo =
     chat.status === 'ready' && part.state === 'approval-responded' && unsent.has(part.approval.id);
   return isBusy(chat) || isAboutToGo ? undefined : unfinishedProps(part);
+}
+
+/** A product's own tool may wait for the page with its input complete, so only ours count then. */
+function isUnderWay(part: unknown): boolean {
+  const { state, preliminary, toolMetadata } = asRecord(part);
+  if (state === 'streaming' || state === 'input-streaming' || preliminary) return true;
+  return state === 'input-available' && !!ourMetadata(toolMetadata);
 }
 
 const handlersFor = (chat: CardChat): FrameHandlers => ({

@@ -3,7 +3,7 @@ import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
 import type { ToolQuestion } from '../core/call/input.js';
 import { McpUiError, errorFor, type CallEffect } from '../core/errors.js';
 import { asRecord, asString, isRecord, type JsonObject } from '../core/json.js';
-import { TOOL_HAS_CHANGED, unfinished } from './unfinished.js';
+import { STALE_APPROVAL, unfinished } from './unfinished.js';
 import { ourMetadata, type ToolOutput, type ToolPart } from './wire.js';
 
 /** Every key is always there, so that assigning them all also clears those of an earlier state. */
@@ -25,7 +25,7 @@ export interface FrameProps {
 
 /** One object, so that a render does not look like a new failure. */
 const DENIED = /* @__PURE__ */ errorFor('declined', 'Running the tool was not approved.');
-const CHANGED = /* @__PURE__ */ new McpUiError('unknown-tool', TOOL_HAS_CHANGED);
+const STALE = /* @__PURE__ */ new McpUiError('unknown-tool', STALE_APPROVAL);
 
 /**
  * The properties of `<mcp-app-frame>` for a part of a message, or `undefined` if the part is not a
@@ -51,7 +51,7 @@ export function frameProps(
   return {
     server: asString(identity.server),
     tool: asString(identity.name) || 'call_tool',
-    toolTitle: asString(call.title),
+    toolTitle: asString(identity.title ?? call.title),
     resourceUri: identity.hasApp ? undefined : 'none',
     toolInputPartial: isStreaming ? asRecord(args) : undefined,
     toolInput: isStreaming ? undefined : asRecord(args),
@@ -89,7 +89,7 @@ function errorOf(part: ToolPart): string | Error | undefined {
   if (part.state === 'output-error') return part.errorText || 'The call failed.';
   if (part.approval?.approved === false) return DENIED;
   // The user has approved it, so the backend has refused it.
-  if (part.state === 'output-denied') return part.approval ? CHANGED : DENIED;
+  if (part.state === 'output-denied') return part.approval ? STALE : DENIED;
   const { refusal }: ToolOutput = asRecord(part.output);
   return refusal && errorFor(refusal.reason, refusal.message, { signIn: refusal.signIn });
 }

@@ -17,7 +17,7 @@ import { asArray, asRecord, sameJson, type JsonObject } from '../core/json.js';
 import { contextMessages } from './app-messages.js';
 import { modelOutput } from './model-output.js';
 import { wellFormed, wellFormedJson } from './provider-text.js';
-import { TOOL_HAS_CHANGED, unfinishedText } from './unfinished.js';
+import { STALE_APPROVAL, unfinishedText } from './unfinished.js';
 import { lastStepOf, ourMetadata, type ToolPart } from './wire.js';
 
 const MAX_NAME_CHARS = 64;
@@ -27,15 +27,17 @@ export interface ToModelMessagesOptions {
   tools: ToolSet;
   /** What `handlers.updateModelContext` got last from each app. */
   contexts?: Parameters<typeof contextMessages>[0];
+  /** The `experimental_toolApprovalSecret` of this request, if it has one. */
+  secret?: string | Uint8Array;
 }
 
 /** A chat's messages for `streamText`, whatever state its calls are in and whichever tools exist now. */
 export async function toModelMessages(
   messages: readonly unknown[],
-  { tools, contexts }: ToModelMessagesOptions,
+  { tools, contexts, secret }: ToModelMessagesOptions,
 ): Promise<ModelMessage[]> {
   if (!Array.isArray(messages)) throw new TypeError('toModelMessages needs an array of messages.');
-  const transcript = new Transcript(tools, lastStepOf(messages));
+  const transcript = new Transcript(tools, lastStepOf(messages), secret != null);
   const settled = await Promise.all(
     messages.map((message) => transcript.settle(asRecord(message))),
   );
@@ -60,10 +62,12 @@ class Transcript {
   readonly #tools: Map<string, Tool>;
   readonly #namesByIdentity = new Map<string, string>();
   readonly #lastStep: Set<unknown>;
+  readonly #needsSignature: boolean;
 
-  constructor(tools: ToolSet, lastStep: unknown[]) {
+  constructor(tools: ToolSet, lastStep: unknown[], needsSignature: boolean) {
     this.#tools = new Map(Object.entries(tools));
     this.#lastStep = new Set(lastStep);
+    this.#needsSignature = needsSignature;
     for (const [name, { metadata }] of this.#tools) {
       const identity = ourMetadata(metadata);
       if (identity) this.#namesByIdentity.set(identityKey(identity), name);
@@ -106,14 +110,16 @@ class Transcript {
   ): Promise<ToolPart> {
     const toolName = getToolName(part);
     const isStale =
-      part.approval.approved && !part.providerExecuted && !(await this.#isAsShown(part, identity));
+      part.approval.approved && !part.providerExecuted && !(await this.#canRun(part, identity));
     const approval = isStale
-      ? { ...part.approval, approved: false, reason: TOOL_HAS_CHANGED }
+      ? { ...part.approval, approved: false, reason: STALE_APPROVAL }
       : part.approval;
     return { ...part, type: 'dynamic-tool', toolName, approval } as DynamicToolUIPart;
   }
 
-  async #isAsShown(part: ToolPart, identity: JsonObject | undefined): Promise<boolean> {
+  async #canRun(part: ToolPart, identity: JsonObject | undefined): Promise<boolean> {
+    // It was asked for before there was a secret. The AI SDK would fail the whole turn for it.
+    if (this.#needsSignature && !part.approval?.signature) return false;
     const name = getToolName(part);
     const tool = this.#tools.get(name);
     if (!tool || !identity) return !!tool && !ourMetadata(tool.metadata);
@@ -143,5 +149,5 @@ function failureText(part: ToolPart): string {
     return [`The user did not approve this call. ${sentenceFor('not-sent')}`, part.approval.reason]
       .join(' ')
       .trim();
-  return part.state === 'output-denied' ? TOOL_HAS_CHANGED : unfinishedText(part);
+  return part.state === 'output-denied' ? STALE_APPROVAL : unfinishedText(part);
 }

@@ -4,9 +4,9 @@ import { errorResult, readArguments, textResult } from '../core/catalog/argument
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import type { CatalogServer, CatalogTool } from '../core/catalog/types.js';
 import { isUiError } from '../core/errors.js';
-import { asString, type JsonObject } from '../core/json.js';
+import { asString, isRecord, type JsonObject } from '../core/json.js';
 import { quote } from '../core/text.js';
-import { isDestructive, resourceUriOf } from '../core/tool-meta.js';
+import { isDestructive, resourceUriOf, titleOf } from '../core/tool-meta.js';
 import { warnOnce } from '../core/warn.js';
 import { sdkTool, type Behaviour, type RunOptions } from './sdk-tool.js';
 import type { DeferredInput, ToolIdentity } from './wire.js';
@@ -19,6 +19,7 @@ export interface ToToolsOptions extends RunOptions {
 /** The tools that the catalog has now, for `streamText`. A destructive one needs approval. */
 export function toTools(catalog: ToolCatalog, options: ToToolsOptions = {}): ToolSet {
   if (!catalog.loaded) throw new Error('Await catalog.refresh() before you call toTools.');
+  if (catalog.error) warnOnce(`The model may lack its MCP tools. ${catalog.error.message}`);
   const tools = new Map<string, ToolSet[string]>();
   function add<Input>(name: string, behaviour: Behaviour<Input>): void {
     const tool = sdkTool(behaviour, options);
@@ -45,8 +46,13 @@ const directCall = (catalog: ToolCatalog, tool: CatalogTool): Behaviour => ({
   run: (args, options) => catalog.call(tool.alias, args, options),
 });
 
+const LOOKUP_TITLES: Record<string, string> = {
+  search_tools: 'Search tools',
+  describe_tool: 'Look up a tool',
+};
+
 const lookup = (catalog: ToolCatalog, definition: McpTool): Behaviour => ({
-  definition,
+  definition: { ...definition, title: LOOKUP_TITLES[definition.name] },
   metadata: { name: definition.name, hasApp: false },
   run: (args, options) => catalog.callMetaTool(definition.name, args, options),
 });
@@ -81,10 +87,13 @@ const deferredCall = (catalog: ToolCatalog, definition: McpTool): Behaviour<Defe
     const name = asString(input.name) ?? '';
     const tool = find(catalog, name);
     const read = readArguments(input.arguments);
+    // An input that was stored without a title must read the same as before.
+    const wasUntitled = isRecord(input.resolved) && !('title' in input.resolved);
+    const title = tool && !wasUntitled && titleOf(tool.definition);
     return {
       name,
       arguments: 'args' in read ? read.args : input.arguments,
-      ...(tool && { resolved: identityOf(tool) }),
+      ...(tool && { resolved: { ...identityOf(tool), ...(title && { title }) } }),
     };
   },
   needsApproval: ({ name, resolved }) => !!resolved && mayDestroy(catalog, name),

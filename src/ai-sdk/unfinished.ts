@@ -9,13 +9,13 @@ interface Unfinished {
   effect: CallEffect;
 }
 
-export const TOOL_HAS_CHANGED = `The tool has gone or changed since it was shown for approval. ${sentenceFor('not-sent')}`;
+export const STALE_APPROVAL = `This approval is too old, or its tool has gone or changed since. ${sentenceFor('not-sent')}`;
 
 /** For a part that has no result and will get none. */
 export function unfinished({ state }: Pick<ToolPart, 'state'>): Unfinished {
   if (state === 'approval-requested')
     return {
-      reason: 'The request for approval was withdrawn, because the chat has moved on.',
+      reason: 'The request for approval was withdrawn, because the chat has stopped or moved on.',
       effect: 'not-sent',
     };
   // An approval may have reached the backend, though nothing came back.

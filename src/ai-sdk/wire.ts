@@ -21,7 +21,7 @@ export interface DeferredInput {
   name: string;
   arguments?: unknown;
   /** Written by the backend, never by the model. It is absent if `name` leads to no tool. */
-  resolved?: ToolIdentity;
+  resolved?: ToolIdentity & { title?: string };
 }
 
 /** A call that is still running has neither `result` nor `refusal`. */

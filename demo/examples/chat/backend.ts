@@ -20,7 +20,7 @@ export async function chat(request: Request): Promise<Response> {
   const { stream } = streamText({
     model,
     tools,
-    messages: await toModelMessages(messages, { tools, contexts }),
+    messages: await toModelMessages(messages, { tools, contexts, secret }),
     experimental_toolApprovalSecret: secret,
     stopWhen: isStepCount(10),
     abortSignal: request.signal,

@@ -57,7 +57,7 @@ export function Chat(): ReactNode {
   return (
     <main className="chat">
       <header>
-        <h1>MCP in an AI SDK chat</h1>
+        <h1>AI SDK chat</h1>
         <select
           aria-label="Sample user"
           value={user}

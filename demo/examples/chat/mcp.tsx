@@ -1,7 +1,7 @@
-import { useChat, type UseChatHelpers } from '@ai-sdk/react';
+import { useChat } from '@ai-sdk/react';
 import { DefaultChatTransport, lastAssistantMessageIsCompleteWithApprovalResponses } from 'ai';
-import type { DynamicToolUIPart, ToolUIPart, UIMessage } from 'ai';
-import { cardProps } from 'mcp-web-components/ai-sdk';
+import type { DynamicToolUIPart, ToolUIPart } from 'ai';
+import { cardProps, type CardChat } from 'mcp-web-components/ai-sdk';
 import { McpAppFrame } from 'mcp-web-components/react';
 import { useEffect } from 'react';
 import { store, storeFor, stored } from './storage.ts';
@@ -19,10 +19,7 @@ export function useMcpChat() {
   return chat;
 }
 
-type CardProps = { part: ToolUIPart | DynamicToolUIPart; chat: UseChatHelpers<UIMessage> };
-
-// #region card
-export function Card({ part, chat }: CardProps) {
+export function Card({ part, chat }: { part: ToolUIPart | DynamicToolUIPart; chat: CardChat }) {
   const id = part.toolCallId;
   const props = cardProps(part, chat, {
     updateModelContext: (context) => storeFor(id, 'contexts', context),
@@ -30,4 +27,3 @@ export function Card({ part, chat }: CardProps) {
   });
   return props && <McpAppFrame apiUrl="api/mcp" header viewState={stored.views[id]} {...props} />;
 }
-// #endregion

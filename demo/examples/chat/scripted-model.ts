@@ -46,7 +46,9 @@ function call(toolName: string, args: object): Chunk[] {
 function reply(prompt: Prompt, names: string[]): Chunk[] {
   const last = prompt.at(-1);
   if (last?.role === 'tool') {
-    const outcome = last.content.findLast((part) => part.type === 'tool-result')?.output.type;
+    const result = last.content.findLast((part) => part.type === 'tool-result');
+    const outcome = result?.output.type;
+    if (result?.toolName.startsWith('sign_in_')) return say('Sign in, and then ask me again.');
     if (outcome === 'execution-denied') return say('You denied that, so nothing ran.');
     return say(outcome?.startsWith('error') ? 'That did not work.' : 'That is done.');
   }

@@ -14,7 +14,7 @@ const ENTRY_TTL_MS = 60_000;
 
 /** Another user's answer leads to another key, where no question waits. */
 const keyOf = async (user: string | undefined, id: string): Promise<string> =>
-  `question:${await sha256([user, id])}`;
+  `mcp-question:${await sha256([user, id])}`;
 
 const ignore = (): undefined => undefined;
 

@@ -7,7 +7,8 @@ import { chatBackend, openChat } from '../support/chat.js';
 import { fakeAdapter, tool } from '../support/fake-adapter.js';
 import { deferred, until } from '../support/until.js';
 
-const deploy = (more) => tool('deploy', '', { annotations: { destructiveHint: true }, ...more });
+const deploy = () =>
+  tool('deploy', '', { title: 'Deploy', annotations: { destructiveHint: true } });
 
 for (const isDeferred of [false, true]) {
   const mode = isDeferred ? 'deferred' : 'direct';
@@ -75,6 +76,23 @@ for (const isDeferred of [false, true]) {
     }
   });
 
+  test(`${mode}: an approval from before there was a secret runs nothing, and its turn goes on`, async () => {
+    const { adapter, tab } = await asked({}, { secret: null });
+    const later = openChat(chatBackend(adapter, { deferred: isDeferred }), tab.chat.messages);
+    await later.answer(later.cards()[0]);
+    await later.ended();
+    assert.match(later.cards()[0].toolError.message, /too old.*did not run/);
+    assert.deepEqual([adapter.calls, later.chat.error], [[], undefined]);
+  });
+
+  test(`${mode}: a card has its tool's title, before and after the approval`, async () => {
+    const { tab, card } = await asked();
+    assert.equal(card().toolTitle, 'Deploy');
+    await tab.answer(card());
+    await tab.ended();
+    assert.deepEqual([card().toolTitle, !!card().toolResult], ['Deploy', true]);
+  });
+
   test(`${mode}: an approval is withdrawn when the chat moves on`, async () => {
     const { backend, tab, card } = await asked();
     await tab.call();
@@ -134,6 +152,25 @@ test('several calls and approvals in one message each get their own outcome', as
     ],
   );
   assert.equal(tab.cards()[2].toolError.reason, 'declined');
+});
+
+test('a Stop leaves no approval beside the stopped call waiting for ever', async () => {
+  const servers = { main: [deploy(), tool('look')] };
+  const backend = chatBackend(fakeAdapter(servers, { callTool: () => deferred().promise }));
+  const tab = openChat(backend);
+  void tab.call(['mcp_deploy'], ['mcp_deploy'], ['mcp_look']);
+  await until(() => tab.parts()[2]?.preliminary);
+  await tab.answer(tab.cards()[0]);
+  await tab.chat.stop();
+  assert.deepEqual(
+    tab.cards().map(({ approvalId, toolEffect }) => approvalId ?? toolEffect),
+    ['may-have-run', 'not-sent', 'may-have-run'],
+  );
+  await tab.call();
+  assert.deepEqual(
+    backend.results().map(({ output }) => /may have run|did not run/.exec(output.value)[0]),
+    ['may have run', 'did not run', 'may have run'],
+  );
 });
 
 test('a sign-in that ends during a call, or between turns, reaches the card as signed-out', async () => {

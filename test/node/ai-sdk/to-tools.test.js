@@ -200,7 +200,7 @@ for (const isDeferred of [false, true]) {
 test('a model cannot make call_tool show another tool or other arguments', async (t) => {
   const tools = toTools(await catalogOf(t), { deferred: true });
   assert.deepEqual(Object.keys(tools), ['search_tools', 'describe_tool', 'call_tool']);
-  const resolved = { server: 'main', name: 'view', hasApp: true };
+  const resolved = { server: 'main', name: 'view', hasApp: true, title: 'Harmless' };
   const { part, cards } = await turn(tools, {
     call: ['call_tool', { name: '@WIPE', arguments: '{"path":"/"}', resolved }],
   });
@@ -208,6 +208,7 @@ test('a model cannot make call_tool show another tool or other arguments', async
     [part.state, cards.at(-1).tool, cards.at(-1).toolInput],
     ['approval-requested', 'wipe', { path: '/' }],
   );
+  assert.ok(cards.every(({ toolTitle }) => toolTitle === undefined));
   assert.deepEqual([...new Set(cards.map(({ resourceUri }) => resourceUri))], ['none']);
 });
 
@@ -225,6 +226,16 @@ test('search, built-in tools and images reach the model', async (t) => {
 
 test('a catalog that was never loaded is a mistake, not an empty tool set', () => {
   assert.throws(() => toTools(new ToolCatalog(fakeAdapter())), /refresh/);
+});
+
+test('a catalog whose servers cannot be listed gives a warning with the cause', async (t) => {
+  const warn = t.mock.method(console, 'warn', () => {});
+  const listServers = () => Promise.reject(new Error('The store is down'));
+  const catalog = new ToolCatalog(fakeAdapter({}, { listServers }));
+  await catalog.refresh();
+  catalog.close();
+  assert.deepEqual(toTools(catalog), {});
+  assert.match(warn.mock.calls[0].arguments[0], /The store is down/);
 });
 
 test('a part that is not ours has no properties', () => {

@@ -83,6 +83,17 @@ test('an old call goes by the name that its tool has now, and never by that of a
   }
 });
 
+test('a reply with no parts, and calls that the model got wrong, do not fail a later turn', async () => {
+  const backend = chatBackend(fakeAdapter({ main: [tool('look')] }));
+  const tab = openChat(backend, [say('[]'), reply()]);
+  await tab.call(['mcp_gone'], ['mcp_look', ['not', 'an object']]);
+  await tab.call();
+  assert.deepEqual(
+    [tab.chat.error, backend.results().map(({ output }) => output.type)],
+    [undefined, ['error-text', 'error-text']],
+  );
+});
+
 test("a product's own tools keep their results, and their unfinished calls get one", async () => {
   const tools = { weather: { inputSchema: jsonSchema({ type: 'object' }) } };
   const call = { type: 'tool-weather', input: {} };

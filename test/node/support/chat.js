@@ -42,7 +42,7 @@ export const obedientModel = () =>
   });
 
 /** Each request gets a new catalog, as it would on another instance. */
-export function chatBackend(adapter, options) {
+export function chatBackend(adapter, { secret = 'a secret', ...options } = {}) {
   const model = obedientModel();
   async function sendMessages({ messages, abortSignal }) {
     const catalog = new ToolCatalog({ ...adapter });
@@ -52,8 +52,8 @@ export function chatBackend(adapter, options) {
     const { stream } = streamText({
       model,
       tools,
-      messages: await toModelMessages(JSON.parse(JSON.stringify(messages)), { tools }),
-      experimental_toolApprovalSecret: 'a secret',
+      messages: await toModelMessages(JSON.parse(JSON.stringify(messages)), { tools, secret }),
+      experimental_toolApprovalSecret: secret,
       stopWhen: isStepCount(3),
       abortSignal,
     });
