@@ -10,18 +10,14 @@ const THIS_MACHINE = /^(localhost|127\.0\.0\.1|\[::1\])([:/]|$)/i;
 
 export function readUrl(pasted: unknown): URL {
   const given = typeof pasted === 'string' || pasted instanceof URL ? String(pasted) : '';
-  // Documents and chats put quotes, brackets and invisible characters around an address.
+  // Documents and chats put quotes, brackets, full stops and invisible characters around an address.
   const text = given
     .slice(0, 2 * MAX_URL_CHARS)
     .replace(/\p{Cf}/gu, '')
-    .replace(/^[\s"'`<“‘]+|[\s"'`>”’,;]+$/g, '');
-  const scheme = /^[a-z][\w+.-]*:\/\//i.test(text)
-    ? ''
-    : THIS_MACHINE.test(text)
-      ? 'http://'
-      : 'https://';
-  const url = URL.canParse(scheme + text) ? new URL(scheme + text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || /\s|^[/.]/.test(text)) {
+    .replace(/^[\s"'`<(“‘]+|[\s"'`>)”’.,;]+$/g, '');
+  const whole = withScheme(text);
+  const url = whole && URL.canParse(whole) ? new URL(whole) : undefined;
+  if (!url || /\s/.test(text)) {
     const message = "Enter the server's address, such as https://mcp.example.com/mcp.";
     throw errorFor('bad-address', message);
   }
@@ -30,6 +26,13 @@ export function readUrl(pasted: unknown): URL {
   url.hash = '';
   if (url.href.length <= MAX_URL_CHARS) return url;
   throw errorFor('bad-address', `An address can have at most ${MAX_URL_CHARS} characters.`);
+}
+
+/** A single word is no address. It may be a token in the wrong field, which must not be looked up. */
+function withScheme(text: string): string | undefined {
+  if (/^https?:\/\//i.test(text)) return text;
+  if (THIS_MACHINE.test(text)) return `http://${text}`;
+  return /^[^/.]+\./.test(text) ? `https://${text}` : undefined;
 }
 
 /** The IP address that a URL has in place of a name, if it has one. */

@@ -33,7 +33,7 @@ export const ROUTES: Routes = {
   },
 
   async connection(user, { server }) {
-    const { status, error, tools } = await user.check(server);
+    const { status, error, tools } = await user.link.check(server);
     // The check may have ended a sign-in that had expired.
     const { disabledTools, grant, challenge } = serverIn(await user.records.read(), server);
     return {

@@ -1,22 +1,34 @@
 // One user's connection to one of their servers, for as long as one sign-in lasts.
 import type { FetchLike, Tool } from '@modelcontextprotocol/client';
+import type { ServerStatus } from '../adapters/http/connection-wire.js';
 import { unreachable } from '../adapters/network/fault.js';
 import { connectAdapter, type ConnectAdapter } from '../adapters/sdk/adapter.js';
 import { Credentials, type GrantKeeper } from '../adapters/sdk/sign-in/credentials.js';
 import { hidingToken } from '../adapters/sdk/sign-in/hide-token.js';
 import type { ChangeNotice, McpAdapter, ServerInfo } from '../core/adapter.js';
+import { withTimeout } from '../core/async.js';
 import { loadList } from '../core/cache/list-loader.js';
-import { McpUiError, isUiError } from '../core/errors.js';
+import { McpUiError, isUiError, toUiError } from '../core/errors.js';
 import { sameJson } from '../core/json.js';
 import { MB } from '../core/limits.js';
 import { perform, type Performer } from '../core/operations.js';
 import { withPolicy } from '../core/policy.js';
+import { quote } from '../core/text.js';
 import { refused } from './guard.js';
 import type { StoredServer } from './records.js';
 import { bounded, hidingTokenInResults } from './responses.js';
 import type { Site } from './site.js';
 
 const MAX_ANSWER_BYTES = 64 * MB;
+/** The panel and each turn of a chat wait for every server's tools, and so for the slowest. */
+export const TOOLS_TIMEOUT_MS = 10_000;
+
+export interface ServerCheck {
+  status: ServerStatus;
+  error?: McpUiError;
+  /** Those that are switched off too. */
+  tools: Tool[];
+}
 
 export class ServerConnection {
   #server: StoredServer;
@@ -66,10 +78,17 @@ export class ServerConnection {
       .then((result) => this.#credentials.refuseIfChallenged(params.server, result))
       .catch(this.#offerSignIn);
 
-  /** Those that are switched off too. */
-  async allTools(signal: AbortSignal): Promise<Tool[]> {
-    const list = loadList(this.#whole, 'tools', this.#server.id, { signal });
-    return [...(await list.catch(this.#offerSignIn)).value.values()];
+  async check(): Promise<ServerCheck> {
+    const { id } = this.#server;
+    try {
+      const list = await withTimeout(TOOLS_TIMEOUT_MS, `Server ${quote(id)}`, undefined, (signal) =>
+        loadList(this.#whole, 'tools', id, { signal }).catch(this.#offerSignIn),
+      );
+      return { status: 'ready', tools: [...list.value.values()] };
+    } catch (cause) {
+      const error = toUiError(cause);
+      return { status: error.reason === 'signed-out' ? 'signed-out' : 'error', error, tools: [] };
+    }
   }
 
   /** A listener keeps the connection open. */

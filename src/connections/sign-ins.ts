@@ -12,7 +12,7 @@ import {
   revoke,
   type PendingSignIn,
 } from '../adapters/sdk/sign-in/oauth.js';
-import { pause } from '../core/async.js';
+import { pause, within } from '../core/async.js';
 import { errorFor } from '../core/errors.js';
 import { randomId, sha256 } from '../core/ids.js';
 import { sameJson } from '../core/json.js';
@@ -28,6 +28,8 @@ const CLIENT_TTL_MS = 90 * 24 * 3_600_000;
 /** The request for new tokens, and as long again to save them. */
 const RENEWAL_MS = 2 * LOGIN_TIMEOUT_MS;
 const SAVE_AGAIN_MS = 250;
+/** A user who leaves a server waits this long for it to be told. The request goes on after that. */
+export const GOODBYE_MS = 2_000;
 
 const sameSignIn = (
   { servers }: UserRecord,
@@ -95,7 +97,7 @@ export class SignIns {
   }
 
   revoke(server: StoredServer): Promise<void> {
-    return revoke(this.#grantOf(server), this.#fetchFor(server));
+    return within(GOODBYE_MS, revoke(this.#grantOf(server), this.#fetchFor(server)));
   }
 
   /** Looks after the sign-in that `server` has now, and no later one. */

@@ -9,7 +9,7 @@ import { HELD_CALL_TTL_MS } from '../core/limits.js';
 import { emptyResult, methodsFor, operationOf, type Performer } from '../core/operations.js';
 import { quote } from '../core/text.js';
 import { serverIn, type Records, type StoredServer, type UserRecord } from './records.js';
-import type { ServerConnection } from './server-connection.js';
+import { TOOLS_TIMEOUT_MS, type ServerCheck, type ServerConnection } from './server-connection.js';
 
 const IDLE_MS = 5 * 60_000;
 /** How often a listener hears of what was changed through another instance. */
@@ -44,7 +44,10 @@ export class UserAdapter {
       listServers: () => this.#listServers(),
       subscribe: (listener) => this.#changes.subscribe(listener),
     };
-    this.catalog = new ToolCatalog(this.adapter, { aliases: 'qualified' });
+    this.catalog = new ToolCatalog(this.adapter, {
+      aliases: 'qualified',
+      timeoutMs: TOOLS_TIMEOUT_MS,
+    });
     options.records.seen.subscribe((record) => this.#follow(record));
   }
 
@@ -57,20 +60,11 @@ export class UserAdapter {
     this.#neededUntil = Math.max(this.#neededUntil, Date.now() + ms);
   }
 
-  /** Runs `work` on the newest record. Until it ends, the adapter does not close by itself. */
-  async use<T>(
-    work: (connections: ReadonlyMap<string, ServerConnection>, record: UserRecord) => Promise<T>,
-  ): Promise<T> {
-    this.#start();
-    this.#requests++;
-    try {
-      const record = await this.#options.records.read().catch((error: unknown) => {
-        throw requestError(error, 'not-sent');
-      });
-      return await work(this.#open?.connections ?? new Map(), record);
-    } finally {
-      this.#requests--;
-    }
+  /** Asks a server for its status and its tools. */
+  check(id: string): Promise<ServerCheck> {
+    return this.#use(
+      async (connections) => connections.get(id)?.check() ?? { status: 'off', tools: [] },
+    );
   }
 
   async close(): Promise<void> {
@@ -92,7 +86,7 @@ export class UserAdapter {
   readonly #relay = (change: ChangeNotice): void => this.#changes.emit(change);
 
   readonly #perform: Performer = (name, params, options) =>
-    this.use(async (connections, record): Promise<unknown> => {
+    this.#use(async (connections, record): Promise<unknown> => {
       const { listField } = operationOf(name);
       const connection = connections.get(params.server);
       if (!connection) return absent(record, params.server, listField && emptyResult(name));
@@ -105,9 +99,25 @@ export class UserAdapter {
     }) as never;
 
   #listServers(): Promise<ServerInfo[]> {
-    return this.use(async (connections, { servers }) =>
+    return this.#use(async (connections, { servers }) =>
       Promise.all(servers.flatMap(({ id }) => connections.get(id)?.info() ?? [])),
     );
+  }
+
+  /** Runs `work` on the newest record. Until it ends, the adapter does not close by itself. */
+  async #use<T>(
+    work: (connections: ReadonlyMap<string, ServerConnection>, record: UserRecord) => Promise<T>,
+  ): Promise<T> {
+    this.#start();
+    this.#requests++;
+    try {
+      const record = await this.#options.records.read().catch((error: unknown) => {
+        throw requestError(error, 'not-sent');
+      });
+      return await work(this.#open?.connections ?? new Map(), record);
+    } finally {
+      this.#requests--;
+    }
   }
 
   #start(): void {

@@ -1,20 +1,19 @@
 // What a user can do to their list of servers.
 import { createHash } from 'node:crypto';
-import type { Tool } from '@modelcontextprotocol/client';
 import type { ServerStatus } from '../adapters/http/connection-wire.js';
 import { pastedGrant } from '../adapters/sdk/sign-in/grant.js';
 import type { McpAdapter } from '../core/adapter.js';
-import { withTimeout } from '../core/async.js';
+import { within } from '../core/async.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
-import { McpUiError, errorFor, toUiError } from '../core/errors.js';
+import { McpUiError, errorFor } from '../core/errors.js';
 import { randomId } from '../core/ids.js';
 import { KB } from '../core/limits.js';
 import { matchesWildcard } from '../core/policy.js';
-import { oneLine, quote } from '../core/text.js';
+import { oneLine } from '../core/text.js';
 import { nameFor, readUrl } from './address.js';
 import { Records, serverIn, type StoredServer, type UserRecord } from './records.js';
 import { ServerConnection } from './server-connection.js';
-import { SignIns } from './sign-ins.js';
+import { GOODBYE_MS, SignIns } from './sign-ins.js';
 import type { Site } from './site.js';
 import { UserAdapter } from './user-adapter.js';
 
@@ -24,7 +23,6 @@ const MAX_TITLE_CHARS = 100;
 const MAX_TOKEN_CHARS = 16 * KB;
 const MAX_DISABLED_TOOLS = 1_000;
 const MAX_TOOL_NAME_CHARS = 256;
-const CHECK_TIMEOUT_MS = 10_000;
 
 /** One of a user's servers. It never holds a token. */
 export interface ServerRecord {
@@ -64,12 +62,6 @@ export interface UserServers {
   update(id: string, change: ServerChange): Promise<void>;
   /** Also revokes its sign-in. */
   remove(id: string): Promise<void>;
-}
-
-export interface ServerCheck {
-  status: ServerStatus;
-  error?: McpUiError;
-  tools: Tool[];
 }
 
 const hashOf = (url: string): string => createHash('sha256').update(url).digest('hex');
@@ -120,7 +112,7 @@ export class User implements UserServers {
       return found;
     });
     // Ending a session takes the token.
-    await this.link.closing;
+    await within(GOODBYE_MS, this.link.closing);
     await this.signIns.revoke(server);
   };
 
@@ -167,28 +159,8 @@ export class User implements UserServers {
     });
   }
 
-  check(id: string): Promise<ServerCheck> {
-    return this.link.use(async (connections, record) => {
-      serverIn(record, id);
-      const connection = connections.get(id);
-      if (!connection) return { status: 'off', tools: [] };
-      try {
-        const tools = await withTimeout(
-          CHECK_TIMEOUT_MS,
-          `Server ${quote(id)}`,
-          undefined,
-          (signal) => connection.allTools(signal),
-        );
-        return { status: 'ready', tools };
-      } catch (cause) {
-        const error = toUiError(cause);
-        return { status: error.reason === 'signed-out' ? 'signed-out' : 'error', error, tools: [] };
-      }
-    });
-  }
-
   async #describe({ id, url, title, enabled, disabledTools }: StoredServer): Promise<ServerRecord> {
-    const { status, error } = await this.check(id);
+    const { status, error } = await this.link.check(id);
     return { id, url, title, enabled, disabledTools, status, ...(status === 'error' && { error }) };
   }
 

@@ -16,7 +16,7 @@ export interface Action {
   url?: string;
 }
 
-/** What the handler needs of `createConnections`, whose code it does not load. */
+/** What the handler needs of `createConnections`, whose code it does not load. Only `of` is for hosts. */
 export interface HandlerConnections {
   readonly store: CallStore;
   of(user: string): { readonly adapter: McpAdapter };

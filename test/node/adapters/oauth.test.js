@@ -49,6 +49,15 @@ test('a refresh works where the scope is needed, and where it is not allowed', a
   assert.equal(login.refreshes, 3);
 });
 
+test('a login server in trouble ends no sign-in, whatever it calls its error', async (t) => {
+  const { signIn } = await setUp(t);
+  const grant = await signIn();
+  const answering = (status, error) => async () => Response.json({ error }, { status });
+  for (const send of [answering(500, 'internal_error'), answering(429, 'rate_limited')])
+    await assert.rejects(refresh(grant, send), { reason: 'unreachable' });
+  assert.equal((await refresh(grant, answering(200, 'bad_refresh_token'))).tokens, undefined);
+});
+
 test('null fields, an issuer with a final slash and no PKCE methods still sign in', async (t) => {
   const { login, signIn } = await setUp(t);
   login.editMetadata = (metadata) => {

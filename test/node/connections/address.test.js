@@ -26,6 +26,7 @@ test('an address is read as people paste it', () => {
     '  https://mcp.example.com/mcp\n',
     'mcp.example.com/mcp',
     '"https://mcp.example.com/mcp",',
+    '(https://mcp.example.com/mcp).',
     '<HTTPS://MCP.example.com:443/mcp#setup>',
     '\u200b`mcp.example.com/mcp`\u00a0',
   ])
@@ -36,7 +37,8 @@ test('an address is read as people paste it', () => {
 
 test('what is no address is refused, with advice', () => {
   const long = `https://example.com/${'a'.repeat(5000)}`;
-  for (const pasted of ['', 7, '/mcp', 'npx -y server', 'file:///a', 'javascript:alert(1)', long])
+  const words = ['', 7, '/mcp', './a.js', 'npx -y server', 'ghp_aToken', 'https:/example.com'];
+  for (const pasted of [...words, 'file:///a.js', 'ws://example.com', 'javascript:alert(1)', long])
     assert.throws(() => readUrl(pasted), { reason: 'bad-address' });
   assert.throws(() => readUrl('https://me:word@example.com'), /add a token instead/);
 });

@@ -114,6 +114,19 @@ test('changes at once through two instances lose none, and stop at the limit', a
   assert.deepEqual(servers[0].disabledTools.sort(), names);
 });
 
+test('a server that another instance removes does not fail a list that is under way', async (t) => {
+  const { store, another, alice } = await setUp(t);
+  async function get(key) {
+    const value = await store.get(key);
+    if (value === before) await alice.remove('server');
+    return value;
+  }
+  const before = await store.get('mcp-servers:alice');
+  const { list } = another({ store: { ...store, get } }).connections.of('alice');
+  assert.equal((await list())[0].status, 'off');
+  assert.deepEqual(await list(), []);
+});
+
 test('a record that cannot be opened is an error, and is never written over', async (t) => {
   const { mcp, store, another, connections } = await setUp(t);
   const key = 'mcp-servers:alice';

@@ -98,6 +98,16 @@ test('removing a server ends its session and revokes its tokens', async (t) => {
   );
 });
 
+test('a server is removed while its login server hangs', { timeout: 20_000 }, async (t) => {
+  const { login, one } = await setUp(t);
+  await signInThrough(one.as('alice'), server, 'a');
+  const release = deferred();
+  login.around = (_, next) => release.promise.then(next);
+  assert.deepEqual(await one.as('alice')('connection-remove', { server }), {});
+  release.resolve();
+  await until(async () => !(await liveTokens(login)));
+});
+
 test('a renewal that ends after a sign-out signs nobody in again', async (t) => {
   const { login, one, two } = await setUp(t);
   await signInThrough(one.as('alice'), server, 'a');

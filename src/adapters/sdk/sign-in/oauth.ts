@@ -195,7 +195,14 @@ export async function refresh(grant: Grant, send?: FetchLike): Promise<Grant> {
   const refreshToken = tokens?.refresh_token;
   const signedOut = { ...grant, tokens: undefined };
   if (!refreshToken || !client || !discovery) return signedOut;
-  const fetchFn = loginFetch(send);
+  const post = loginFetch(send);
+  const fetchFn: FetchLike = async (url, init) => {
+    const response = await post(url, init);
+    // Whatever a login server in trouble calls its error, that says nothing about the grant.
+    return response.status >= 500 || response.status === 429
+      ? Response.json({ error: 'server_error' }, { status: 503 })
+      : response;
+  };
   const ask = (scope?: string): Promise<OAuthTokens> =>
     refreshAuthorization(discovery.authorizationServerUrl, {
       metadata: discovery.authorizationServerMetadata,
