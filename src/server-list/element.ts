@@ -95,7 +95,11 @@ export class McpServerList extends StyledElement {
   #panel(servers: Servers): TemplateResult {
     const t = translatorFor(this.strings);
     const { adapter, rows, error } = servers;
-    const model = { servers, t, redraw: () => this.requestUpdate() };
+    const redraw = (): Promise<unknown> => {
+      this.requestUpdate();
+      return this.updateComplete;
+    };
+    const model = { servers, t, redraw };
     const access = { adapter, handlers: this.handlers, t };
     const list = rows?.length
       ? html`<ul tabindex="-1" aria-label=${t('servers')}>

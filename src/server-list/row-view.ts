@@ -10,7 +10,8 @@ import type { Translate } from './words.js';
 export interface PanelModel {
   servers: Servers;
   t: Translate;
-  redraw(): void;
+  /** Resolves when the panel has been drawn. */
+  redraw(): Promise<unknown>;
 }
 
 const isChecked = ({ target }: Event): boolean => (target as HTMLInputElement).checked;
@@ -63,12 +64,15 @@ export function rowView(row: Row, model: PanelModel): TemplateResult {
 function signInView(row: Row, check: Check, { servers, t, redraw }: PanelModel): TemplateResult {
   const isRefused = check.status === 'signed-out' || !!check.error?.signIn;
   const canSignIn = isRefused || (check.takesSignIn && !check.hasToken);
-  const toggleToken = (): void => {
+  const toggleToken = async ({ target }: Event): Promise<void> => {
     row.showsToken = !row.showsToken;
-    redraw();
+    await redraw();
+    (target as Element).closest('li')?.querySelector<HTMLElement>('[name=token]')?.focus();
   };
-  const signIn = ({ target }: Event): void =>
-    servers.hasOAuth ? void servers.signIn(row, 'oauth', windowOf(target as Node)) : toggleToken();
+  const signIn = (event: Event): Promise<void> =>
+    servers.hasOAuth
+      ? servers.signIn(row, 'oauth', windowOf(event.target as Node))
+      : toggleToken(event);
   return html`${
     canSignIn
       ? html`<button class="button ${isRefused ? 'primary' : ''}" part="sign-in" @click=${signIn}>
@@ -118,7 +122,7 @@ function toolsView(row: Row, tools: ListedTool[], { servers, t, redraw }: PanelM
   const on = tools.filter(({ enabled }) => enabled).length;
   const onToggle = ({ target }: Event): void => {
     row.showsTools = (target as HTMLDetailsElement).open;
-    redraw();
+    void redraw();
   };
   const toolView = (tool: ListedTool): TemplateResult =>
     html`<label class="tool">

@@ -121,15 +121,17 @@ export class Servers {
     }
   }
 
-  switchServer(row: Row, enabled: boolean): void {
+  async switchServer(row: Row, enabled: boolean): Promise<void> {
     Object.assign(row, { enabled, check: undefined });
-    void this.#change(row, 'update', 'connection-update', { enabled });
+    const undo = (): void => void (row.enabled = !enabled);
+    await this.#change(row, 'update', 'connection-update', { enabled }, undo);
   }
 
-  switchTools(row: Row, tools: ListedTool[], enabled: boolean): void {
-    for (const tool of tools) tool.enabled = enabled;
-    const names = tools.map(({ name }) => name);
-    void this.#change(row, 'update', 'connection-update', { enabled, tools: names });
+  async switchTools(row: Row, tools: ListedTool[], enabled: boolean): Promise<void> {
+    const due = tools.filter((tool) => tool.enabled !== enabled);
+    for (const tool of due) tool.enabled = enabled;
+    const names = due.map(({ name }) => name);
+    await this.#change(row, 'update', 'connection-update', { enabled, tools: names });
   }
 
   remove(row: Row): Promise<void> {
@@ -179,15 +181,18 @@ export class Servers {
     change: ServersChange,
     route: ConnectionRoute,
     fields = {},
+    undo?: () => void,
   ): Promise<void> {
     row.failure = undefined;
-    this.#loads.get(row)?.abort();
+    // An answer from before the change would undo it on the screen.
+    for (const subject of [row, undefined]) this.#loads.get(subject)?.abort();
     this.#host.requestUpdate();
     try {
       await this.#send(route, { server: row.id, ...fields });
       if (change === 'remove') this.rows = this.rows?.filter((each) => each !== row);
       this.#announce(row.id, change);
     } catch (error) {
+      undo?.();
       row.failure = this.#report(error);
       this.load([row.id]);
     }
@@ -203,7 +208,6 @@ export class Servers {
     return sent;
   }
 
-  /** An answer that a change has overtaken would undo that change on the screen, so it is asked for again. */
   async #load<Route extends ConnectionRoute>(
     row: Row | undefined,
     route: Route,
@@ -213,15 +217,13 @@ export class Servers {
     this.#loads.get(row)?.abort();
     const load = new AbortController();
     this.#loads.set(row, load);
-    const changes = this.#changes;
-    await changes;
+    await this.#changes;
     const answer = await this.#ask(route, { query: { server: row?.id } }, load.signal).catch(
       toUiError,
     );
     if (load.signal.aborted) return;
     this.#loads.delete(row);
     if (row && !this.rows?.includes(row)) return;
-    if (changes !== this.#changes) return this.#load(row, route, apply);
     apply(answer);
     this.#host.requestUpdate();
   }

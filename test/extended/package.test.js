@@ -4,6 +4,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { clientAdapter } from 'mcp-web-components/client';
+import { createConnections, fileStore } from 'mcp-web-components/connections';
 import { createHandler } from 'mcp-web-components/server';
 import { publint } from 'publint';
 import { launchChromium } from '../support/browsers.js';
@@ -25,9 +26,14 @@ function shared(make) {
 }
 
 const adapter = clientAdapter({ clock: publishedServer('basic-vanillajs') });
-const api = createHandler({ adapter, authorize: () => true });
+const connections = createConnections({
+  store: fileStore(newFolder()),
+  secret: 'a secret that is only for this test',
+  allowUrl: ({ hostname }) => hostname === '127.0.0.1',
+});
+const api = createHandler({ adapter, connections, userOf: () => 'alice', authorize: () => true });
 const browser = await launchChromium();
-after(() => Promise.all([browser.close(), adapter.close()]));
+after(() => Promise.all([browser.close(), adapter.close(), connections.close()]));
 
 const tarball = await pack();
 
@@ -170,6 +176,12 @@ async function exercise(t, project, framework, version) {
 
   await page.evaluate(() => window.reloadFrame());
   await page.waitForFunction(() => window.events.length === 3);
+
+  await page.locator('[part=url]').fill(`${site.origin}/api/no-server`);
+  await page.locator('[part=add]').click();
+  await page.locator('[part=remove]').click();
+  await page.getByText('Nothing here').waitFor();
+  assert.deepEqual(await page.evaluate(() => window.events.slice(3)), ['add', 'remove']);
   assert.match(await page.evaluate(() => window.framework), version);
   assert.deepEqual(warnings, []);
 }

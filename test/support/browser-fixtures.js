@@ -6,6 +6,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { InMemoryTransport, Server } from '@modelcontextprotocol/server';
 import { clientAdapter } from 'mcp-web-components/client';
 import { createHandler } from 'mcp-web-components/server';
+import { ownServers } from './own-servers-fixture.js';
 import { ROOT, bundleFile, file, listen, respond } from './site.js';
 
 const PIXEL = Buffer.from('R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7', 'base64');
@@ -119,6 +120,7 @@ export async function startFixtures(overlay) {
         failed.add(id);
         return new Response(null, { status: 503 });
       }
+      if (kind === 'own') return ownServers(request);
       if (kind === 'hits') return Response.json(hits);
       if (kind === 'host' && route === 'calls') return Response.json(hosts[id].calls);
       if (kind === 'host' && route) return hosts[id].handler(request);

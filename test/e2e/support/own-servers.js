@@ -1,22 +1,16 @@
 // A backend with each user's own servers. A cookie names the user.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { createConnections, fileStore } from 'mcp-web-components/connections';
 import { createHandler } from 'mcp-web-components/server';
 import { until } from '../../node/support/until.js';
+import { tempFolder } from '../../support/temp-folder.js';
 import { newUser, serveSite } from './deployed.js';
 import { logIn, loginServer } from './login-server.js';
 import { protectedServer } from './protected-server.js';
 
 export const SECRET = 'a secret of thirty-two characters';
 
-export function tempFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'mcp-store-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+export { tempFolder };
 
 const userOf = ({ headers }) => /user=(\w+)/.exec(headers.get('cookie'))?.[1];
 

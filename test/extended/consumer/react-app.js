@@ -1,4 +1,4 @@
-import { McpAppFrame, McpToolCatalog } from 'mcp-web-components/react';
+import { McpAppFrame, McpServerList, McpToolCatalog } from 'mcp-web-components/react';
 import { StrictMode, createElement as h, useEffect, useRef, useState, version } from 'react';
 
 function Page({ adapter }) {
@@ -31,6 +31,11 @@ function Page({ adapter }) {
       query: '',
       selected,
       onMcpSelect: (event) => setSelected(event.selected),
+    }),
+    h(McpServerList, {
+      adapter,
+      strings: { noServers: 'Nothing here' },
+      onMcpServersChange: ({ change }) => window.events.push(change),
     }),
   );
 }

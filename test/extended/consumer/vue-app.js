@@ -1,4 +1,4 @@
-import { McpAppFrame, McpToolCatalog } from 'mcp-web-components/vue';
+import { McpAppFrame, McpServerList, McpToolCatalog } from 'mcp-web-components/vue';
 import { createSSRApp, h, onMounted, reactive, ref, version } from 'vue';
 
 export const app = (adapter) =>
@@ -35,6 +35,11 @@ export const app = (adapter) =>
             },
             { header: () => 'Our tools' },
           ),
+          h(McpServerList, {
+            adapter: state.adapter,
+            strings: reactive({ noServers: 'Nothing here' }),
+            onMcpServersChange: ({ change }) => window.events.push(change),
+          }),
         ]);
     },
   });
