@@ -65,7 +65,7 @@ function serversOf(file: string | undefined, project: string | undefined): Confi
 const flags = readFlags();
 const { servers, problems } = serversOf(flags.config, flags.project);
 for (const problem of problems) console.error(problem);
-const { adapter, stopping } = startServers(servers, {
+const { adapter, exiting } = startServers(servers, {
   onStderr: (server, line) => console.error(`[${server}] ${line}`),
 });
 
@@ -78,7 +78,7 @@ for (const { id } of servers) {
     () => console.log(`Server "${id}" is ready.`),
     (error: unknown) => {
       const cause = error instanceof Error && error.cause ? error.cause : error;
-      if (!stopping.aborted) console.error(`Server "${id}" did not start: ${messageOf(cause)}`);
+      if (!exiting.aborted) console.error(`Server "${id}" did not start: ${messageOf(cause)}`);
     },
   );
 }

@@ -1,9 +1,10 @@
 // Reads the command line.
-import { parseArgs } from 'node:util';
+import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { messageOf } from '../core/errors.js';
 import { quote } from '../core/text.js';
-import { loadConfig } from './config/load.js';
+import { loadConfig } from './config/read.js';
 import { checkHeaders, checkUrl } from './config/target.js';
-import type { Config, ServerSettings } from './config/types.js';
+import type { Config, ServerSettings, UrlTarget } from './config/types.js';
 
 export const USAGE = `Usage: mcp-web-components dev [flags] SERVER
        mcp-web-components build [flags] SERVER
@@ -24,19 +25,21 @@ build writes docs for any static host.
   --out FOLDER       Where to write them. The default is "site".
   --examples FILE    The calls to run and record.`;
 
-const SHARED = {
+const SERVER_OPTIONS = {
   config: { type: 'string' },
   project: { type: 'string' },
   header: { type: 'string', multiple: true },
 } as const;
-const OPTIONS = {
-  dev: {
-    ...SHARED,
-    watch: { type: 'string', multiple: true },
-    port: { type: 'string' },
-    'no-open': { type: 'boolean' },
-  },
-  build: { ...SHARED, out: { type: 'string', default: 'site' }, examples: { type: 'string' } },
+const DEV_OPTIONS = {
+  ...SERVER_OPTIONS,
+  watch: { type: 'string', multiple: true },
+  port: { type: 'string' },
+  'no-open': { type: 'boolean' },
+} as const;
+const BUILD_OPTIONS = {
+  ...SERVER_OPTIONS,
+  out: { type: 'string', default: 'site' },
+  examples: { type: 'string' },
 } as const;
 
 export interface DevFlags {
@@ -58,36 +61,32 @@ export interface BuildFlags {
 export function readFlags(argv: string[]): DevFlags | BuildFlags | undefined {
   const dashes = argv.includes('--') ? argv.indexOf('--') : argv.length;
   const [[command, ...args], serverCommand] = [argv.slice(0, dashes), argv.slice(dashes + 1)];
-  if (!command || [command, ...args].some((arg) => arg === '--help' || arg === '-h'))
+  if (!command || [command, ...args].some((arg) => ['--help', '-h'].includes(arg)))
     return undefined;
   if (command === 'dev') {
-    const { values, positionals } = parseArgs({
-      args,
-      options: OPTIONS.dev,
-      allowPositionals: true,
-    });
+    const { values, positionals } = parse(args, DEV_OPTIONS);
     const config = serversIn(values, positionals, serverCommand);
-    return {
-      command,
-      config,
-      watch: values.watch,
-      port: readPort(values.port),
-      open: shouldOpen(values),
-    };
+    const [port, open] = [readPort(values.port), shouldOpen(values)];
+    return { command, config, watch: values.watch, port, open };
   }
-  if (command !== 'build')
-    throw new Error(`${quote(command)} is not a command. Use dev or build, or see --help.`);
-  const { values, positionals } = parseArgs({
-    args,
-    options: OPTIONS.build,
-    allowPositionals: true,
-  });
-  return {
-    command,
-    config: serversIn(values, positionals, serverCommand),
-    out: values.out,
-    examples: values.examples,
-  };
+  if (command === 'build') {
+    const { values, positionals } = parse(args, BUILD_OPTIONS);
+    const config = serversIn(values, positionals, serverCommand);
+    return { command, config, out: values.out, examples: values.examples };
+  }
+  throw new Error(`${quote(command)} is not a command. Use dev or build, or see --help.`);
+}
+
+function parse<Options extends ParseArgsConfig['options']>(
+  args: string[],
+  options: Options,
+): ReturnType<typeof parseArgs<{ options: Options; allowPositionals: true }>> {
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (cause) {
+    // Node goes on to advise putting the flag after `--`, where the server would get it.
+    throw new Error(`${messageOf(cause).split(/\.\s/)[0]}. See --help.`, { cause });
+  }
 }
 
 export function readPort(text: string | undefined): number | undefined {
@@ -117,14 +116,13 @@ function serversIn(
   if (project !== undefined && config === undefined) throw new Error('--project needs --config.');
   if (config !== undefined) return loadConfig(config, project, process.cwd());
   // The author's own command gets the whole environment, as it would from their shell.
-  const env = process.env as Record<string, string>;
-  const target = url
+  const target: ServerSettings['target'] = url
     ? urlTarget(url, header)
-    : ({ type: 'stdio', command: command!, args, env, cwd: process.cwd() } as const);
+    : { type: 'stdio', command: command!, args, env: {}, inheritsEnv: true, cwd: process.cwd() };
   return { servers: [{ id: 'server', target, policy: {} }], problems: [] };
 }
 
-function urlTarget(url: string, lines: string[]): ServerSettings['target'] {
+function urlTarget(url: string, lines: string[]): UrlTarget {
   const headers = lines.map((line) => {
     const [, name, value] = /^([^:]+):(.*)$/s.exec(line) ?? [];
     if (name === undefined) throw new Error('Write each --header as "Name: value".');
@@ -138,6 +136,6 @@ function urlTarget(url: string, lines: string[]): ServerSettings['target'] {
       sseFallback: true,
     };
   } catch (cause) {
-    throw new Error(`The server cannot be used: ${(cause as Error).message}`, { cause });
+    throw new Error(`The server cannot be used: ${messageOf(cause)}`, { cause });
   }
 }

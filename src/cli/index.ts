@@ -1,6 +1,6 @@
 // What the demo shares with the command. It is not an entry of the package.
 export { messageOf } from '../core/errors.js';
-export { loadConfig } from './config/load.js';
+export { loadConfig } from './config/read.js';
 export type { Config, ServerEntry } from './config/types.js';
 export { readPort, shouldOpen } from './flags.js';
 export { listen, openBrowser } from './listen.js';

@@ -9,6 +9,6 @@ export function withCause(error: unknown): string {
 }
 
 export function fail(error: unknown): never {
-  console.error(typeof error === 'string' ? error : messageOf(error));
+  console.error(messageOf(error));
   process.exit(1);
 }

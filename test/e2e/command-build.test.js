@@ -1,13 +1,13 @@
 // `mcp-web-components build`, and its folder on a static host.
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, describe, test } from 'node:test';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { createDemoServer } from '../../demo/server/server.ts';
 import { launchChromium } from '../support/browsers.js';
 import { filesIn, newFolder, openDocs, startCommand, writeServer } from '../support/command.js';
-import { listen } from '../support/site.js';
+import { ROOT, listen } from '../support/site.js';
 import { appIn, layoutProblems, toolRow } from './support/demo.js';
 
 const browser = await launchChromium();
@@ -85,11 +85,32 @@ describe('the docs that build writes', async () => {
     assert.match(files['llms.txt'], /### `greet`[^]*## Connect/);
   });
 
+  test("play in a frame and a form on a page of one's own", async (t) => {
+    const own = newFolder(t);
+    cpSync(site, own, { recursive: true });
+    const [, snippet] = /```html\n(<mcp-app-frame[^]*?)```/.exec(
+      readFileSync(join(ROOT, 'docs/command.md'), 'utf8'),
+    );
+    writeFileSync(
+      join(own, 'index.html'),
+      snippet.replace('tool="get-budget-data"', `tool="greet" tool-input='{"name":"Ada"}'`) +
+        `<mcp-tool-form tool="greet" values='{"name":"Ada"}'></mcp-tool-form>`,
+    );
+    const { page } = await openDocs(t, browser, own);
+    await appIn(page.locator('mcp-app-frame')).getByText('Hello Ada one').waitFor();
+    const form = page.locator('mcp-tool-form');
+    await form.evaluate((element) => {
+      element.adapter = document.querySelector('mcp-app-frame').adapter;
+    });
+    await form.locator('[part~=run]').click();
+    await form.getByText('This result was recorded').waitFor();
+  });
+
   test('hold no secret and no local path, and the build says that it hid some', () => {
     const text = Object.values(files).join();
     assert.deepEqual([built.status, text.includes(KEY), text.includes(cwd)], [0, false, false]);
     assert.ok(text.includes('/project/notes.db with HIDDEN'));
-    assert.match(built.stderr, /^A secret or a local path was replaced/);
+    assert.match(built.stderr, /^Kept out of the docs: .*NOTES_KEY/);
   });
 
   test('are the same bytes when built from another folder', async (t) => {
@@ -112,11 +133,12 @@ describe('the docs that build writes', async () => {
       '{"examples":[{"tool":"erase","arguments":{"id":9007199254740993}}]}',
       /too large/,
     ],
+    ['an empty --out', EXAMPLES, /^--out needs the name/, ['--out', '', ...SERVER]],
     ['a broken file', '{ "examples": [\n{ tool', /^examples.json, line 2, column 3/],
     [
       'a server that crashes',
       EXAMPLES,
-      /The server said: .*Cannot find module/,
+      /ended before it answered. It said: .*Cannot find module/,
       ['--', 'node', 'no.mjs'],
     ],
   ])
@@ -153,6 +175,33 @@ test('a folder that the command did not write is refused before anything runs', 
   const { status, stderr } = await build();
   assert.match(stderr, /^site has files that this command did not write/);
   assert.deepEqual([status, filesIn(site)], [1, { 'index.html': 'Mine' }]);
+});
+
+test('a server of only the 2026 protocol is recorded, with a warning for examples that will not play', async (t) => {
+  const { cwd, site, build } = project(t);
+  const from = (name) => JSON.stringify(import.meta.resolve(name));
+  writeFileSync(
+    join(cwd, 'server.mjs'),
+    `import { McpServer } from ${from('@modelcontextprotocol/server')};
+    import { serveStdio } from ${from('@modelcontextprotocol/server/stdio')};
+    import { z } from ${from('zod')};
+    let total = 0;
+    serveStdio(() => {
+      const server = new McpServer({ name: 'Counter', version: '1' });
+      const inputSchema = z.object({ by: z.coerce.number().default(1) });
+      server.registerTool('add', { inputSchema }, ({ by }) => ({ content: [{ type: 'text', text: 'Now ' + (total += by) }] }));
+      return server;
+    }, { legacy: 'reject' });`,
+  );
+  const examples = [{}, { by: 1 }, { by: '5' }].map((args) => ({ tool: 'add', arguments: args }));
+  const { status, stderr } = await build(JSON.stringify({ examples }));
+  assert.deepEqual(stderr.trim().split('\n'), [
+    `Example 2 ("add") repeats an earlier call, so readers get that one's result.`,
+    'Example 3 ("add") may not run in the form: arguments.by must be of type number.',
+  ]);
+  const files = filesIn(site);
+  assert.deepEqual([status, JSON.parse(files['snapshot.json']).servers[0].title], [0, 'Counter']);
+  assert.match(Object.values(files).join(), /"Now 7"/);
 });
 
 test("a URL's header and query become placeholders", async (t) => {

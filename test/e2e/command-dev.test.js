@@ -1,6 +1,6 @@
 // `mcp-web-components dev`, on a server whose file changes.
 import assert from 'node:assert/strict';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
@@ -23,6 +23,14 @@ function startDev(t, args = SERVER, prepare = (cwd) => writeServer(cwd, 'one')) 
   return { cwd, ...startCommand(t, ['dev', '--port', '0', ...args], { cwd }) };
 }
 
+function isAlive(id) {
+  try {
+    return process.kill(Number(id), 0);
+  } catch {
+    return false;
+  }
+}
+
 async function openDev(t, dev) {
   const { page } = await openPage(t, browser, await dev.url());
   const catalog = page.locator('mcp-tool-catalog');
@@ -43,6 +51,7 @@ test('a change restarts the server and reloads the app, and runs only a read-onl
   await app.getByText('Hello Ada one').waitFor();
   await log('Protocol').getByText('tools/call greet').waitFor();
   await log('Protocol').getByText('ui/initialize #1').waitFor();
+  assert.match(await log('Protocol').innerText(), /tools\/call greet[^]*tool-result/);
   writeServer(dev.cwd, 'two');
   await app.getByText('App two').waitFor();
   await app.getByText('Hello Ada two').waitFor();
@@ -52,7 +61,8 @@ test('a change restarts the server and reloads the app, and runs only a read-onl
   await app.getByText('Sent Bo two').waitFor();
   writeServer(dev.cwd, 'three', 'throw new Error("A typo");');
   await log('Server output').getByText('Error: A typo').first().waitFor();
-  await log('Errors').locator('div').first().waitFor();
+  for (const place of [log('Errors'), catalog])
+    await place.getByText('It said: Error: A typo').first().waitFor();
   writeServer(dev.cwd, 'four');
   await app.getByText('App four').waitFor();
   await app.getByText('Sent Bo two').waitFor();
@@ -84,14 +94,34 @@ test('--watch follows a folder, and Ctrl-C leaves no process behind', async (t) 
   const [, ...ids] = await dev.printed(/started one as (\d+)[^]*started one as (\d+)/);
   dev.child.kill('SIGINT');
   assert.equal((await dev.ended).status, 0);
-  const isAlive = (id) => {
-    try {
-      return process.kill(Number(id), 0);
-    } catch {
-      return false;
-    }
-  };
   await until(() => !ids.some(isAlive));
+});
+
+test('dev says what it watches, and a change ends a server that hangs as it starts', async (t) => {
+  const dev = startDev(t, SERVER, (cwd) =>
+    writeServer(cwd, 'hung', 'setInterval(() => {}, 1000); await new Promise(() => {});'),
+  );
+  await dev.printed(/Watching server.mjs/);
+  const [, hung] = await dev.printed(/started hung as (\d+)/);
+  writeServer(dev.cwd, 'mended');
+  const { input } = await dev.printed(/started mended/);
+  assert.equal(isAlive(hung), false);
+  assert.doesNotMatch(input, /Server "server"/);
+});
+
+test('dev follows a file whose folder a bundler removes and writes again', async (t) => {
+  const bundle = (cwd, version) => {
+    mkdirSync(join(cwd, 'out'));
+    writeServer(join(cwd, 'out'), version);
+  };
+  const dev = startDev(t, ['--', 'node', 'out/server.mjs'], (cwd) => bundle(cwd, 'one'));
+  await dev.printed(/started one/);
+  rmSync(join(dev.cwd, 'out'), { recursive: true });
+  await dev.printed(/It said: Error: Cannot find module/);
+  bundle(dev.cwd, 'two');
+  await dev.printed(/started two/);
+  writeServer(join(dev.cwd, 'out'), 'three');
+  await dev.printed(/started three/);
 });
 
 test('dev takes a URL with a header, or a config file, and refuses other sites', async (t) => {
@@ -128,7 +158,7 @@ for (const [args, message] of [
   [['node', 'server.mjs'], /^Name one server/],
   [['--header', 'A: b', ...SERVER], /^--header needs a URL/],
   [['--watch', 'nowhere', ...SERVER], /nowhere does not exist/],
-  [['--out', 'site', ...SERVER], /Unknown option '--out'/],
+  [['--out', 'site', ...SERVER], /^Unknown option '--out'. See --help.$/m],
 ])
   test(`"dev ${args.join(' ')}" stops with one line`, async (t) => {
     const { status, stderr } = await startDev(t, args).ended;

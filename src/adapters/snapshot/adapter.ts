@@ -20,12 +20,16 @@ import {
 const loadReplay = onDemand('replay', () => import('./recordings.js'));
 
 export interface SnapshotAdapterOptions {
-  /** Gets every request that is not for a list. Without it, nothing can be run. */
+  /** Gets every request that is not for a list. Without it, only recorded calls can be run. */
   live?: McpAdapter;
 }
 
-/** An adapter whose lists come from a snapshot, or from the text of one. Throws if it is broken. */
+/**
+ * An adapter whose lists come from a snapshot, or from the text of one. Throws if it is broken.
+ * Given the `URL` of a snapshot, it does what `snapshot-url` does, and so also plays recordings.
+ */
 export function snapshotAdapter(data: unknown, { live }: SnapshotAdapterOptions = {}): McpAdapter {
+  if (data instanceof URL) return remoteSnapshotAdapter(data.href, live);
   const stored = readSnapshot(data);
   return adapterOver(async () => stored, live);
 }

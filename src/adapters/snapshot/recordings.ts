@@ -1,5 +1,6 @@
 // Results and apps that were stored with a snapshot, each in a file of its own. It is loaded on need.
 // docs/command.md describes the format, and later releases must read it.
+import type { Tool } from '@modelcontextprotocol/client';
 import { errorFor } from '../../core/errors.js';
 import { asArray, asRecord, isRecord, sameJson, type JsonObject } from '../../core/json.js';
 import { itemOf, propertiesOf, shapeOf, type Shape } from '../../core/schema/shape.js';
@@ -46,11 +47,14 @@ export async function replay(
 }
 
 function matchingCall(server: SnapshotServer, name: string, args: unknown): JsonObject | undefined {
-  const shape = shapeOf(server.tools.find((tool) => tool.name === name)?.inputSchema);
-  const wanted = withoutDefaults(args, shape);
-  return callsOf(server, name).find((call) =>
-    sameJson(withoutDefaults(call.arguments ?? {}, shape), wanted),
-  );
+  const tool = server.tools.find((each) => each.name === name);
+  return tool && callsOf(server, name).find((call) => isSameCall(tool, args, call));
+}
+
+export function isSameCall(tool: Tool, args: unknown, recorded: JsonObject): boolean {
+  if (recorded.tool !== tool.name) return false;
+  const shape = shapeOf(tool.inputSchema);
+  return sameJson(withoutDefaults(args, shape), withoutDefaults(recorded.arguments ?? {}, shape));
 }
 
 /** A form sends the schema's defaults, which an example can leave out. Both are the same call. */

@@ -2,29 +2,37 @@
 import { basename, isAbsolute, relative } from 'node:path';
 import type { Snapshot } from '../../adapters/snapshot/format.js';
 import { publicUrl, slugOf } from '../../tool-catalog/detail/connect-settings.js';
+import { isNetworkVariable } from '../config/network-variables.js';
 import type { ServerEntry } from '../config/types.js';
+import { SECRET_NAME, namedArguments } from './settings.js';
+
+const URL_PASSWORD = /(?<=:\/\/[^/:]*:)[^/]+(?=@)/;
+
+const placeholder = (name: string): string => `YOUR_${name}`.replace(/[\W_]+/g, '_').toUpperCase();
 
 const placeholders = (names: string[]): Record<string, string> | undefined =>
-  names.length
-    ? Object.fromEntries(
-        names.map((name) => [name, `YOUR_${name.replace(/\W/g, '_').toUpperCase()}`]),
-      )
-    : undefined;
+  names.length ? Object.fromEntries(names.map((name) => [name, placeholder(name)])) : undefined;
+
+/** An argument without a password, or a path that only this computer has. */
+function portable(arg: string, cwd: string): string {
+  if (!isAbsolute(arg)) return arg.replace(URL_PASSWORD, placeholder('password'));
+  const inside = relative(cwd, arg).replaceAll('\\', '/');
+  return inside.startsWith('..') || isAbsolute(inside) ? basename(arg) : inside || '.';
+}
 
 function settingsOf({ target }: ServerEntry): object {
   if (target.type !== 'stdio') {
     const url = publicUrl({ url: target.url, auth: undefined });
     return { type: target.type, url, headers: placeholders(Object.keys(target.headers)) };
   }
-  function portable(arg: string): string {
-    if (!isAbsolute(arg) || target.type !== 'stdio') return arg;
-    const inside = relative(target.cwd, arg).replaceAll('\\', '/');
-    return inside.startsWith('..') || isAbsolute(inside) ? basename(arg) : inside || '.';
-  }
-  // What the server has inherited is this computer's, and says nothing of what it needs.
-  const own = Object.keys(target.env).filter((name) => target.env[name] !== process.env[name]);
-  const args = target.args.map((arg) => arg.replace(/(?<=^(-[\w-]+=)?)[^-].*/s, portable));
-  return { command: portable(target.command), args, env: placeholders(own) };
+  return {
+    command: portable(target.command, target.cwd),
+    args: namedArguments(target.args).map(
+      ({ name, prefix, value }) =>
+        prefix + (SECRET_NAME.test(name) ? placeholder(name) : portable(value, target.cwd)),
+    ),
+    env: placeholders(Object.keys(target.env).filter((name) => !isNetworkVariable(name))),
+  };
 }
 
 /** The `mcpServers` object that most programs read. */

@@ -10,6 +10,8 @@ const OWN_FILE = /^((assets|recordings)\/)?\w[\w.-]*$/;
 
 /** The files of the last build. It throws for a folder that holds something else. */
 export function lastBuildIn(folder: string): string[] {
+  // An unset shell variable gives this, and paths below it would be in the current folder.
+  if (!folder) throw new Error('--out needs the name of a folder.');
   if (!existsSync(folder)) return [];
   if (!statSync(folder).isDirectory())
     throw new Error(`--out must be a folder, and ${folder} is a file.`);

@@ -1,7 +1,7 @@
 // Runs the examples, and reads the apps that show them.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { Recordings } from '../../adapters/snapshot/format.js';
-import { RECORDING_VERSION } from '../../adapters/snapshot/recordings.js';
+import { RECORDING_VERSION, isSameCall } from '../../adapters/snapshot/recordings.js';
 import { APP_MIME_TYPE, type McpAdapter } from '../../core/adapter.js';
 import { withTimeout } from '../../core/async.js';
 import { AdapterCache } from '../../core/cache/adapter-cache.js';
@@ -9,11 +9,12 @@ import { callThrough } from '../../core/call/call-through.js';
 import { sha256 } from '../../core/ids.js';
 import { asRecord, stringsIn } from '../../core/json.js';
 import { READ_TIMEOUT_MS } from '../../core/limits.js';
+import { findMismatch } from '../../core/schema/mismatch.js';
 import { oneLine, quote } from '../../core/text.js';
 import { isVisibleTo, resourceUriOf } from '../../core/tool-meta.js';
 import { withCause } from '../terminal.js';
 import type { ExampleCall } from './examples.js';
-import type { Redact } from './redact.js';
+import type { Redactor } from './redact.js';
 
 export class Recorder {
   /** The text of each recording, by its path. */
@@ -22,11 +23,11 @@ export class Recorder {
   readonly warnings: string[] = [];
 
   readonly #adapter: McpAdapter;
-  readonly #redact: Redact;
+  readonly #redactor: Redactor;
 
-  constructor(adapter: McpAdapter, redact: Redact) {
+  constructor(adapter: McpAdapter, redactor: Redactor) {
     this.#adapter = adapter;
-    this.#redact = redact;
+    this.#redactor = redactor;
   }
 
   async record(example: ExampleCall): Promise<void> {
@@ -41,10 +42,24 @@ export class Recorder {
           file: await this.#store(await this.#readApp(server, uri)),
         });
       const file = await this.#store(await this.#call(example));
+      await this.#warnIfUnplayable(example, file, recordings);
       recordings.calls.push({ tool: tool.name, title, arguments: args, file });
     } catch (cause) {
       throw new Error(`${label} failed: ${withCause(cause)}`, { cause });
     }
+  }
+
+  /** A reader's call goes through the form, and is then looked up by its arguments. */
+  async #warnIfUnplayable(
+    { label, tool, arguments: args }: ExampleCall,
+    file: string,
+    { calls }: Recordings,
+  ): Promise<void> {
+    const mismatch = await findMismatch(args, tool.inputSchema, 'arguments');
+    if (mismatch) this.warnings.push(`${label} may not run in the form: ${mismatch}.`);
+    const first = calls.find((call) => isSameCall(tool, args, call));
+    if (first && first.file !== file)
+      this.warnings.push(`${label} repeats an earlier call, so readers get that one's result.`);
   }
 
   async #call({ server, tool, arguments: args }: ExampleCall): Promise<CallToolResult> {
@@ -77,7 +92,7 @@ export class Recorder {
 
   /** A file is named by its contents, so a browser may keep it for good. */
   async #store(result: unknown): Promise<string> {
-    const text = `${JSON.stringify({ version: RECORDING_VERSION, result: this.#redact(result) })}\n`;
+    const text = `${JSON.stringify({ version: RECORDING_VERSION, result: this.#redactor.redact(result) })}\n`;
     const file = `recordings/${(await sha256(text)).slice(0, 16)}.json`;
     this.files.set(file, text);
     return file;

@@ -1,76 +1,74 @@
 // A server can repeat its key or its folder in a description or a result, and docs are published.
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import type { ServerEntry } from '../config/types.js';
+import { namedArguments, privateSettingsOf } from './settings.js';
 
-export const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie|dsn|database|connection/i;
-/** A shorter value, such as "true", would also match ordinary words. */
-const MIN_SECRET_CHARS = 8;
-const MIN_SETTING_CHARS = 12;
-
-/** Returns a copy of a JSON value, without what is private. */
-export type Redact = <T>(value: T) => T;
-
-function secretsOf({ target }: ServerEntry): string[] {
-  if (target.type !== 'stdio') {
-    const headers = Object.values(target.headers).flatMap((value) => [
-      value,
-      ...value.split(/[\s;=]+/),
-    ]);
-    return [...headers, ...new URL(target.url).searchParams.values()];
-  }
-  const isPrivate = ([name, value]: [string, string]): boolean =>
-    SECRET_NAME.test(name) || (value !== process.env[name] && value.length >= MIN_SETTING_CHARS);
-  // As in `--token abc`, or `--token=abc`.
-  const words = target.args.flatMap((arg) =>
-    arg.startsWith('-') ? arg.split(/=(.*)/s, 2) : [arg],
-  );
-  const flagged = words.filter(
-    (_, i) => words[i - 1]?.startsWith('-') && SECRET_NAME.test(words[i - 1]!),
-  );
-  const passwords = words.flatMap((word) => (URL.canParse(word) ? [new URL(word).password] : []));
-  return [
-    ...Object.entries(target.env)
-      .filter(isPrivate)
-      .map(([, value]) => value),
-    ...flagged,
-    ...passwords,
-  ];
+/** Where a server runs, and the folders that its command names. */
+function foldersOf({ target }: ServerEntry): string[] {
+  if (target.type !== 'stdio') return [];
+  const named = namedArguments(target.args)
+    .map(({ value }) => value)
+    .filter((path) => isAbsolute(path) && existsSync(path))
+    .map((path) => (statSync(path).isDirectory() ? resolve(path) : dirname(path)));
+  return [target.cwd, ...named];
 }
 
-/** `onHide` is called whenever something is replaced. */
-export function redactorFor(servers: ServerEntry[], onHide: () => void): Redact {
-  const folders = [
-    process.cwd(),
-    ...servers.flatMap(({ target }) => (target.type === 'stdio' ? [target.cwd] : [])),
-  ];
-  const paths: [string, string][] = [
-    ...folders.map((path): [string, string] => [path, '/project']),
-    [homedir(), '/home/user'],
-  ];
-  const replacements = [
-    // A folder such as /app is as likely to be a route in an app's code.
-    ...paths.filter(([path]) => path.split(/[/\\]/).length > 2),
-    ...servers
-      .flatMap(secretsOf)
-      .filter(({ length }) => length >= MIN_SECRET_CHARS)
-      .map((secret) => [secret, 'HIDDEN'] as const),
-  ].sort(([a], [b]) => b.length - a.length);
+/** As it is, in a URL, and in JSON that a tool returns as text. */
+const spellingsOf = (text: string): string[] => [
+  text,
+  encodeURI(text),
+  encodeURIComponent(text),
+  JSON.stringify(text).slice(1, -1),
+];
 
-  function redactText(text: string): string {
-    const clean = replacements.reduce(
-      (rest, [secret, mark]) => rest.replaceAll(secret, mark),
-      text,
-    );
-    if (clean !== text) onHide();
-    return clean;
+interface Rule {
+  name: string;
+  text: string;
+  mark: string;
+}
+
+/** The longest text comes first, because it may hold a shorter one. */
+function rulesFor(servers: ServerEntry[]): Rule[] {
+  const folders = [homedir(), process.cwd(), ...servers.flatMap(foldersOf)]
+    // A folder such as /app is as likely to be a route in an app's code.
+    .filter((path) => path.split(/[/\\]/).length > 2)
+    .map((path) => ({
+      name: path,
+      text: path,
+      mark: path === homedir() ? '/home/user' : '/project',
+    }));
+  const settings = servers
+    .flatMap(({ target }) => privateSettingsOf(target))
+    .map(({ name, value }) => ({ name, text: value, mark: 'HIDDEN' }));
+  return [...folders, ...settings]
+    .flatMap((rule) => [...new Set(spellingsOf(rule.text))].map((text) => ({ ...rule, text })))
+    .sort((a, b) => b.text.length - a.text.length);
+}
+
+export class Redactor {
+  /** The names of the settings, and the folders, that it has come across. */
+  readonly replaced = new Set<string>();
+
+  readonly #rules: Rule[];
+
+  constructor(servers: ServerEntry[]) {
+    this.#rules = rulesFor(servers);
   }
-  function redact(value: unknown): unknown {
-    if (typeof value === 'string') return redactText(value);
+
+  /** A copy of a JSON value, without what is private. */
+  redact<T>(value: T): T {
+    if (typeof value === 'string') return this.#redactText(value) as T;
     if (typeof value !== 'object' || !value) return value;
-    if (Array.isArray(value)) return value.map(redact);
-    return Object.fromEntries(
-      Object.entries(value).map(([key, member]) => [redactText(key), redact(member)]),
-    );
+    if (Array.isArray(value)) return value.map((item: unknown) => this.redact(item)) as T;
+    return Object.fromEntries(Object.entries(value).map((entry) => this.redact(entry))) as T;
   }
-  return redact as Redact;
+
+  #redactText(given: string): string {
+    return this.#rules.reduce((rest, { name, text, mark }) => {
+      if (rest.includes(text)) this.replaced.add(name);
+      return rest.replaceAll(text, mark);
+    }, given);
+  }
 }

@@ -7,6 +7,9 @@ import { fenced, oneLine } from '../../core/text.js';
 import { BUNDLE } from '../bundle.js';
 import { PAGE_STYLE } from '../page-style.js';
 
+/** The module scripts and their licences. */
+const ASSET = /(?<!\.iife)\.js$|\.md$/;
+
 const STYLE = `
 body { max-inline-size: 80rem; margin-inline: auto; padding: 1rem; }
 header { margin-block-end: 1rem; }
@@ -60,7 +63,7 @@ export async function siteFiles(
 ): Promise<Map<string, string>> {
   const [markdown, connect] = [toMarkdown(snapshot), JSON.stringify(settings, null, 2)];
   const files = new Map<string, string>();
-  for (const name of (await readdir(BUNDLE)).filter((each) => !/\.(html|iife\.js)$/.test(each)))
+  for (const name of (await readdir(BUNDLE)).filter((each) => ASSET.test(each)))
     files.set(`assets/${name}`, await readFile(new URL(name, BUNDLE), 'utf8'));
   return files
     .set('snapshot.json', `${JSON.stringify(snapshot, null, 2)}\n`)

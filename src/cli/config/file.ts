@@ -1,14 +1,11 @@
-import { asRecord } from '../../core/json.js';
 // Loads a configuration file, and works out which folder its relative paths start from.
 import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { asRecord } from '../../core/json.js';
 
 /** Programs keep a project's settings in these folders, one level below the project. */
 const SETTINGS_FOLDERS = ['.vscode', '.cursor', '.gemini', '.opencode', '.zed'];
-
-/** Thrown when the whole file is unusable. A single bad entry goes into `problems` instead. */
-export class ConfigError extends Error {}
 
 export interface Folders {
   /** The folder given with `--project`. */
@@ -48,7 +45,7 @@ export function readJsonc(path: string): unknown {
   try {
     text = readText(path);
   } catch (cause) {
-    throw new ConfigError(`Cannot read ${path}: ${(cause as Error).message}`, { cause });
+    throw new Error(`Cannot read ${path}: ${(cause as Error).message}`, { cause });
   }
   const errors: ParseError[] = [];
   const root: unknown = parse(text, errors, { allowTrailingComma: true });
@@ -57,5 +54,5 @@ export function readJsonc(path: string): unknown {
   const lines = text.slice(0, first.offset).split(/\r\n?|\n/);
   const place = `line ${lines.length}, column ${lines.at(-1)!.length + 1}`;
   const problem = printParseErrorCode(first.error).replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
-  throw new ConfigError(`${path}, ${place}: ${problem.toLowerCase()}. It must be JSON in UTF-8.`);
+  throw new Error(`${path}, ${place}: ${problem.toLowerCase()}. It must be JSON in UTF-8.`);
 }

@@ -14,6 +14,9 @@ const NETWORK_VARIABLES = new Set([
   'UV_NATIVE_TLS',
 ]);
 
+export const isNetworkVariable = (name: string): boolean =>
+  NETWORK_VARIABLES.has(name.toUpperCase());
+
 /**
  * Picks the proxy and certificate variables that a server does not set itself. Case is ignored,
  * because an inherited `https_proxy` would otherwise win over the server's own `HTTPS_PROXY`.
@@ -21,11 +24,8 @@ const NETWORK_VARIABLES = new Set([
 export function networkVariables(env: NodeJS.ProcessEnv, own: string[]): Record<string, string> {
   const taken = new Set(own.map((name) => name.toUpperCase()));
   return Object.fromEntries(
-    Object.entries(env).flatMap(([name, value]) => {
-      const key = name.toUpperCase();
-      return value !== undefined && NETWORK_VARIABLES.has(key) && !taken.has(key)
-        ? [[name, value]]
-        : [];
-    }),
+    Object.entries(env as Record<string, string>).filter(
+      ([name]) => isNetworkVariable(name) && !taken.has(name.toUpperCase()),
+    ),
   );
 }

@@ -1,5 +1,8 @@
 // Turns the MCP configuration file of another program into a list of servers.
-import { ConfigError, openConfigFile, type ConfigFile, type Folders } from './file.js';
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { openConfigFile, type ConfigFile, type Folders } from './file.js';
+import { expandHome } from './home.js';
 import { readClaudeCode } from './programs/claude-code.js';
 import { readClaudeOrCursor, readVsCode } from './programs/common.js';
 import { readGemini } from './programs/gemini.js';
@@ -8,6 +11,16 @@ import { readWindsurf } from './programs/windsurf.js';
 import { readZed } from './programs/zed.js';
 import type { Config, ListedServer } from './types.js';
 
+/** Reads `--config` and `--project`, whose paths start from the folder `current`. */
+export function loadConfig(file: string, folder: string | undefined, current: string): Config {
+  const locate = (path: string): string => resolve(current, expandHome(path));
+  const project = folder === undefined ? undefined : locate(folder);
+  if (project && !statSync(project, { throwIfNoEntry: false })?.isDirectory())
+    throw new Error(`--project must be a folder, and ${project} is not one.`);
+  return readConfig(locate(file), process.env, { project, current });
+}
+
+/** It throws if the whole file is unusable. A single bad entry goes into `problems` instead. */
 export function readConfig(
   path: string,
   env: NodeJS.ProcessEnv = process.env,
@@ -36,7 +49,7 @@ function listServers(file: ConfigFile): ListedServer[] {
     readZed(file),
   ].filter((list) => list !== undefined);
   if (lists.length) return lists.flat();
-  throw new ConfigError(
+  throw new Error(
     `${file.path} has no "mcpServers" or "servers" object of servers by name, ` +
       `nor opencode's "mcp" or Zed's "context_servers".`,
   );

@@ -6,6 +6,8 @@ export interface StdioTarget {
   command: string;
   args: string[];
   env: Record<string, string>;
+  /** It gets the whole environment of this process, and not only the basic variables. */
+  inheritsEnv?: boolean;
   cwd: string;
 }
 
@@ -34,7 +36,7 @@ export interface ServerEntry extends ServerSettings {
 
 /** What a server is offered besides `CLIENT_CAPABILITIES`. */
 export interface Offer {
-  /** Asks a stdio server for the newest protocol. Some older servers exit when they are asked. */
+  /** Asks a stdio server for the newest protocol, even if it would accept an older one. */
   newestProtocol?: boolean;
   /** Passes the server's requests for a model on to the page. */
   sampling?: boolean;

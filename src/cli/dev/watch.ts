@@ -1,12 +1,17 @@
 import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
-import { basename, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { watch as watchPaths } from 'chokidar';
 import { messageOf } from '../../core/errors.js';
 import type { ServerEntry } from '../config/types.js';
 
 /** An editor or a compiler writes several files at once, which is one change. */
-const QUIET_MS = 150;
+const QUIET_MS = 250;
+const POLL_MS = 200;
+const SKIPPED = /^(node_modules|__pycache__|\..+)$/;
+
+const isIn = (folder: string, path: string): boolean =>
+  join(path, sep).startsWith(join(folder, sep));
 
 /** The files that a server's command names. Its folder is not watched, since it may write there. */
 export function filesOf({ target }: ServerEntry): string[] {
@@ -28,10 +33,16 @@ export async function watch(
   if (missing) throw new Error(`--watch needs a file or a folder, and ${missing} does not exist.`);
   if (!paths.length) return;
   const given = paths.map((path) => resolve(path));
-  const watcher = watchPaths(given, {
+  const leadsToGiven = (path: string): boolean => given.some((each) => isIn(path, each));
+  const isBelowGiven = (path: string): boolean => given.some((each) => isIn(each, path));
+  // Bundlers remove their output folder and make a new one. To follow that, the watcher starts
+  // above it, and polls, since the system's own watch would stay with the folder that is gone.
+  const roots = given.map((path) => (isIn(process.cwd(), path) ? process.cwd() : dirname(path)));
+  const watcher = watchPaths([...new Set(roots)], {
     ignoreInitial: true,
-    ignored: (path) =>
-      !given.includes(path) && /^(node_modules|__pycache__|\..+)$/.test(basename(path)),
+    usePolling: true,
+    interval: POLL_MS,
+    ignored: (path) => !leadsToGiven(path) && (!isBelowGiven(path) || SKIPPED.test(basename(path))),
   });
   let timer: NodeJS.Timeout | undefined;
   let handled = Promise.resolve();

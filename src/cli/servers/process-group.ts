@@ -21,25 +21,25 @@ const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 const SHUTDOWN_TIMEOUT_MS = 1500;
 
 const running = new Set<ProcessGroupTransport | WindowsTransport>();
-let stopped = false;
 
 // This also runs after a crash. An exit listener cannot wait, so it kills the servers at once.
 process.on('exit', () => running.forEach((transport) => transport.kill()));
 
+export const environmentOf = ({ inheritsEnv, env }: StdioTarget): Record<string, string> => ({
+  ...(inheritsEnv ? (process.env as Record<string, string>) : getDefaultEnvironment()),
+  ...env,
+});
+
 export function stdioTransport(target: StdioTarget, onStderr: (line: string) => void): Transport {
-  if (stopped) throw new Error('The command is stopping.');
   if (!existsSync(target.cwd)) throw new Error(`The folder ${target.cwd} does not exist.`);
-  const transport =
-    process.platform === 'win32'
-      ? new WindowsTransport(target, onStderr)
-      : new ProcessGroupTransport(target, onStderr);
+  const Stdio = process.platform === 'win32' ? WindowsTransport : ProcessGroupTransport;
+  const transport = new Stdio({ ...target, env: environmentOf(target) }, onStderr);
   running.add(transport);
   return transport;
 }
 
-/** Stops every server, including any that are still starting, and prevents new ones. */
-export async function stopServers(): Promise<void> {
-  stopped = true;
+/** Ends every server's processes, including any that are still starting. */
+export async function endProcesses(): Promise<void> {
   await Promise.all([...running].map((transport) => transport.close()));
 }
 
@@ -61,11 +61,7 @@ class ProcessGroupTransport implements Transport {
 
   async start(): Promise<void> {
     const { command, args, cwd, env } = this.#target;
-    const child = (this.#child = spawn(command, args, {
-      cwd,
-      env: { ...getDefaultEnvironment(), ...env },
-      detached: true,
-    }));
+    const child = (this.#child = spawn(command, args, { cwd, env, detached: true }));
     child.stdin.on('error', (error) => this.onerror?.(error));
     child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));
     createInterface(child.stderr).on('line', this.#onStderr);

@@ -13,7 +13,8 @@ const status = document.getElementById('status')!;
 /** The frame of the user's last run. */
 let frame: McpAppFrame | undefined;
 
-const showError = (source: string, label: string): void => show({ kind: 'error', source, label });
+const showError = (source: string, label: string): void =>
+  show({ kind: 'error', time: Date.now(), source, label });
 
 catalog.addEventListener(
   'mcp-tool-call',
@@ -28,11 +29,16 @@ catalog.addEventListener('mcp-log', ({ level, data }) => {
 });
 catalog.addEventListener('mcp-traffic', ({ direction, message }) => {
   const source = direction === 'to-app' ? 'to app' : 'from app';
-  show({ kind: 'protocol', source, label: labelOf(message), detail: textOf(message) });
+  const [label, detail] = [labelOf(message), textOf(message)];
+  show({ kind: 'protocol', time: Date.now(), source, label, detail });
 });
 
 for (const select of document.querySelectorAll('select')) {
-  const apply = (): string => (document.documentElement.dataset[select.name] = select.value);
+  const apply = (): void => {
+    document.documentElement.dataset[select.name] = select.value;
+    // A narrow catalog puts its list above the app.
+    if (select.name === 'width') frame?.scrollIntoView({ block: 'nearest' });
+  };
   select.addEventListener('change', apply);
   apply();
 }

@@ -8,6 +8,7 @@ export const MAX_ENTRY_CHARS = 4_000;
 
 export interface LogEntry {
   kind: 'stderr' | 'error' | 'protocol';
+  time: number;
   source: string;
   label: string;
   detail?: string;

@@ -1,0 +1,66 @@
+// Finds the values in a server's settings that are the author's own, and must not be published.
+import type { StdioTarget, UrlTarget } from '../config/types.js';
+import { environmentOf } from '../servers/process-group.js';
+
+export interface Setting {
+  name: string;
+  value: string;
+}
+
+export const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie/i;
+/** These say what the project or the request is, which a server may well repeat. */
+const PUBLIC_NAME = /^(npm_(package|lifecycle)_|github_|ci_|(term|accept|content-type)$)/i;
+/** A shorter value, such as "true", would also match ordinary text. */
+const MIN_CHARS = 8;
+/** A shell has many variables that the server never reads, so chance matches are more likely. */
+const MIN_INHERITED_CHARS = 12;
+const PLAIN_WORD = /^[a-z]{1,11}$/i;
+/** Hosted servers often have the user's key as a part of their path. */
+const KEY_IN_PATH = /^(?=.*\d).{16,}$/;
+
+/** Splits `--name=value`, `NAME=value` and `Name: value`. A secret's flag names the argument after it. */
+export function namedArguments(args: string[]): (Setting & { prefix: string })[] {
+  return args.map((arg, index) => {
+    const before = args[index - 1] ?? '';
+    const flag = /^-[\w-]+$/.test(before) && !arg.startsWith('-') ? before : '';
+    if (SECRET_NAME.test(flag)) return { name: flag, prefix: '', value: arg };
+    const [prefix = '', name = ''] = /^([\w-]+)(?:=|: )/.exec(arg) ?? [];
+    return { name, prefix, value: arg.slice(prefix.length) };
+  });
+}
+
+const settingsIn = (values: Record<string, string>): Setting[] =>
+  Object.entries(values).map(([name, value]) => ({ name, value }));
+
+function settingsInUrl(text: string): Setting[] {
+  if (!/^[\w+]+:\/\//.test(text) || !URL.canParse(text)) return [];
+  const { password, pathname, searchParams } = new URL(text);
+  const keys = pathname.split('/').filter((part) => KEY_IN_PATH.test(part));
+  return [
+    { name: "a URL's password", value: password },
+    ...keys.map((value) => ({ name: 'a key in a URL', value })),
+    ...[...searchParams].map(([name, value]) => ({ name, value })),
+  ];
+}
+
+function settingsOf(target: StdioTarget | UrlTarget): Setting[] {
+  if (target.type !== 'stdio') return [...settingsIn(target.headers), ...settingsInUrl(target.url)];
+  const variables = settingsIn(environmentOf(target)).filter(
+    ({ name, value }) =>
+      name in target.env || SECRET_NAME.test(name) || value.length >= MIN_INHERITED_CHARS,
+  );
+  const args = namedArguments(target.args).flatMap((arg) =>
+    SECRET_NAME.test(arg.name) ? [arg] : settingsInUrl(arg.value),
+  );
+  return [...variables, ...variables.flatMap(({ value }) => settingsInUrl(value)), ...args];
+}
+
+export function privateSettingsOf(target: StdioTarget | UrlTarget): Setting[] {
+  const found = settingsOf(target).flatMap(({ name, value }) => {
+    // A server repeats the token of "Bearer abc" without the word before it.
+    if (SECRET_NAME.test(name))
+      return [value, ...value.split(/[\s;=]+/)].map((part) => ({ name, value: part }));
+    return PUBLIC_NAME.test(name) || PLAIN_WORD.test(value) ? [] : [{ name, value }];
+  });
+  return found.filter(({ value }) => value.length >= MIN_CHARS);
+}
