@@ -25,7 +25,7 @@ const pageOf = (text: string): string => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>mcp-web-components</title>
+<title>${/^# ([^<\n]+)/.exec(text)?.[1] ?? 'Docs'}</title>
 <link rel="stylesheet" href="/page.css">
 <header class="top"><a class="name" href="/">mcp-web-components</a><a href="/README.md#documentation">All docs</a></header>
 <main class="docs">${markdown.parse(text, { async: false })}</main>`;
