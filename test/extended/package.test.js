@@ -146,6 +146,7 @@ async function exercise(t, project, framework, version) {
   const site = await listen((request) => {
     const { pathname } = new URL(request.url);
     if (pathname.startsWith('/api/')) return api(request);
+    if (pathname === '/needs-sign-in') return new Response(null, { status: 401 });
     return pathname === '/' ? respond(markup, '.html') : file(join(project, 'dist', pathname));
   });
 
@@ -177,8 +178,9 @@ async function exercise(t, project, framework, version) {
   await page.evaluate(() => window.reloadFrame());
   await page.waitForFunction(() => window.events.length === 3);
 
-  await page.locator('[part=url]').fill(`${site.origin}/api/no-server`);
+  await page.locator('[part=url]').fill(`${site.origin}/needs-sign-in`);
   await page.locator('[part=add]').click();
+  await page.getByText('Needs a sign-in').waitFor();
   await page.locator('[part=remove]').click();
   await page.getByText('Nothing here').waitFor();
   assert.deepEqual(await page.evaluate(() => window.events.slice(3)), ['add', 'remove']);
