@@ -7,7 +7,7 @@ import { createHandler } from 'mcp-web-components/server';
 import { SECRET, instance, tempFolder } from '../../e2e/support/own-servers.js';
 import { protectedServer } from '../../e2e/support/protected-server.js';
 import { fakeAdapter } from '../support/fake-adapter.js';
-import { until } from '../support/until.js';
+import { deferred, until } from '../support/until.js';
 
 const TOKEN = 'token-of-alice';
 const TOKENS = { accessOf: (token) => token === TOKEN && { accountId: 'a', scope: 'read' } };
@@ -125,6 +125,19 @@ test('a server that another instance removes does not fail a list that is under 
   const { list } = another({ store: { ...store, get } }).connections.of('alice');
   assert.equal((await list())[0].status, 'off');
   assert.deepEqual(await list(), []);
+});
+
+test('a server that hangs holds up a turn for 10 s', async (t) => {
+  const { mcp, alice } = await setUp(t);
+  const asked = deferred();
+  mcp.before = ({ method }) => method === 'tools/list' && (asked.resolve(), deferred().promise);
+  t.mock.timers.enable({ apis: ['setTimeout'] });
+  const refreshed = alice.catalog.refresh();
+  await asked.promise;
+  t.mock.timers.tick(10_000);
+  t.mock.timers.reset();
+  await refreshed;
+  assert.match(alice.catalog.servers[0].error.message, /within 10 s/);
 });
 
 test('a record that cannot be opened is an error, and is never written over', async (t) => {
