@@ -46,6 +46,8 @@ const publicApi: Plugin = {
       // The analyzer also guesses events from `dispatchEvent`, by their first argument.
       element.events = element.events.filter(({ name }) => name?.startsWith('mcp-'));
       element.cssProperties = [...THEME, ...(element.cssProperties ?? [])];
+      // The analyzer takes the local variables of private methods for the module's own.
+      module.declarations = [element];
       const declaration = { name: element.name, module: module.path };
       module.exports = [
         { kind: 'js', name: element.name, declaration },
