@@ -19,6 +19,7 @@ import { errorView } from '../ui/error-view.js';
 import { flag } from '../ui/flag.js';
 import { FocusKeeper } from '../ui/focus-keeper.js';
 import { safeUrl } from '../ui/links.js';
+import { referenceStyles } from '../ui/reference-styles.js';
 import { SetupHint } from '../ui/setup-hint.js';
 import { translator, type Strings, type Translate } from '../ui/strings.js';
 import { StyledElement } from '../ui/styled-element.js';
@@ -70,7 +71,12 @@ import { CatalogUser } from './user.js';
  * @cssprop --mcp-sticky-top - The height of the page's own sticky header, which the list stays below.
  */
 export class McpToolCatalog extends StyledElement {
-  static override styles: CSSResultGroup = [baseStyles, catalogStyles, describeStyles];
+  static override styles: CSSResultGroup = [
+    baseStyles,
+    referenceStyles,
+    catalogStyles,
+    describeStyles,
+  ];
 
   /** A subclass's `styles` are added to the kit's own, and do not replace them. */
   protected static override finalizeStyles(styles: CSSResultGroup = []): CSSResultOrNative[] {
@@ -248,17 +254,7 @@ export class McpToolCatalog extends StyledElement {
         hasLink: !!this.deepLink,
         loadImages: !!this.loadImages,
         scheme,
-        frameOptions: {
-          confirm: this.confirm,
-          handlers: this.handlers,
-          hostInfo: this.hostInfo,
-          strings: this.strings,
-          theme: this.theme,
-          sandboxUrl: this.sandboxUrl,
-          strictCsp: this.strictCsp,
-          allowDomains: this.allowDomains,
-          allowPermissions: this.allowPermissions,
-        },
+        frameOptions: this,
         failures: {
           view: (failure, server, retry) => this.#user.signIn.error(failure, server, access, retry),
           report: this.#user.report,

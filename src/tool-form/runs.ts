@@ -12,21 +12,8 @@ import { sameJson, type JsonObject } from '../core/json.js';
 import { oneLine } from '../core/text.js';
 import type { Translate } from '../ui/strings.js';
 import type { UserHost } from '../ui/user-state.js';
+import { passOn, type FrameOptions } from './frame-options.js';
 import type { ToolAddress } from './lookup.js';
-
-/** The properties that a form or a catalog only passes on to the frame. */
-export type FrameOptions = Pick<
-  McpAppFrame,
-  | 'confirm'
-  | 'handlers'
-  | 'hostInfo'
-  | 'strings'
-  | 'theme'
-  | 'sandboxUrl'
-  | 'strictCsp'
-  | 'allowDomains'
-  | 'allowPermissions'
->;
 
 export interface RunRequest extends ToolAddress {
   args: JsonObject;
@@ -116,15 +103,7 @@ export class Runs {
       .resourceUri=${this.#hasOwnResult ? NO_APP : undefined}
       .toolInput=${run.args}
       .series=${run.series}
-      .confirm=${options.confirm}
-      .handlers=${options.handlers}
-      .hostInfo=${options.hostInfo}
-      .strings=${options.strings}
-      .theme=${options.theme}
-      .sandboxUrl=${options.sandboxUrl}
-      .strictCsp=${options.strictCsp}
-      .allowDomains=${options.allowDomains}
-      .allowPermissions=${options.allowPermissions}
+      ${passOn(options)}
     ></mcp-app-frame>`;
   }
 

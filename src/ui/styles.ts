@@ -119,24 +119,6 @@ export const baseStyles = css`
     background: var(--_accent);
     color: var(--_on-accent);
   }
-  .chip {
-    padding: 0.2em 0.75em;
-    border: var(--_line);
-    border-radius: 1em;
-    background: none;
-    color: var(--_muted);
-    font-size: 0.9em;
-  }
-  .chip[aria-pressed='true'] {
-    border-color: var(--_accent);
-    background: var(--_tint);
-    color: var(--_text);
-  }
-  @media (forced-colors: active) {
-    .chip[aria-pressed='true'] {
-      border: 2px solid Highlight;
-    }
-  }
   .link {
     min-block-size: 24px;
     padding: 0 0.2em;
@@ -181,19 +163,6 @@ export const baseStyles = css`
   .name {
     font-weight: 600;
     direction: ltr;
-  }
-  .signature {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: baseline;
-    gap: 0.2em 0.6em;
-  }
-  .signature code {
-    unicode-bidi: plaintext;
-  }
-  .required {
-    font-size: 0.85em;
-    font-weight: 600;
   }
   .issue {
     color: var(--_danger);

@@ -6,7 +6,7 @@ import { controlOf } from '../../core/control.js';
 import type { JsonObject } from '../../core/json.js';
 import { shapeOf, type Shape } from '../../core/schema/shape.js';
 import { schemaProblemOf } from '../../core/tool-meta.js';
-import type { FrameOptions } from '../../tool-form/runs.js';
+import type { FrameOptions } from '../../tool-form/frame-options.js';
 import { faultText } from '../../ui/schema-labels.js';
 import type { StringKey, Translate } from '../../ui/strings.js';
 import { adoptStyles } from '../../ui/styled-element.js';

@@ -8,7 +8,8 @@ import type { JsonObject } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
 import '../../tool-form/index.js';
 import type { McpToolForm } from '../../tool-form/index.js';
-import { droppedView, type FrameOptions, type Run } from '../../tool-form/runs.js';
+import { passOn, type FrameOptions } from '../../tool-form/frame-options.js';
+import { droppedView, type Run } from '../../tool-form/runs.js';
 import { formSchemaOf } from '../../tool-form/user.js';
 import { Draft } from '../../ui/form/draft.js';
 import type { Translate } from '../../ui/strings.js';
@@ -64,15 +65,7 @@ export class TryIt {
         .server=${entry.server}
         .tool=${entry.name}
         .trial=${{ tool, draft, granted, onChange: () => this.#host.requestUpdate() }}
-        .confirm=${isStatic ? 'never' : options.confirm}
-        .handlers=${options.handlers}
-        .hostInfo=${options.hostInfo}
-        .strings=${options.strings}
-        .theme=${options.theme}
-        .sandboxUrl=${options.sandboxUrl}
-        .strictCsp=${options.strictCsp}
-        .allowDomains=${options.allowDomains}
-        .allowPermissions=${options.allowPermissions}
+        ${passOn(options, isStatic ? { confirm: 'never' } : {})}
       ></mcp-tool-form>`;
   }
 

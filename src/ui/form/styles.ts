@@ -1,6 +1,8 @@
 import { css } from 'lit';
+import { referenceStyles } from '../reference-styles.js';
 
 export const formStyles = css`
+  ${referenceStyles}
   .form {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
