@@ -121,6 +121,8 @@ export class McpToolForm extends StyledElement {
   @property({ attribute: 'oauth-client-id' }) oauthClientId?: string;
   /** Where you serve `oauth-callback.html`, on the page's origin. By default it is beside the script. */
   @property({ attribute: 'oauth-redirect-url' }) oauthRedirectUrl?: string;
+  /** Exactly the scope to ask for. The kit then adds neither `offline_access` nor `prompt=consent`. */
+  @property({ attribute: 'oauth-scope' }) oauthScope?: string;
   /** Your product's `name` and `version`, which apps and an `mcp-url` server see. */
   @property({ attribute: false }) hostInfo?: ProgramInfo;
   /** Light or dark. `auto` follows the page. */

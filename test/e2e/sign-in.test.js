@@ -586,13 +586,16 @@ for (const [name, ids, server] of OWN_LOGINS) {
   });
 }
 
-test('oauth-scope is asked for as it is, with no prompt', async (t) => {
-  const { page, login } = await setUp(t, catalog('oauth-scope="read write offline_access"'));
-  await signIn(page);
-  await rowOf(page, 'note').waitFor();
-  const [{ scope, prompt }] = login.logins;
-  assert.deepEqual([scope, prompt], ['read write offline_access', undefined]);
-});
+for (const tag of ['mcp-tool-catalog', 'mcp-tool-form']) {
+  test(`the oauth-scope of <${tag}> is asked for as it is, with no prompt`, async (t) => {
+    const attributes = 'mcp-url="MCP" auth="oauth" oauth-scope="read write offline_access"';
+    const { page, login } = await setUp(t, `<${tag} ${attributes} tool="note"></${tag}>`);
+    await signIn(page);
+    await page.locator('[part=tool], [part=run]').first().waitFor();
+    const [{ scope, prompt }] = login.logins;
+    assert.deepEqual([scope, prompt], ['read write offline_access', undefined]);
+  });
+}
 
 test('a second sign-in and a second tab use the client that is registered', async (t) => {
   const { page, user, url, login } = await setUp(t, catalog());
