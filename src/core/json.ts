@@ -13,9 +13,29 @@ export const asString = (value: unknown): string | undefined =>
 export const stringsIn = (value: unknown): string[] =>
   asArray(value).filter((item) => typeof item === 'string');
 
+/** Below this depth, `JSON.stringify` takes over, since it can tell a cycle from deep data. */
+const WALKED_LEVELS = 20;
+
 /** A copy as it would cross the wire. Unlike `structuredClone`, it sees through proxies. */
-export const plainCopy = <T>(value: T): T =>
-  value === undefined ? value : (JSON.parse(JSON.stringify(value)) as T);
+export const plainCopy = <T>(value: T): T => copy(value, WALKED_LEVELS) as T;
+
+/** Walks what is plain JSON already. Printing and parsing a large result takes four times as long. */
+function copy(value: unknown, room: number): unknown {
+  const isScalar = typeof value === 'string' || typeof value === 'boolean' || value === null;
+  if (isScalar || Number.isFinite(value)) return value;
+  if (room && Array.isArray(value))
+    return Array.from(value, (item) => copy(item, room - 1) ?? null);
+  if (!room || !isRecord(value) || 'toJSON' in value || Object.hasOwn(value, '__proto__')) {
+    const json = JSON.stringify(value);
+    return json && JSON.parse(json);
+  }
+  const record: JsonObject = {};
+  for (const key of Object.keys(value)) {
+    const member = copy(value[key], room - 1);
+    if (member !== undefined) record[key] = member;
+  }
+  return record;
+}
 
 /** Equality of JSON values, whatever the order of their keys. */
 export function sameJson(a: unknown, b: unknown): boolean {
