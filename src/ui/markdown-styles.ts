@@ -7,7 +7,7 @@ export const markdownStyles = css`
   .markdown > :last-child {
     margin-block-end: 0;
   }
-  .markdown p {
+  .markdown :is(p, li) {
     white-space: pre-line;
   }
   .verbatim {
@@ -21,6 +21,7 @@ export const markdownStyles = css`
   }
   .markdown :is(ul, ol) {
     padding-inline-start: 1.4em;
+    white-space: normal;
   }
   .markdown code {
     padding: 0.05em 0.35em;

@@ -215,9 +215,13 @@ describe('an object in a result', () => {
       work: { zip: '' },
     });
     expect(texts(frame, 'dt')).to.eql(['User name', 'Home', 'Work']);
-    expect(inView(frame)).to.include('<b>x</b>').and.include('Oslo').and.not.include('707');
+    expect(inView(frame)).to.include('<b>x</b>').and.include('Oslo, …').and.not.include('707');
     $(frame, 'dd summary').click();
     await until(() => texts(frame, 'dd dd').join() === 'Oslo,707');
+  });
+
+  it('shows a short list at once, also with a null in it', async () => {
+    expect(texts(await showData({ row: [2, null] }), '.tags li')).to.eql(['2', 'null']);
   });
 
   it('keeps keys that are data, and keys that would get one label', async () => {
@@ -248,21 +252,56 @@ describe('a value that JSON.parse would change', () => {
     return frame;
   };
 
-  for (const json of [text, '{"a":1,"a":2}', '{"n":1e999}', '[not json]']) {
+  for (const json of ['{"a":1,"a":2}', '[not json]']) {
     it(`stays text in ${json}`, async () => {
       expect(inView(await settled(textResult(json))).trim()).to.equal(json);
     });
   }
 
-  it('is shown from the text, when structured content has rounded it', async () => {
-    const frame = await settled({ ...textResult(text), structuredContent: JSON.parse(text) });
-    expect(textOf(part(frame, 'result'))).to.equal(text);
+  const numbers = ['-1E3', '-0', '1.10', '2', '12345678901234567890', '12345678901234567891'];
+  const rows = numbers.toReversed().map((number) => `{"n":${number},"s":"1.0 \\" 2.0"}`);
+  const list = `[${rows}]`;
+  const perRow = rows.flatMap((row) => textResult(row).content);
+  const wrapped = { result: JSON.parse(list) };
+  for (const [way, result] of Object.entries({
+    text: textResult(list),
+    'a block for each record': { content: perRow },
+    'text that repeats structured content': {
+      ...textResult(`{"result":${list}}`),
+      structuredContent: wrapped,
+    },
+    'text that structured content wraps': { ...textResult(list), structuredContent: wrapped },
+    'blocks that structured content wraps': { content: perRow, structuredContent: wrapped },
+  })) {
+    it(`is shown, sorted and saved as it is written in ${way}`, async () => {
+      const frame = await show(result, 'table');
+      button(frame, 'N').click();
+      await until(() => $(frame, '[aria-sort]'));
+      expect([column(frame, 1), column(frame, 2)[0]]).to.eql([numbers, '1.0 " 2.0']);
+      const { lines } = await savedCsv(frame);
+      expect(lines.slice(1).map((line) => line.split(',')[0])).to.eql(numbers);
+      expect(inView(frame)).to.not.include('rounded').and.not.include('{');
+      for (const row of rows) expect($(frame, '.original pre').textContent).to.include(row);
+    });
+  }
+
+  it('is shown as it is written when it is too large for a number', async () => {
+    expect(texts(await show(textResult('{"n":1e400}'), 'dd'), 'dd')).to.eql(['1e400']);
   });
 
   it('has a warning, when there is no text to take it from', async () => {
     expect(inView(await showData(JSON.parse(text)))).to.include('may have been rounded');
     expect(inView(await showData({ id: 2 ** 53 - 1 }))).to.not.include('rounded');
   });
+});
+
+it("a card's marks take their colours from --mcp-success and --mcp-warning", async () => {
+  const parent = box('--mcp-success: rgb(1, 2, 3); --mcp-warning: rgb(4, 5, 6)');
+  const frame = await showData({ id: 2 ** 60 }, { parent, header: true });
+  expect([
+    getComputedStyle($(frame, '.dot')).color,
+    getComputedStyle($(frame, '.warning')).borderInlineStartColor,
+  ]).to.eql(['rgb(1, 2, 3)', 'rgb(4, 5, 6)']);
 });
 
 describe('text in a result', () => {
@@ -282,6 +321,11 @@ describe('text in a result', () => {
     expect(texts(frame, 'li')).to.eql(['one <img src=x>', 'two']);
     expect(getComputedStyle($(frame, '.heading')).fontWeight).to.equal('650');
     expect([$(frame, 'img'), $(frame, '.original pre').textContent]).to.eql([null, source]);
+  });
+
+  it("keeps the lines of a list's item", async () => {
+    const frame = await show(textResult('- Ada\nRole: admin\n  - Oslo\n- Bo'), '.markdown');
+    expect($(frame, 'li').innerText.trim()).to.equal('Ada\nRole: admin\nOslo');
   });
 
   for (const [kind, text] of Object.entries({

@@ -42,22 +42,23 @@ export const isExact = (decimal: string): boolean =>
 /** Throws a `SyntaxError` or an `InexactJson`. */
 export function parseExact(text: string): unknown {
   const value: unknown = JSON.parse(text);
-  const scan = scanForInexactness(text);
-  let step = scan.next();
-  while (!step.done) step = scan.next();
-  if (step.value) throw step.value;
+  for (const number of numbersIn(text))
+    if (number && !isExact(number[0])) throw new InexactJson('number', number[0]);
   return value;
 }
 
-/** Finds the first thing that `JSON.parse` changes in a valid JSON text. Yields at each token. */
-export function* scanForInexactness(text: string): Generator<void, InexactJson | undefined> {
+/**
+ * The numbers of a valid JSON text, as they are written. It yields nothing for any other token, so
+ * that a caller can pause. Throws an `InexactJson` at a repeated key.
+ */
+export function* numbersIn(text: string): Generator<RegExpExecArray | undefined, void> {
   const openObjects: Set<string>[] = [];
   // The text is valid JSON, so its tokens can be told apart by their first character.
   const tokens = /["{}:]|-?\d[\d.e+-]*/gi;
   let lastString = '""';
   for (let match; (match = tokens.exec(text));) {
-    yield;
     const [token] = match;
+    yield '"{}:'.includes(token) ? undefined : match;
     if (token === '"') {
       let end = tokens.lastIndex;
       while (text[end] !== '"') end += text[end] === '\\' ? 2 : 1;
@@ -67,9 +68,8 @@ export function* scanForInexactness(text: string): Generator<void, InexactJson |
     else if (token === ':') {
       const hasEscape = lastString.includes('\\');
       const key = hasEscape ? (JSON.parse(lastString) as string) : lastString.slice(1, -1);
-      if (openObjects.at(-1)?.has(key)) return new InexactJson('duplicate', key);
+      if (openObjects.at(-1)?.has(key)) throw new InexactJson('duplicate', key);
       openObjects.at(-1)?.add(key);
-    } else if (!isExact(token)) return new InexactJson('number', token);
+    }
   }
-  return undefined;
 }

@@ -5,7 +5,7 @@ import type { Member } from './members.js';
 import { cellOf, cellText } from './records.js';
 
 /** What a spreadsheet would run. Such a cell gets a `'` in front. A negative number is only a number. */
-const FORMULA = /^(?!-\d+(\.\d+)?(e[+-]\d+)?$)(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
+const FORMULA = /^(?!-\d+(\.\d+)?([eE][+-]?\d+)?$)(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 /** Without it, Excel does not read the file as UTF-8. */
 const BYTE_ORDER_MARK = '\ufeff';
 

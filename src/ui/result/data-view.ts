@@ -175,7 +175,10 @@ const sizeOf = (value: object): number =>
 
 /** An object's first texts, which mostly say what it is: a name, a title or an address. */
 function previewOf(object: object): string {
-  const texts = stringsIn(Object.values(object)).filter(Boolean).slice(0, 3);
+  const values = Object.values(object);
+  const texts = stringsIn(values).filter(Boolean).slice(0, 3);
+  // Without this, the preview would pass for the whole value.
+  if (texts.length && texts.length < values.length) texts.push('…');
   return oneLine(texts.map((text) => clip(text, SHORT_CHARS)).join(', '), SHORT_CHARS);
 }
 
@@ -185,7 +188,9 @@ const isNested = (value: unknown): value is JsonObject | unknown[] =>
 const isShortList = (value: unknown): value is unknown[] =>
   Array.isArray(value) &&
   value.length <= SHORT_LIST_ITEMS &&
-  value.every((item) => typeof item !== 'object' && String(item).length <= SHORT_CHARS);
+  value.every(
+    (item) => (item === null || typeof item !== 'object') && String(item).length <= SHORT_CHARS,
+  );
 
 const memberPlace = ({ path }: Place, { key, shape, label }: Member, row?: number): Place => ({
   path: `${path}/${row ?? ''}${JSON.stringify(key)}`,

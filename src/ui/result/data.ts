@@ -3,7 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { html, nothing } from 'lit';
 import { pacer } from '../../core/pacing.js';
 import { DataView } from './data-view.js';
-import { dataOf, readJson } from './read-data.js';
+import { dataOf, readJson, type ResultData } from './read-data.js';
 import type { ResultRendition, Rendition } from './rendition.js';
 
 export async function jsonRendition(
@@ -11,8 +11,7 @@ export async function jsonRendition(
   onChange: () => void,
 ): Promise<Rendition | undefined> {
   const reading = await readJson(text);
-  if (!reading?.isExact) return undefined;
-  return new DataView(reading.value, undefined, onChange);
+  return reading && new DataView(reading.shown, undefined, onChange);
 }
 
 export async function resultRendition(
@@ -24,14 +23,30 @@ export async function resultRendition(
   const data = await dataOf(result);
   if (!data) return undefined;
   await pace();
-  const { value, repeats, mayBeRounded } = data;
-  const view = value === undefined ? undefined : new DataView(value, schema, onChange);
-  const json = view && JSON.stringify(value, null, 2);
+  const { value, repeats } = data;
+  const view = new DataView(value, schema, onChange);
+  const json = rawJsonOf(data);
+  await pace();
+  // `structuredContent` is parsed before the kit gets it, and here no text vouches for its numbers.
+  const mayBeRounded = !repeats.length && hasLongNumber(value);
   await pace();
   return {
     json,
-    repeats,
+    repeats: new Set(repeats.map(({ block }) => block)),
     render: (t) =>
-      html`${view?.render(t)}${mayBeRounded ? html`<p class="warning">${t('mayBeRounded')}</p>` : nothing}`,
+      html`${view.render(t)}${mayBeRounded ? html`<p class="warning">${t('mayBeRounded')}</p>` : nothing}`,
   };
+}
+
+/** Indented, unless printing it again would change how a number is written. */
+function rawJsonOf({ value, repeats }: ResultData): string {
+  const wouldChange = repeats.some(({ reading }) => reading?.shown !== reading?.parsed);
+  return wouldChange ? repeats.map(({ text }) => text).join('\n') : JSON.stringify(value, null, 2);
+}
+
+/** From 1e21 on, a number is written with an exponent, and nobody takes it for an id. */
+function hasLongNumber(value: unknown): boolean {
+  if (typeof value === 'number')
+    return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21;
+  return typeof value === 'object' && !!value && Object.values(value).some(hasLongNumber);
 }

@@ -1,83 +1,97 @@
-// Finds the data in a result. Data is taken from text only if every value survives the reading.
+// Finds the data in a result, with every number as the server wrote it.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { isTooDeep } from '../../core/clean.js';
-import { asArray, isRecord, sameJson } from '../../core/json.js';
+import { asArray, asRecord, isRecord, sameJson } from '../../core/json.js';
 import { pacer, runPaced } from '../../core/pacing.js';
-import { scanForInexactness } from '../../core/schema/exact-json.js';
+import { numbersIn } from '../../core/schema/exact-json.js';
 import { unwrapped } from './wrapping.js';
 
 /** Longer JSON takes too long to read in one go, and stays text. */
 const MAX_JSON_CHARS = 5_000_000;
 
 interface Reading {
-  value: unknown;
-  /** False if a number was rounded, or a repeated key was lost. */
-  isExact: boolean;
+  /** As `JSON.parse` reads it, and so as it would be in `structuredContent`. */
+  parsed: unknown;
+  /** The same, with a string for each number that would be printed otherwise, as a long id or `1.10`. */
+  shown: unknown;
+}
+
+interface TextBlock {
+  block: unknown;
+  text: string;
+  reading: Reading | undefined;
 }
 
 export interface ResultData {
-  /** Absent if the text blocks say it all, and say it better. */
-  value?: unknown;
+  value: unknown;
   /** The text blocks that `value` stands for. */
-  repeats: Set<unknown>;
-  /** `structuredContent` is parsed before the kit gets it, and no text vouches for its numbers. */
-  mayBeRounded?: boolean;
+  repeats: TextBlock[];
 }
 
+function* quoteChangingNumbers(json: string): Generator<void, string> {
+  let quoted = '';
+  let end = 0;
+  for (const number of numbersIn(json)) {
+    yield;
+    if (!number || String(Number(number[0])) === number[0]) continue;
+    quoted += `${json.slice(end, number.index)}"${number[0]}"`;
+    end = number.index + number[0].length;
+  }
+  return quoted + json.slice(end);
+}
+
+/** Gives nothing for a text that is not JSON, or that repeats a key, whose first value would be lost. */
 export async function readJson(text: string, pace = pacer()): Promise<Reading | undefined> {
   if (text.length > MAX_JSON_CHARS) return undefined;
-  let value: unknown;
   try {
-    value = JSON.parse(text);
+    const parsed: unknown = JSON.parse(text);
+    await pace();
+    if (isTooDeep(parsed)) return undefined;
+    const quoted = (await runPaced(quoteChangingNumbers(text)))!;
+    await pace();
+    return { parsed, shown: quoted === text ? parsed : JSON.parse(quoted) };
   } catch {
     return undefined;
   }
-  await pace();
-  if (isTooDeep(value)) return undefined;
-  await pace();
-  const isExact = !(await runPaced(scanForInexactness(text)));
-  await pace();
-  return { value, isExact };
 }
 
 /** What a result holds as a whole, if that is more than its blocks one by one. */
 export async function dataOf(result: CallToolResult): Promise<ResultData | undefined> {
   const structured: unknown = result.structuredContent;
   const pace = pacer();
-  const blocks = result.content.filter((block) => block.type === 'text' && !!block.text);
-  const texts = blocks.map((block) => String((block as { text: unknown }).text));
-  const inner = unwrapped(structured);
-
-  const readings: (Reading | undefined)[] = [];
-  for (const text of texts) {
+  const texts: TextBlock[] = [];
+  for (const block of result.content) {
+    if (block.type !== 'text' || !block.text) continue;
+    const text = String(block.text);
+    texts.push({ block, text, reading: await readJson(text, pace) });
     await pace();
-    readings.push(await readJson(text, pace));
   }
-  // Python's SDK sends a list as one block for each item.
-  const isEachItem =
-    asArray(inner).length === texts.length &&
-    asArray(inner).every((item, i) => item === texts[i] || sameJson(item, readings[i]?.value));
-  const isRepeat = (i: number): boolean =>
-    isEachItem ||
-    (!!readings[i] && [structured, inner].some((each) => sameJson(each, readings[i]?.value)));
-
-  if (structured === undefined) {
-    const isList = readings.every((each) => each?.isExact && isRecord(each.value));
-    return isList && blocks.length > 1
-      ? { value: readings.map((each) => each?.value), repeats: new Set(blocks) }
-      : undefined;
-  }
-  const repeats = new Set(blocks.filter((_, i) => isRepeat(i)));
-  // The text has a long id in full, which `structuredContent` has lost.
-  if (blocks.some((block, i) => repeats.has(block) && readings[i]?.isExact === false))
-    return { repeats: new Set() };
-  await pace();
-  return { value: structured, repeats, mayBeRounded: !repeats.size && hasLongNumber(structured) };
+  if (structured !== undefined) return withRepeats(structured, texts);
+  const records = texts.map(({ reading }) => reading?.shown);
+  const isList = records.length > 1 && records.every(isRecord);
+  return isList ? { value: records, repeats: texts } : undefined;
 }
 
-/** From 1e21 on, a number is written with an exponent, and nobody takes it for an id. */
-function hasLongNumber(value: unknown): boolean {
-  if (typeof value === 'number')
-    return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21;
-  return typeof value === 'object' && !!value && Object.values(value).some(hasLongNumber);
+/** A text that repeats the data is shown in its place, since only the text has a long id in full. */
+function withRepeats(structured: unknown, texts: TextBlock[]): ResultData {
+  const holds = ({ reading }: TextBlock, value: unknown): boolean =>
+    !!reading && sameJson(reading.parsed, value);
+  const whole = texts.filter((each) => holds(each, structured));
+  if (whole[0]) return { value: whole[0].reading!.shown, repeats: whole };
+
+  const inner = unwrapped(structured);
+  const [wrapper = ''] = Object.keys(asRecord(structured));
+  const wrap = (value: unknown): unknown => (inner === structured ? value : { [wrapper]: value });
+  const bare = texts.filter((each) => holds(each, inner));
+  if (bare[0]) return { value: wrap(bare[0].reading!.shown), repeats: bare };
+
+  // Python's SDK sends a list as one block for each item.
+  const items = asArray(inner);
+  const isEachItem =
+    items.length > 0 &&
+    items.length === texts.length &&
+    texts.every((each, i) => each.text === items[i] || holds(each, items[i]));
+  if (!isEachItem) return { value: structured, repeats: [] };
+  const shown = texts.map(({ text, reading }, i) => (text === items[i] ? text : reading!.shown));
+  return { value: wrap(shown), repeats: texts };
 }

@@ -1,10 +1,10 @@
 // A list of records as rows and columns: which lists are tables, and how they sort and filter.
 import { isRecord, type JsonObject } from '../../core/json.js';
 import { pacer } from '../../core/pacing.js';
+import { isDecimal } from '../../core/schema/exact-json.js';
 
 /** Records that share fewer of their keys than this would make a table of blanks. */
 const MIN_FILLED_SHARE = 0.1;
-const DECIMAL = /^-?\d+(\.\d+)?$/;
 const DATE_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d/;
 const RUN_ROWS = 2_000;
 
@@ -30,7 +30,7 @@ const isBlank = (value: unknown): boolean => value == null || value === '';
 
 /** Servers send money and long ids as text, so that they stay exact. */
 export const isNumeric = (value: unknown): boolean =>
-  isBlank(value) || typeof value === 'number' || (typeof value === 'string' && DECIMAL.test(value));
+  isBlank(value) || typeof value === 'number' || (typeof value === 'string' && isDecimal(value));
 
 const isDateTime = (value: unknown): boolean =>
   isBlank(value) || (typeof value === 'string' && DATE_TIME.test(value));

@@ -7,8 +7,8 @@ export interface Rendition {
 
 /** The view of a whole result's data. */
 export interface ResultRendition extends Rendition {
-  /** What it draws, as JSON. Absent if the result's text says it all. */
-  json: string | undefined;
+  /** What it draws, as JSON. */
+  json: string;
   /** The blocks that would only say the same again. */
   repeats: Set<unknown>;
 }

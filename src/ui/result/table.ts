@@ -14,8 +14,8 @@ import { cellOf, isNumeric, searchText, sortedRows } from './records.js';
 const MAX_ROWS = 20_000;
 const MAX_COLUMNS = 200;
 const PAGE_ROWS = 25;
-/** A wide table has fewer rows on a page. */
-const PAGE_CELLS = 1_000;
+/** A wide table has fewer rows on a page, since drawing takes its time for each cell. */
+const PAGE_CELLS = 600;
 /** A table of up to this many rows is read faster than it is filtered. */
 const SHORT_ROWS = 10;
 

@@ -25,7 +25,7 @@ import { hasOwnData } from './wrapping.js';
 const loadForResult = onDemand('resultRendition', () => import('./data.js'));
 const loadForJson = onDemand('jsonRendition', () => import('./data.js'));
 const loadForProse = onDemand('proseRendition', () => import('./prose.js'));
-const loadSchemaCheck = onDemand('findMismatch', () => import('../../core/schema/mismatch.js'));
+const loadSchemaCheck = onDemand('checkOutput', () => import('../../core/schema/mismatch.js'));
 
 const TEXT_PORTION = 20_000;
 const BLOCK_PORTION = 50;
@@ -108,10 +108,8 @@ export class ResultView {
 
   async #check({ structuredContent }: CallToolResult, schema: unknown): Promise<void> {
     try {
-      const mismatch = await (structuredContent === undefined
-        ? 'structuredContent is missing'
-        : (await loadSchemaCheck())(structuredContent, schema, 'structuredContent'));
-      if (mismatch) this.#warn(`The result does not match the tool's outputSchema: ${mismatch}.`);
+      const note = await (await loadSchemaCheck())(structuredContent, schema);
+      if (note) this.#warn(note);
     } catch (error) {
       this.#warn(`The result was not checked against the outputSchema. ${messageOf(error)}`);
     }
@@ -122,10 +120,13 @@ export class ResultView {
     data: ResultRendition | 'loading' | undefined,
     t: Translate,
   ): unknown {
-    if (typeof data === 'object') {
-      const source = data.json && this.#verbatim(data, data.json, 'result.json', t);
-      return source ? this.#withSource(data, 'rawJson', source, t) : nothing;
-    }
+    if (typeof data === 'object')
+      return this.#withSource(
+        data,
+        'rawJson',
+        this.#verbatim(data, data.json, 'result.json', t),
+        t,
+      );
     // Printing large data takes a while, and there is text to show until its view has loaded.
     if (!hasOwnData(result) || (data === 'loading' && result.content.length)) return nothing;
     return html`<details class="original" ?open=${!result.content.length}>
