@@ -34,7 +34,14 @@ describe('a description', () => {
     });
   }
 
-  for (const text of ['> 0', '- for stdin', '# of rows', '>= 5\nor none', '# of rows\nto skip']) {
+  for (const text of [
+    '> 0',
+    '<owner>/<repo>',
+    '- for stdin',
+    '# of rows',
+    '>= 5\nor none',
+    '# of rows\nto skip',
+  ]) {
     it(`keeps the first character of the parameter ${JSON.stringify(text)}`, async () => {
       const [, described, help] = (await shown(text)).texts;
       for (const each of [described, help]) expect(each).to.include(text.split('\n')[0]);

@@ -109,7 +109,64 @@ describe('<mcp-tool-form>', () => {
   });
 });
 
+describe('a field with only one possible value', () => {
+  const branch = (type, properties) => ({
+    required: ['type'],
+    properties: { type: { const: type }, ...properties },
+  });
+  const inputSchema = {
+    type: 'object',
+    required: ['pay', 'version'],
+    properties: {
+      pay: { oneOf: [branch('card', { number: { type: 'string' } }), branch('cash')] },
+      version: { const: 2 },
+    },
+  };
+
+  it("is text and no menu, and a union's picker stands for its discriminator", async () => {
+    const adapter = memoryAdapter({ main: { tools: [tool('pay', { inputSchema })] } });
+    const form = await mount({ adapter, tool: 'pay', fixed: undefined });
+    expect($$(form, 'label').map(textOf)).to.eql(['Pay', 'Number', 'Version']);
+    expect([$$(form, 'select').length, $$(form, 'output').map(textOf)]).to.eql([1, ['2']]);
+    await expectAccessible(form);
+    $(form, 'select').selectedIndex = 1;
+    $(form, 'select').dispatchEvent(new Event('change'));
+    await form.submit();
+    expect(sent(form)).to.eql([{ pay: { type: 'cash' }, version: 2 }]);
+  });
+
+  it('is shown to a developer, as text', async () => {
+    const catalog = await mountForm(inputSchema);
+    expect($$(catalog, 'output').map(textOf)).to.eql(['card', '2']);
+  });
+});
+
+it('a catalog hands its options to the frame of a run, through the form', async () => {
+  const options = { confirm: 'never', strictCsp: true, strings: {}, handlers: {}, theme: 'dark' };
+  const catalog = await mountForm({ type: 'object' }, {}, options);
+  part(catalog, 'run').click();
+  const frame = await until(() => part(catalog, 'result'));
+  expect(frame).to.include(options);
+  catalog.allowDomains = 'https://example.test';
+  await until(() => frame.allowDomains === 'https://example.test');
+});
+
 describe("a form's values", () => {
+  it("may be a link's query, with empty and foreign parameters and a list of one", async () => {
+    const more = { note: { type: 'string' }, ids: { type: 'array', items: { type: 'integer' } } };
+    const inputSchema = { ...ORDERS, properties: { ...ORDERS.properties, ...more } };
+    const adapter = memoryAdapter({ main: { tools: [tool('orders', { inputSchema })] } });
+    const query = new URLSearchParams(
+      'customer=Ada&min_total=&since=&limit=&note=&ids=7&utm_source=x',
+    );
+    const form = await mount({ adapter, values: Object.fromEntries(query) });
+    await form.submit();
+    expect([$(form, 'textarea'), sent(form)]).to.eql([
+      null,
+      [{ tenant: 'acme', customer: 'Ada', limit: 20, ids: [7] }],
+    ]);
+  });
+
   it('fill it, read back what is typed, and report only what the user changes', async () => {
     const form = await mount();
     const reports = [];

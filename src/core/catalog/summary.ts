@@ -47,7 +47,7 @@ export function plain(markdown: string): string {
   return oneLine(withoutMarks(text)).replace(SERVER_TAG, '(');
 }
 
-const withoutMarks = (text: string): string =>
+export const withoutMarks = (text: string): string =>
   text.replace(INLINE_MARKUP, (raw: string, ...found: unknown[]) => {
     if (raw.startsWith('&')) return decodeEntities(raw);
     const { code, label, mark, stressed } = found.at(-1) as Record<string, string | undefined>;

@@ -5,6 +5,7 @@ import { isDecimal, isExact } from '../../core/schema/exact-json.js';
 import {
   extraOf,
   hasType,
+  isMap,
   itemOf,
   propertiesOf,
   tupleOf,
@@ -141,24 +142,31 @@ export function fieldFor(slot: Slot, value: unknown, budget: Budget = { left: BU
 }
 
 /** An object's field with the given members, and the others as they are in a fresh form. */
-export function filledField(slot: Slot, values: JsonObject): Field {
+export function filledField(slot: Slot, values: JsonObject, isPlain: boolean): Field {
   const typed = propertiesOf(slot.shape)
     .filter(({ name }) => Object.hasOwn(values, name))
     .map(({ name, shape }) => [name, fromText(shape, values[name])]);
   const field = fieldFor(slot, { ...values, ...Object.fromEntries(typed) });
-  const { content } = field.content?.kind === 'branch' ? field.content.field : field;
+  const { content, shape } = field.content?.kind === 'branch' ? field.content.field : field;
   if (content?.kind === 'object') {
     const budget = { left: BUDGET };
     content.fields = content.fields.map((each) =>
       each.content ? each : initialField(each, budget),
     );
+    // A link also carries parameters that are not the tool's, such as `utm_source`.
+    if (isPlain && !isMap(shape)) content.extras = [];
   }
   return field;
 }
 
-/** A link's query and a paste hold only text. This is the number or choice that such a text spells. */
+/** A link's query and a paste hold only text. This is the value that such a text spells, if any. */
 export function fromText(shape: Shape, value: unknown): unknown {
   if (typeof value !== 'string' || hasType(shape, value)) return value;
+  if (!value) return undefined;
+  if (shape.kind === 'array') {
+    const item = itemOf(shape, 0);
+    return item.kind === 'array' ? value : [fromText(item, value)];
+  }
   if (shape.kind === 'number' || shape.kind === 'integer')
     return isDecimal(value.trim()) && isExact(value.trim()) ? Number(value) : value;
   const choices = shape.kind === 'boolean' ? [true, false] : shape.choices;

@@ -71,6 +71,13 @@ function plainChoice({ t }: Control, { titles }: Shape, value: unknown): string 
   return spellingOf(value) || `(${t('emptyText')})`;
 }
 
+/** The schema allows one value, and the field holds it and cannot be left out. */
+export function isSettled({ shape, content, required }: Field, isPlain: boolean): boolean {
+  const holdsIt = content?.kind === 'choice' && hasType(shape, content.value);
+  const mustStay = required || (isPlain && hasDefault(shape));
+  return shape.choices.length === 1 && holdsIt && mustStay;
+}
+
 export function choiceControl(control: Control): TemplateResult {
   const { field, isPlain } = control;
   const { content, shape } = field;
@@ -89,6 +96,8 @@ export function choiceControl(control: Control): TemplateResult {
       return `${plainChoice(control, shape, value)} (${value})`;
     return titledChoice(shape, value, needsQuotes ? literal(value) : String(value));
   };
+  if (isSettled(field, isPlain))
+    return html`<output id=${control.id}>${labelOf(allowed[0])}</output>`;
   return select(
     control,
     choices.map((value) => ({

@@ -34,7 +34,9 @@ export class Draft {
   /** Starts again with these values, and the defaults for the rest. */
   fill(values: JsonObject | undefined): void {
     const slot = this.#rootSlot();
-    this.root = values ? filledField(slot, this.#unfixed(values)) : initialField(slot);
+    this.root = values
+      ? filledField(slot, this.#unfixed(values), this.#isPlain)
+      : initialField(slot);
     if (!this.root.content) this.root = fieldFor(slot, {});
     this.submitted = false;
     if (this.json !== undefined)

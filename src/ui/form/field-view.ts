@@ -15,6 +15,7 @@ import {
   choiceControl,
   fitsCheckbox,
   fitsChecklist,
+  isSettled,
 } from './choice-controls.js';
 import type { Control, Suggester } from './controls.js';
 import { takesNull, type Content, type Field } from './field.js';
@@ -44,6 +45,7 @@ interface Placement {
   label: string;
   /** The field has no heading: it is the whole form, or a branch under its union's picker. */
   bare?: boolean;
+  isBranch?: boolean;
   /** The field's key is typed by the user. */
   keyed?: boolean;
   /** Present for a row of a list or a map. */
@@ -124,9 +126,9 @@ function fieldView(field: Field, placement: Placement, context: FormContext): Te
     ${bare || isLine ? nothing : heading(control, layout, name, remove)}
     ${CONTROLS[layout](control)} ${isLine ? action(control, 'remove', remove) : nothing}
     ${notesView(control, { issue, isDoubtful: context.doubts.has(field), hasDescription: !bare && !remove })}
-    ${layout === 'object' ? objectMembers(field, label, context) : nothing}
+    ${layout === 'object' ? objectMembers(field, placement, context) : nothing}
     ${layout === 'array' ? listMembers(field, label, context) : nothing}
-    ${content?.kind === 'branch' ? fieldView(content.field, { label, bare: true }, context) : nothing}
+    ${content?.kind === 'branch' ? fieldView(content.field, { label, bare: true, isBranch: true }, context) : nothing}
   </div>`;
 }
 
@@ -154,7 +156,8 @@ function plainHeading(
   const { content, required, shape } = field;
   const wasAdded = !required && content?.kind === 'object' && content.fields.length > 0;
   const takeAway = remove ?? (wasAdded ? (): void => set(undefined) : undefined);
-  const needsValue = required && !remove && !takesNull(shape) && layout !== 'checkbox';
+  const isGiven = layout === 'checkbox' || isSettled(field, true);
+  const needsValue = required && !remove && !takesNull(shape) && !isGiven;
   return html`<div class="field-label">
     ${name ?? html`<label for=${isGroup(layout) ? nothing : id} dir="auto">${label}</label>`}
     ${needsValue ? requiredMark(t) : nothing}
@@ -279,7 +282,8 @@ function offersKeys({ shape, depth }: Field, isPlain: boolean): boolean {
   return depth > 0 || !!additionalProperties;
 }
 
-function objectMembers(field: Field, label: string, context: FormContext): TemplateResult {
+function objectMembers(field: Field, placement: Placement, context: FormContext): TemplateResult {
+  const { label, isBranch } = placement;
   const { t, isPlain } = context;
   const { shape, depth } = field;
   const content = field.content?.kind === 'object' ? field.content : undefined;
@@ -297,7 +301,9 @@ function objectMembers(field: Field, label: string, context: FormContext): Templ
   };
   const memberView = (member: Field): TemplateResult =>
     fieldView(member, { label: isPlain ? propertyLabel(member) : member.name }, context);
-  const { fields = [], extras = [] } = content ?? {};
+  const { fields: all = [], extras = [] } = content ?? {};
+  // The member that tells a union's branches apart only repeats what the picker above it says.
+  const fields = isPlain && isBranch ? all.filter((member) => !isSettled(member, isPlain)) : all;
   const onlyKeys = takesKeys && !shape.schema.properties;
   return html`${
     fields.length || extras.length

@@ -1,8 +1,8 @@
 // What stands under a field: its issue, its help, and examples.
 import { html, nothing, type TemplateResult } from 'lit';
-import { plain } from '../../core/catalog/summary.js';
+import { withoutMarks } from '../../core/catalog/summary.js';
 import { asArray, asString } from '../../core/json.js';
-import { clip } from '../../core/text.js';
+import { clip, oneLine } from '../../core/text.js';
 import { faultText, literal, spellingOf } from '../schema-labels.js';
 import type { Control } from './controls.js';
 import { issueText, type Issue } from './rules.js';
@@ -42,7 +42,7 @@ function descriptionOf({ field, isPlain }: Control): string {
   const text = asString(field.shape.schema.description) ?? '';
   return isPlain
     ? clip(text, PLAIN_HELP_CHARS).trim()
-    : clip(plain(text.slice(0, HELP_CHARS * 4)), HELP_CHARS);
+    : oneLine(withoutMarks(text.slice(0, HELP_CHARS * 4)), HELP_CHARS);
 }
 
 function typingHint({ field, isPlain, t }: Control): string {

@@ -70,8 +70,11 @@ export function readField(root: Field, isPlain = false): FormValue {
         return undefined;
       case 'null':
         return null;
-      case 'text':
-        return content.text;
+      case 'text': {
+        // A plain form shows `""` and "not set" alike, so an empty control must mean one thing.
+        const isLeftOut = isPlain && !content.text && !field.required && !hasDefault(field.shape);
+        return isLeftOut ? undefined : content.text;
+      }
       case 'unfinished':
         return refuse(field, ['unfinishedDate']);
       case 'choice':
