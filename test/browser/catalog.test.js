@@ -211,6 +211,17 @@ describe('selection', () => {
     expect(catalog.seen.error.map(({ error }) => error.code)).to.eql(['ambiguous-tool']);
   });
 
+  it('keeps the selected row in view when a slow server arrives above it', async () => {
+    const slow = deferred();
+    const servers = { slow: () => slow.promise, fast: [tool('wanted')] };
+    const catalog = await mountCatalog(servers, { selected: 'fast/wanted' });
+    await until(() => $(catalog, '[aria-current]'));
+    slow.resolve(Array.from({ length: 40 }, (_, i) => tool(`t${i}`)));
+    await until(() => rows(catalog).length === 41);
+    const bottomOf = (selector) => $(catalog, selector).getBoundingClientRect().bottom;
+    expect(bottomOf('[aria-current]')).to.be.at.most(bottomOf('.list') + 1);
+  });
+
   it('touches the URL only with deep-link', async () => {
     history.replaceState(null, '', '#files/read_file');
     const plain = await mountCatalog(SERVERS());

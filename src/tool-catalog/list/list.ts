@@ -57,7 +57,7 @@ export class ToolList implements ReactiveController {
   /** The tab stop. It is always drawn, so that scrolling does not take the focus away. */
   #active: { group: string; entry?: Entry } | undefined;
   #place: Place | undefined;
-  #revealed: string | undefined;
+  #revealed: { key?: string; loading: number } = { loading: 0 };
   #pending: 'focus' | 'keep-focus' | 'reveal' | undefined;
 
   constructor(host: ReactiveControllerHost) {
@@ -172,12 +172,15 @@ export class ToolList implements ReactiveController {
     this.#host.requestUpdate();
   }
 
-  /** Brings an entry that the page has selected into view, once. */
+  /** Brings an entry that the page has selected into view, and again as late lists push it away. */
   #followSelection({ selected, groups }: ListOptions): void {
     const entry = asEntry(selected);
     const key = entry && keyOf(entry);
-    if (key === this.#revealed) return;
-    this.#revealed = key;
+    const loading = groups.filter(({ status }) => status === 'loading').length;
+    const last = this.#revealed;
+    this.#revealed = { key, loading };
+    const mayHaveMoved = loading < last.loading && !this.#scroller?.matches(':focus-within');
+    if (key === last.key && !mayHaveMoved) return;
     const group = entry && groups.find(({ entries }) => entries.includes(entry));
     if (!group) return;
     for (const each of [group.key, group.parent ?? '']) this.#collapsed.delete(each);
