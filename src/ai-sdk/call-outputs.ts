@@ -5,13 +5,14 @@ export type Report = (change: Pick<ToolOutput, 'progress' | 'question'>) => void
 
 /**
  * A call as the series of outputs that the AI SDK streams: its start, its progress and questions,
- * and its end. A slow reader gets only the latest.
+ * and its end. Each also has what is in `common`. A slow reader gets only the latest.
  */
 export async function* callOutputs(
+  common: ToolOutput,
   call: (report: Report) => Promise<ToolOutput>,
 ): AsyncGenerator<ToolOutput> {
-  // The empty output moves the part on from "approved", which shows that the call has begun.
-  let latest: ToolOutput = {};
+  // The first output moves the part on from "approved", which shows that the call has begun.
+  let latest = common;
   let sent: ToolOutput | undefined;
   let hasEnded = false;
   let wake = (): void => {};
@@ -29,5 +30,5 @@ export async function* callOutputs(
     if (latest !== sent) yield (sent = latest);
     else await new Promise<void>((resolve) => (wake = resolve));
   }
-  yield await outcome;
+  yield { ...common, ...(await outcome) };
 }

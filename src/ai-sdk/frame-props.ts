@@ -45,13 +45,13 @@ export function frameProps(
     ? deferredCall(call)
     : { identity: metadata, args: call.input };
   const isStreaming = call.state === 'input-streaming';
-  const { result, progress, question }: ToolOutput = asRecord(call.output);
+  const { result, title, progress, question }: ToolOutput = asRecord(call.output);
   const error = errorOf(call);
   const isUnfinished = !result && !error && call.state !== 'approval-requested';
   return {
     server: asString(identity.server),
     tool: asString(identity.name) || 'call_tool',
-    toolTitle: asString(identity.title ?? call.title),
+    toolTitle: asString(title ?? call.title),
     resourceUri: identity.hasApp ? undefined : 'none',
     toolInputPartial: isStreaming ? asRecord(args) : undefined,
     toolInput: isStreaming ? undefined : asRecord(args),

@@ -18,6 +18,7 @@ import { wellFormedJson } from './provider-text.js';
 /** References are written out, so a schema that gets too large is tried again with fewer levels. */
 const DEPTHS = [10, 5, 3, 1];
 const MAX_NODES = 2_000;
+const MAX_SCHEMA_CHARS = 200_000;
 const MAX_RULE_CHARS = 1_000;
 /** Anthropic's rule for the name of a property. */
 const PROPERTY_NAME = /^[\w.-]{1,64}$/;
@@ -76,7 +77,8 @@ export function providerSchema(inputSchema: unknown): JsonObject | undefined {
     const walk = { depth, parents: [], nodes: { count: 0 } };
     const root = shapeOf(inputSchema);
     const schema = described(root, rootOf(root, walk));
-    if (walk.nodes.count <= MAX_NODES) return wellFormedJson(schema) as JsonObject;
+    const fits = walk.nodes.count <= MAX_NODES && JSON.stringify(schema).length <= MAX_SCHEMA_CHARS;
+    if (fits) return wellFormedJson(schema) as JsonObject;
   }
   return undefined;
 }

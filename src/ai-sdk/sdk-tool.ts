@@ -8,7 +8,8 @@ import { readArguments } from '../core/catalog/arguments.js';
 import type { CatalogCallOptions } from '../core/catalog/types.js';
 import { isUiError, type CallEffect } from '../core/errors.js';
 import { randomId } from '../core/ids.js';
-import type { JsonObject } from '../core/json.js';
+import { withoutNulls, type JsonObject } from '../core/json.js';
+import { clip } from '../core/text.js';
 import { titleOf } from '../core/tool-meta.js';
 import { claimApproval } from './approval-claim.js';
 import { callOutputs, type Report } from './call-outputs.js';
@@ -16,6 +17,9 @@ import { modelOutput } from './model-output.js';
 import { providerSchema } from './provider-schema.js';
 import { wellFormed } from './provider-text.js';
 import { METADATA_KEY, type PartMetadata, type ToolOutput } from './wire.js';
+
+/** A tool is sent with every request, so one that overfills the model's context fails them all. */
+const MAX_DESCRIPTION_CHARS = 100_000;
 
 export interface RunOptions {
   /** Whose chat this is: the id that the handler's `userOf` gives. */
@@ -36,6 +40,7 @@ export interface Behaviour<Input = JsonObject> {
   definition: McpTool;
   metadata: PartMetadata;
   readInput?(args: JsonObject): Input;
+  titleFor?(input: Input): string | undefined;
   needsApproval?(input: Input): boolean;
   run(input: Input, options: CatalogCallOptions): Promise<{ result: CallToolResult }>;
 }
@@ -51,6 +56,7 @@ export function sdkTool<Input>(behaviour: Behaviour<Input>, options: RunOptions)
     definition,
     metadata,
     readInput = (args): Input => args as Input,
+    titleFor,
     needsApproval,
     run,
   } = behaviour;
@@ -58,7 +64,8 @@ export function sdkTool<Input>(behaviour: Behaviour<Input>, options: RunOptions)
   if (!schema) return undefined;
   return {
     title: titleOf(definition),
-    description: definition.description && wellFormed(definition.description),
+    description:
+      definition.description && wellFormed(clip(definition.description, MAX_DESCRIPTION_CHARS)),
     metadata: { [METADATA_KEY]: metadata },
     inputSchema: jsonSchema<Input>(schema as JSONSchema7, {
       validate(value) {
@@ -74,7 +81,7 @@ export function sdkTool<Input>(behaviour: Behaviour<Input>, options: RunOptions)
       input: Input,
       { abortSignal, toolCallId, messages = [] },
     ): AsyncIterable<ToolOutput> =>
-      callOutputs(async (report) => {
+      callOutputs(withoutNulls({ title: titleFor?.(input) }), async (report) => {
         try {
           await claimApproval(toolCallId, messages, options.store);
           const { result } = await run(input, {

@@ -4,7 +4,7 @@ import { errorResult, readArguments, textResult } from '../core/catalog/argument
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import type { CatalogServer, CatalogTool } from '../core/catalog/types.js';
 import { isUiError } from '../core/errors.js';
-import { asString, isRecord, type JsonObject } from '../core/json.js';
+import { asString, type JsonObject } from '../core/json.js';
 import { quote } from '../core/text.js';
 import { isDestructive, resourceUriOf, titleOf } from '../core/tool-meta.js';
 import { warnOnce } from '../core/warn.js';
@@ -87,14 +87,15 @@ const deferredCall = (catalog: ToolCatalog, definition: McpTool): Behaviour<Defe
     const name = asString(input.name) ?? '';
     const tool = find(catalog, name);
     const read = readArguments(input.arguments);
-    // An input that was stored without a title must read the same as before.
-    const wasUntitled = isRecord(input.resolved) && !('title' in input.resolved);
-    const title = tool && !wasUntitled && titleOf(tool.definition);
     return {
       name,
       arguments: 'args' in read ? read.args : input.arguments,
-      ...(tool && { resolved: { ...identityOf(tool), ...(title && { title }) } }),
+      ...(tool && { resolved: identityOf(tool) }),
     };
+  },
+  titleFor({ name }) {
+    const tool = find(catalog, name);
+    return tool && titleOf(tool.definition);
   },
   needsApproval: ({ name, resolved }) => !!resolved && mayDestroy(catalog, name),
   run: async ({ name, arguments: args, resolved }, options) =>

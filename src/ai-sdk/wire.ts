@@ -17,11 +17,12 @@ export type ToolIdentity = { server?: string; name: string; hasApp: boolean };
 /** All calls of `call_tool` share its metadata, so each names its real tool in its input. */
 export type PartMetadata = ToolIdentity | { isDeferred: true };
 
+/** The AI SDK reads a stored input again and compares the two, so this can never gain a field. */
 export interface DeferredInput {
   name: string;
   arguments?: unknown;
   /** Written by the backend, never by the model. It is absent if `name` leads to no tool. */
-  resolved?: ToolIdentity & { title?: string };
+  resolved?: ToolIdentity;
 }
 
 /** A call that is still running has neither `result` nor `refusal`. */
@@ -29,6 +30,8 @@ export interface ToolOutput {
   result?: CallToolResult;
   /** A sign-in can mend this failure. It is an output, because the AI SDK keeps only an error's text. */
   refusal?: { reason: 'signed-out' | 'forbidden'; message: string; signIn?: SignInTarget };
+  /** For `call_tool`, the title of the real tool. */
+  title?: string;
   progress?: Progress;
   question?: ToolQuestion;
 }

@@ -85,9 +85,8 @@ for (const isDeferred of [false, true]) {
     assert.deepEqual([adapter.calls, later.chat.error], [[], undefined]);
   });
 
-  test(`${mode}: a card has its tool's title, before and after the approval`, async () => {
+  test(`${mode}: the card of a call that has run has its tool's title`, async () => {
     const { tab, card } = await asked();
-    assert.equal(card().toolTitle, 'Deploy');
     await tab.answer(card());
     await tab.ended();
     assert.deepEqual([card().toolTitle, !!card().toolResult], ['Deploy', true]);
@@ -102,6 +101,17 @@ for (const isDeferred of [false, true]) {
     assert.match(backend.results()[0].output.value, /withdrawn.*did not run/);
   });
 }
+
+test('a title changes nothing in the input of call_tool, which stored chats must read the same', async () => {
+  const tab = openChat(chatBackend(fakeAdapter({ main: [deploy()] }), { deferred: true }));
+  await tab.call(['search_tools', { query: 'deploy' }], ['call_tool', { name: 'mcp_deploy' }]);
+  assert.equal(tab.cards()[0].toolTitle, 'Search tools');
+  assert.deepEqual(tab.parts()[1].input.resolved, {
+    server: 'main',
+    name: 'deploy',
+    hasApp: false,
+  });
+});
 
 test('an approval whose arguments were changed in the browser runs nothing', async (t) => {
   t.mock.method(console, 'error', () => {});

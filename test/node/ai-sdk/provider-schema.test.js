@@ -132,12 +132,14 @@ test('references that multiply are cut off, and a tool that is still too large i
     Object.fromEntries(Array.from({ length: count }, (_, i) => [`p${i}`, value(i)]));
   const $defs = many(30, (i) => object(many(10, () => ({ $ref: `#/$defs/p${i + 1}` }))));
   const tools = [
-    tool('deep', '', { inputSchema: { $ref: '#/$defs/p0', $defs } }),
+    tool('deep', 'x'.repeat(1e6), { inputSchema: { $ref: '#/$defs/p0', $defs } }),
     tool('wide', '', { inputSchema: object(many(3000, () => TEXT)) }),
+    tool('wordy', '', { inputSchema: object({ a: { ...TEXT, description: 'x'.repeat(1e6) } }) }),
   ];
   const backend = chatBackend(fakeAdapter({ main: tools }));
   await openChat(backend).call();
-  const [{ name, inputSchema }, ...others] = backend.model.doStreamCalls[0].tools;
+  const [{ name, description, inputSchema }, ...others] = backend.model.doStreamCalls[0].tools;
   assert.deepEqual([name, providerProblems(inputSchema), others], ['mcp_deep', [], []]);
+  assert.equal(description.length, 100_000);
   assert.match(warn.mock.calls[0].arguments[0], /"mcp_wide".*too large/);
 });
