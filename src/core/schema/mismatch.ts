@@ -12,12 +12,19 @@ import { hasType, shapeOf, type Shape } from './shape.js';
 const MAX_STEPS = 1_000_000;
 const BOUND = /^((exclusiveM|m)(in|ax)imum|m(in|ax)(Length|Items|Properties))$/;
 
+/** The first mismatch, in words for a developer. `name` stands for the whole value. */
+export const findMismatch = (
+  value: unknown,
+  schema: unknown,
+  name: string,
+): Promise<string | undefined> => runPaced(check(value, shapeOf(schema), name), MAX_STEPS);
+
 /** The first mismatch of a result's `structuredContent`, as a note for a developer. */
 export async function checkOutput(data: unknown, schema: unknown): Promise<string | undefined> {
   const mismatch =
     data === undefined
       ? 'structuredContent is missing'
-      : await runPaced(check(data, shapeOf(schema), 'structuredContent'), MAX_STEPS);
+      : await findMismatch(data, schema, 'structuredContent');
   return mismatch && `The result does not match the tool's outputSchema: ${mismatch}.`;
 }
 
