@@ -1,5 +1,5 @@
 // The format between `fetchAdapter` and `createHandler`. docs/adapters.md describes it.
-import { callEffect, callError, effectIn, isEffect } from '../../core/effect.js';
+import { callEffect, callError, effectIn, isEffect, requestError } from '../../core/effect.js';
 import {
   McpUiError,
   isErrorCode,
@@ -78,10 +78,12 @@ export function withSentence(body: WireError, hadBegun: boolean): WireError {
 export function decodeError(body: unknown): McpUiError | undefined {
   const { code, reason, message, rpcCode, effect, signIn } = asRecord(asRecord(body).error);
   if (!isErrorCode(code) || typeof message !== 'string') return undefined;
-  return new McpUiError(code, message, {
+  const error = new McpUiError(code, message, {
     reason: isReason(reason) ? reason : undefined,
     rpcCode: typeof rpcCode === 'number' ? rpcCode : undefined,
     signIn: isRecord(signIn) ? (signIn as unknown as SignInTarget) : undefined,
-    effect: isEffect(effect) ? effect : effectIn(message),
+    effect: effectIn(message),
   });
+  // A backend that sends the effect has put it into words too, for pages of earlier releases.
+  return isEffect(effect) ? requestError(error, effect) : error;
 }
