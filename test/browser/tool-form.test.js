@@ -252,9 +252,11 @@ describe("a form's submit()", () => {
     form.fixed = { tenant: 'acme' };
     await form.updateComplete;
     expect(frameOf(form)).to.exist;
+    await typeIn(form, 'Min total', '-');
     form.fixed = { tenant: 'globex' };
     await form.updateComplete;
-    expect(frameOf(form)).to.be.null;
+    expect([frameOf(form), field(form, 'Min total').value]).to.eql([null, '-']);
+    await press('Backspace');
     await form.submit();
     expect(sent(form)[1]).to.eql({ tenant: 'globex', customer: 'Ada', limit: 20 });
   });

@@ -45,13 +45,12 @@ export class Draft {
 
   /** Carries the values over to a changed schema. Text that cannot be read keeps the old fields. */
   follow(schema: JsonObject | undefined, fixed: JsonObject = {}): void {
-    const hasSameFields = sameJson(schema, this.#schema) && sameJson(fixed, this.#fixed);
-    const kept = hasSameFields ? undefined : readField(this.root);
-    if (kept?.unreadable && sameJson(fixed, this.#fixed)) return;
-    this.#schema = schema;
+    const hidesSameFields = this.#hidesSameFields(fixed);
     this.#fixed = fixed;
-    if (!kept) return;
-    const { value } = kept;
+    if (hidesSameFields && sameJson(schema, this.#schema)) return;
+    const { value, unreadable } = readField(this.root);
+    if (unreadable && hidesSameFields) return;
+    this.#schema = schema;
     this.root = fieldFor(this.#rootSlot(), isRecord(value) ? this.#unfixed(value) : value);
   }
 
@@ -90,6 +89,13 @@ export class Draft {
     const { value, issues } = this.read();
     this.submitted = issues.size > 0;
     return issues.size ? undefined : { ...(value as JsonObject), ...this.#fixed };
+  }
+
+  /** Only the names of fixed members count, except in a union, whose branches their values rule out. */
+  #hidesSameFields(fixed: JsonObject): boolean {
+    if (sameJson(fixed, this.#fixed)) return true;
+    const isUnion = shapeOf(this.#schema ?? true).kind === 'union';
+    return !isUnion && sameJson(Object.keys(fixed), Object.keys(this.#fixed));
   }
 
   #unfixed(values: JsonObject): JsonObject {
