@@ -121,17 +121,18 @@ export class Servers {
     }
   }
 
-  async switchServer(row: Row, enabled: boolean): Promise<void> {
+  switchServer(row: Row, enabled: boolean): void {
     Object.assign(row, { enabled, check: undefined });
+    // If the backend is down, no reload would put the switch back.
     const undo = (): void => void (row.enabled = !enabled);
-    await this.#change(row, 'update', 'connection-update', { enabled }, undo);
+    void this.#change(row, 'update', 'connection-update', { enabled }, undo);
   }
 
-  async switchTools(row: Row, tools: ListedTool[], enabled: boolean): Promise<void> {
+  switchTools(row: Row, tools: ListedTool[], enabled: boolean): void {
     const due = tools.filter((tool) => tool.enabled !== enabled);
     for (const tool of due) tool.enabled = enabled;
     const names = due.map(({ name }) => name);
-    await this.#change(row, 'update', 'connection-update', { enabled, tools: names });
+    void this.#change(row, 'update', 'connection-update', { enabled, tools: names });
   }
 
   remove(row: Row): Promise<void> {
