@@ -88,7 +88,7 @@ describe('the docs that build writes', async () => {
   test("play in a frame and a form on a page of one's own", async (t) => {
     const own = newFolder(t);
     cpSync(site, own, { recursive: true });
-    const [, snippet] = /```html\n(<mcp-app-frame[^]*?)```/.exec(
+    const [, snippet] = /```html\n([^]*?)```/.exec(
       readFileSync(join(ROOT, 'docs/command.md'), 'utf8'),
     );
     writeFileSync(

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { appIn, runTool } from '../e2e/support/demo.js';
 import { launchChromium } from '../support/browsers.js';
-import { openDocs, startCommand } from '../support/command.js';
+import { filesIn, openDocs, startCommand } from '../support/command.js';
 import { newProject, pack, pinned } from './support/projects.js';
 
 const [BUDGET, EVERYTHING] = ['budget-allocator', 'everything'].map(
@@ -27,6 +27,19 @@ test('dev runs the app of a published server', async (t) => {
   const catalog = page.locator('mcp-tool-catalog');
   await runTool(catalog, 'get-budget-data');
   await appIn(catalog).getByText('Marketing').first().waitFor();
+});
+
+test('npx passes on the command after --, and two builds give the same bytes', async (t) => {
+  writeFileSync(join(cwd, 'one.json'), '{ "examples": [{ "tool": "get-budget-data" }] }');
+  for (const out of ['first', 'second']) {
+    const args = ['build', '--out', out, '--examples', 'one.json', '--', 'node'];
+    const { stdout } = await startCommand(t, [...args, ...argsOf(BUDGET, '--stdio')], {
+      cwd,
+      program: ['npx', '--offline', 'mcp-web-components'],
+    }).ended;
+    assert.equal(stdout, `Wrote ${out}. Tools: 1. Examples: 1.\n`);
+  }
+  assert.deepEqual(filesIn(join(cwd, 'first')), filesIn(join(cwd, 'second')));
 });
 
 test('build writes docs for two published servers, whose examples run with no server', async (t) => {

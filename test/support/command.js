@@ -93,7 +93,7 @@ export function writeServer(folder, version, extra = '') {
     add('greet', { description: 'Greets <script>.', inputSchema, annotations: { readOnlyHint: true }, _meta: { ui } }, ({ name }) => text('Hello ' + name + ' ${version}'));
     add('send', { inputSchema, _meta: { ui } }, ({ name }) => text('Sent ' + name + ' ${version}'));
     add('erase', { annotations: { destructiveHint: true } }, () => ({ content: [], structuredContent: { notes: [{ id: 1, title: 'One' }, { id: 2, title: 'Two' }] } }));
-    add('page', { inputSchema: z.object({ of: z.string() }), _meta: { ui: { visibility: ['app'] } } }, ({ of }) => text('Page of ' + of));
+    add('page', { inputSchema: z.object({ of: z.string() }), _meta: { ui: { visibility: ['app'] } } }, ({ of }) => ({ ...text('Page of ' + of), _meta: { 'io.modelcontextprotocol/related-task': { taskId: crypto.randomUUID() } } }));
     add('fail', {}, () => ({ ...text('No disk'), isError: true }));
     add('where', {}, () => text(process.cwd() + '/notes.db with ' + process.env.NOTES_KEY));
     server.registerResource('view', 'ui://view', {}, ({ href: uri }) => ({ contents: [{ uri, mimeType: 'text/html;profile=mcp-app', text: ${JSON.stringify(app)} }] }));

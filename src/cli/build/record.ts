@@ -69,6 +69,8 @@ export class Recorder {
       { server, name: tool.name, arguments: args },
       { caller },
     );
+    // A task has another id on every run, which would change the file.
+    delete result._meta?.['io.modelcontextprotocol/related-task'];
     if (!result.isError) return result;
     const texts = result.content.flatMap((block) => (block.type === 'text' ? [block.text] : []));
     throw new Error(oneLine(texts.join(' ')) || 'The tool reported an error.');

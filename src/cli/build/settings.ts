@@ -1,6 +1,5 @@
 // Finds the values in a server's settings that are the author's own, and must not be published.
 import type { StdioTarget, UrlTarget } from '../config/types.js';
-import { environmentOf } from '../servers/process-group.js';
 
 export interface Setting {
   name: string;
@@ -13,7 +12,7 @@ const PUBLIC_NAME = /^(npm_(package|lifecycle)_|github_|ci_|(term|accept|content
 /** A shorter value, such as "true", would also match ordinary text. */
 const MIN_CHARS = 8;
 /** A shell has many variables that the server never reads, so chance matches are more likely. */
-const MIN_INHERITED_CHARS = 12;
+const MIN_SHELL_CHARS = 12;
 const PLAIN_WORD = /^[a-z]{1,11}$/i;
 /** Hosted servers often have the user's key as a part of their path. */
 const KEY_IN_PATH = /^(?=.*\d).{16,}$/;
@@ -44,11 +43,13 @@ function settingsInUrl(text: string): Setting[] {
 }
 
 function settingsOf(target: StdioTarget | UrlTarget): Setting[] {
-  if (target.type !== 'stdio') return [...settingsIn(target.headers), ...settingsInUrl(target.url)];
-  const variables = settingsIn(environmentOf(target)).filter(
-    ({ name, value }) =>
-      name in target.env || SECRET_NAME.test(name) || value.length >= MIN_INHERITED_CHARS,
-  );
+  // A server that does not inherit these can still get one through a config file's variables.
+  const shell = settingsIn(process.env as Record<string, string>);
+  const secrets = shell.filter(({ name }) => SECRET_NAME.test(name));
+  if (target.type !== 'stdio')
+    return [...secrets, ...settingsIn(target.headers), ...settingsInUrl(target.url)];
+  const long = shell.filter(({ value }) => value.length >= MIN_SHELL_CHARS);
+  const variables = [...settingsIn(target.env), ...secrets, ...long];
   const args = namedArguments(target.args).flatMap((arg) =>
     SECRET_NAME.test(arg.name) ? [arg] : settingsInUrl(arg.value),
   );

@@ -25,15 +25,12 @@ const running = new Set<ProcessGroupTransport | WindowsTransport>();
 // This also runs after a crash. An exit listener cannot wait, so it kills the servers at once.
 process.on('exit', () => running.forEach((transport) => transport.kill()));
 
-export const environmentOf = ({ inheritsEnv, env }: StdioTarget): Record<string, string> => ({
-  ...(inheritsEnv ? (process.env as Record<string, string>) : getDefaultEnvironment()),
-  ...env,
-});
-
 export function stdioTransport(target: StdioTarget, onStderr: (line: string) => void): Transport {
   if (!existsSync(target.cwd)) throw new Error(`The folder ${target.cwd} does not exist.`);
+  const inherited = target.inheritsEnv ? process.env : getDefaultEnvironment();
+  const env = { ...(inherited as Record<string, string>), ...target.env };
   const Stdio = process.platform === 'win32' ? WindowsTransport : ProcessGroupTransport;
-  const transport = new Stdio({ ...target, env: environmentOf(target) }, onStderr);
+  const transport = new Stdio({ ...target, env }, onStderr);
   running.add(transport);
   return transport;
 }

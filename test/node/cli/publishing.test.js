@@ -78,6 +78,9 @@ test('the settings to connect with have a placeholder for a secret of any length
     args: args.map(([, shown]) => shown),
     env: { SHOP_TOKEN: 'YOUR_SHOP_TOKEN' },
   });
+  // A config file can fill a variable in anywhere.
+  assert.deepEqual(published(command({ args: [process.env.SHOP_TOKEN] })).args, ['HIDDEN']);
+  assert.equal(published(remote('https://a.test/swordfish')).url, 'https://a.test/HIDDEN');
   assert.equal(
     published(remote('https://a.test/s/k3y0123456789abcd/mcp')).url,
     'https://a.test/s/HIDDEN/mcp',

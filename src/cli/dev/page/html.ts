@@ -16,7 +16,7 @@ aside { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(18rem,
 section { display: flex; flex-direction: column; min-inline-size: 0; border: var(--line); border-radius: 8px; }
 h2 { margin: 0; padding: 0.35rem 0.75rem; border-block-end: var(--line); font-size: 1em; }
 [role=log] { flex: 1; padding: 0.35rem 0.75rem; overflow: auto; font: 0.75rem/1.6 ui-monospace, Menlo, Consolas, monospace; white-space: pre-wrap; overflow-wrap: anywhere; }
-[role=log] span { margin-inline-end: 1ch; color: var(--muted); }
+[role=log] span { color: var(--muted); }
 [role=log]:empty::before { content: 'Nothing yet.'; color: var(--muted); }
 [role=log] pre { margin: 0 0 0.5rem; }
 `;

@@ -20,7 +20,7 @@ export function show(entry: LogEntry): void {
   if (kind === 'error' && last?.label === label && time - last.time < SAME_ERROR_MS) return;
 
   const isAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 8;
-  const line = [element('span', source), label];
+  const line = [element('span', source), ' ', label];
   const row = detail
     ? element('details', element('summary', ...line), element('pre', detail))
     : element('div', ...line);
