@@ -6,7 +6,9 @@ export interface Setting {
   value: string;
 }
 
-export const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie/i;
+/** Whole words, so that KEYWORDS, AUTHOR and AUTH_MODE are not taken for secrets. */
+export const SECRET_NAME =
+  /(key|token|secret|pass(word|wd|phrase)?|credentials?|cookie)(?![a-z])|auth(orization)?$/i;
 /** These say what the project or the request is, which a server may well repeat. */
 const PUBLIC_NAME = /^(npm_(package|lifecycle)_|github_|ci_|(term|accept|content-type)$)/i;
 /** A shorter value, such as "true", would also match ordinary text. */

@@ -53,10 +53,10 @@ test('the docs do not repeat a folder that the command names', (t) => {
 test('a value that is also ordinary text stays', () => {
   const redactor = new Redactor([
     inheriting,
-    command({ env: { NODE_ENV: 'production', DATABASE_TYPE: 'postgresql' } }),
+    command({ env: { NODE_ENV: 'production', AUTH_MODE: 'disabled', KEYWORDS: 'postgresql' } }),
     remote('https://a.test/streamable-http-server?mode=readonly', { Accept: 'application/json' }),
   ]);
-  const text = `us-east-1 https://github.com production postgresql readonly application/json
+  const text = `us-east-1 https://github.com production disabled postgresql readonly application/json
     streamable-http-server`;
   assert.deepEqual([redactor.redact(text), redactor.replaced.size], [text, 0]);
 });
