@@ -325,7 +325,11 @@ describe('text in a result', () => {
 
   it("keeps the lines of a list's item", async () => {
     const frame = await show(textResult('- Ada\nRole: admin\n  - Oslo\n- Bo'), '.markdown');
-    expect($(frame, 'li').innerText.trim()).to.equal('Ada\nRole: admin\nOslo');
+    // WebKit's `innerText` leaves out a line break that it draws, so this measures the lines.
+    const item = $(frame, 'li');
+    expect(item.textContent.trim()).to.match(/^Ada\nRole: admin\s*Oslo$/);
+    const lineHeight = $(frame, 'li li').offsetHeight;
+    expect(Math.round(item.offsetHeight / lineHeight)).to.equal(3);
   });
 
   for (const [kind, text] of Object.entries({

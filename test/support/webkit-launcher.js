@@ -6,6 +6,7 @@ import { listen } from './site.js';
 const KEYS = {
   Tab: 4,
   Enter: 7,
+  Shift: 8,
   Escape: 12,
   End: 16,
   Home: 17,
@@ -15,7 +16,10 @@ const KEYS = {
   ArrowDown: 21,
   PageDown: 15,
   Backspace: 3,
+  '\n': 7,
 };
+
+const codeOf = (key) => (key in KEYS ? String.fromCharCode(0xe000 + KEYS[key]) : key);
 
 export function webkitLauncher(driverPath) {
   let driver, base, active;
@@ -49,7 +53,9 @@ export function webkitLauncher(driverPath) {
         `--port=${port}`,
         '--host=127.0.0.1',
       ];
-      driver = spawn('xvfb-run', args, { stdio: 'ignore', detached: true });
+      // In the C locale, which no user has, WebKit sorts all capitals before small letters.
+      const env = { ...process.env, LC_ALL: 'en_US.UTF-8' };
+      driver = spawn('xvfb-run', args, { stdio: 'ignore', detached: true, env });
       base = origin;
       for (let tries = 0; !(await send('GET', '/status').catch(() => false)); tries++) {
         if (tries > 100) throw new Error('WebKitWebDriver did not start.');
@@ -74,8 +80,8 @@ export function webkitLauncher(driverPath) {
       process.kill(-driver.pid);
     },
     input: {
-      type: (text) => keys([...text]),
-      press: (key) => keys([key in KEYS ? String.fromCharCode(0xe000 + KEYS[key]) : key]),
+      type: (text) => keys([...text].map(codeOf)),
+      press: (key) => keys([codeOf(key)]),
       move: ({ x, y }) =>
         act({ type: 'pointer', id: 'mouse', actions: [{ type: 'pointerMove', x, y }] }),
       mouse: (way) =>
@@ -88,12 +94,7 @@ export function webkitLauncher(driverPath) {
         act({
           type: 'key',
           id: 'keys',
-          actions: [
-            {
-              type: way === 'down' ? 'keyDown' : 'keyUp',
-              value: key in KEYS ? String.fromCharCode(0xe000 + KEYS[key]) : key,
-            },
-          ],
+          actions: [{ type: way === 'down' ? 'keyDown' : 'keyUp', value: codeOf(key) }],
         }),
       click: ({ x, y }) =>
         act({
