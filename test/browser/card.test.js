@@ -145,6 +145,8 @@ describe('the card', () => {
       }),
       'Denied',
     );
+    const signedOut = new kit.McpUiError('denied', 'Sign in.', { reason: 'signed-out' });
+    await inStage(mountFrame({ tool: 'plain', header: true, toolError: signedOut }), 'Failed');
   });
 
   it('withdraws an approval when the input changes, the signal aborts or the frame goes', async () => {

@@ -26,7 +26,8 @@ export function stageOf(
   const error = errorOf(call) ?? obstacle;
   if (result) return result.isError ? 'failed' : 'done';
   if (waitsFor) return waitsFor;
-  if (error) return error.code === 'denied' ? 'denied' : 'failed';
+  // Nobody has said no to a call that only needs a sign-in.
+  if (error) return error.code === 'denied' && error.reason !== 'signed-out' ? 'denied' : 'failed';
   if (cancelReason !== undefined) return 'cancelled';
   if (status === 'approving' || status === 'asking') return status;
   if (call.isInherited) return undefined;

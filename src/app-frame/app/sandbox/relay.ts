@@ -82,17 +82,21 @@ function run(
 
   // A page that the app navigates to has the same window, but not this token.
   const token = randomKey();
+  const noteLeaving = (): void => {
+    if (app) returnTimer = setTimeout(() => tell({ type: 'left' }), RETURN_MS);
+    app = undefined;
+  };
   addEventListener('message', ({ source, data, ports }: MessageEvent) => {
+    // A document that has gone is no longer the source of its last message.
+    if (data === token && !ports[0]) return noteLeaving();
     if (source !== frame.contentWindow) return;
     if (data === token && ports[0]) {
       clearTimeout(returnTimer);
       const port = (app = ports[0]);
       port.onmessage = ({ data: note }: MessageEvent<FromPrelude>): void => {
         // The app can get hold of this port, so nothing that the relay vouches for may come by it.
-        if (PRELUDE_NOTES.includes(note.type)) return tell(note);
-        if (note.type !== 'leaving' || app !== port) return;
-        app = undefined;
-        returnTimer = setTimeout(() => tell({ type: 'left' }), RETURN_MS);
+        if (PRELUDE_NOTES.includes(note.type)) tell(note);
+        else if (note.type === 'leaving' && app === port) noteLeaving();
       };
       applyAppearance();
       tell({ type: 'document', givesReceipts: true });

@@ -16,7 +16,8 @@ const RECEIPT_MS = 16;
 const appOrigin = origin;
 const script = document.currentScript as HTMLScriptElement;
 const { port1: relay, port2 } = new MessageChannel();
-parent.postMessage(script.dataset.token, '*', [port2]);
+const { token } = script.dataset;
+parent.postMessage(token, '*', [port2]);
 script.remove();
 
 const tell = (note: FromPrelude): void => relay.postMessage(note);
@@ -60,5 +61,8 @@ addEventListener('keydown', ({ key, defaultPrevented }) => {
   if (key === 'Escape' && !defaultPrevented) tell({ type: 'escape' });
 });
 addEventListener('pagehide', ({ persisted, isTrusted }) => {
-  if (isTrusted && !persisted) tell({ type: 'leaving' });
+  if (!isTrusted || persisted) return;
+  tell({ type: 'leaving' });
+  // In WebKit, the next page's first messages can overtake one on the port, but not this one.
+  parent.postMessage(token, '*');
 });
