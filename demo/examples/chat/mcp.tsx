@@ -19,6 +19,7 @@ export function useMcpChat() {
   return chat;
 }
 
+// #region card
 export function Card({ part, chat }: { part: ToolUIPart | DynamicToolUIPart; chat: CardChat }) {
   const id = part.toolCallId;
   const props = cardProps(part, chat, {
@@ -27,3 +28,4 @@ export function Card({ part, chat }: { part: ToolUIPart | DynamicToolUIPart; cha
   });
   return props && <McpAppFrame apiUrl="api/mcp" header viewState={stored.views[id]} {...props} />;
 }
+// #endregion
