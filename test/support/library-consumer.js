@@ -5,3 +5,4 @@ export * from 'mcp-web-components/fetch';
 export * from 'mcp-web-components/app-frame';
 export * from 'mcp-web-components/tool-catalog';
 export * from 'mcp-web-components/tool-form';
+export * from 'mcp-web-components/server-list';
