@@ -118,12 +118,14 @@ function judge({ ending, error, then, log }) {
 // The older SDK's server adds a listener for each time that it looks at a task.
 setMaxListeners(1_000);
 
-// The mocked clock would not wait for code that loads on demand.
+// The mocked clock would not wait for code that loads on demand, so a real call loads it first.
 before(async () => {
   const realClock = { run: (work) => work };
-  for (const year of Object.keys(SERVERS)) await deploy(realClock, year, 'mcp-url');
-  await import('../../../src/core/call/rounds.ts');
-  await import('../../../src/adapters/http/question-watch.ts');
+  const onElicit = () => ({ action: 'decline' });
+  for (const year of Object.keys(SERVERS)) {
+    const { adapter } = await deploy(realClock, year, 'api-url');
+    await callThrough(adapter, { server: 'main', name: 'question' }, { onElicit });
+  }
 });
 
 for (const [index, year] of Object.keys(SERVERS).entries())

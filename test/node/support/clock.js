@@ -6,6 +6,7 @@ import { settle } from './until.js';
 export function mockClock(t) {
   const clock = install({
     now: Date.now(),
+    shouldClearNativeTimers: true,
     toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'Date'],
   });
   t.after(() => clock.uninstall());
