@@ -4,6 +4,7 @@ import { button, create, part, servedPage, textOf, until } from './support/page.
 
 const CASES = {
   connection: ['mcp-app-frame', { tool: 'view' }, ({ state }) => state === 'ready'],
+  session: ['mcp-app-frame', { tool: 'view' }, ({ state }) => state === 'ready'],
   describe: ['mcp-tool-catalog', { selected: 'plain' }, (catalog) => part(catalog, 'describe')],
   search: [
     'mcp-tool-catalog',

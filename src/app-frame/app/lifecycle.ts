@@ -11,8 +11,8 @@ import type { ReadonlyFrame } from '../readonly-frame.js';
 import type { FrameSettings } from '../settings.js';
 import type { AppConnection } from './bridge/connection.js';
 import { embeddedAppOf } from './embedded.js';
-import { findApp, loadBridge, readApp, type FoundApp } from './load.js';
-import { AppSession, type AppListener, type AppSurface } from './session.js';
+import { findApp, loadBridge, loadSession, readApp, type FoundApp } from './load.js';
+import type { AppListener, AppSession, AppSurface } from './session.js';
 
 const CLOSE_DEADLINE_MS = 2_000;
 /** Shorter, since the user is waiting for the app that comes next. */
@@ -238,12 +238,12 @@ export class AppLifecycle {
 
       // The HTML, the bridge code and the sandbox load side by side.
       this.#enter({ phase: 'starting', target, surface: kept });
-      const bridge = loadBridge();
+      const [sessionCode, bridge] = [loadSession(), loadBridge()];
       for (const part of [resource, bridge]) part.catch(fail);
-      await this.#retiring?.done;
+      const [Session] = await Promise.all([sessionCode, this.#retiring?.done]);
       signal.throwIfAborted();
       const listener = { ...this.#listener, onFailure: fail };
-      const session = new AppSession(this.#frame, target, kept?.height, listener);
+      const session = new Session(this.#frame, target, kept?.height, listener);
       this.#enter({ phase: 'starting', target, session });
       await session.start(resource, bridge);
     } catch (error) {

@@ -16,7 +16,9 @@ import { READ_TIMEOUT_MS } from '../../core/limits.js';
 import { onDemand } from '../../core/on-demand.js';
 import { quote } from '../../core/text.js';
 
+export const loadSession = onDemand('AppSession', () => import('./session.js'));
 export const loadBridge = onDemand('AppConnection', () => import('./bridge/connection.js'));
+const loadAppCode = (): Promise<unknown> => Promise.all([loadSession(), loadBridge()]);
 
 export interface FoundApp {
   target: Target;
@@ -51,7 +53,7 @@ export async function findApp(
   const { server, tool, resourceUri: uri } = name;
   const prefetchFor = prefetchApp(adapter, { server, tool, uri }, early.signal);
   // If the tool turns out to need the code, its start reports the failure.
-  loadBridge().catch(() => {});
+  loadAppCode().catch(() => {});
   let found: FoundApp | undefined;
   try {
     const target = await finding;
@@ -65,7 +67,7 @@ export async function findApp(
 export async function preloadApp(adapter: McpAdapter, name: TargetName): Promise<void> {
   try {
     const { resource } = await findApp(adapter, name, { holder: 'next' });
-    if (resource) await Promise.all([resource, loadBridge()]);
+    if (resource) await Promise.all([resource, loadAppCode()]);
   } catch (error) {
     throw toUiError(error);
   }
