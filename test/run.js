@@ -32,6 +32,7 @@ const SUITES = {
     jobs: [inBrowser('chromium'), ...filesIn('test/e2e'), ...filesIn('test/node')],
     atOnce: SIDE_BY_SIDE,
   },
+  demo: { jobs: filesIn('test/demo'), atOnce: SIDE_BY_SIDE },
   // Installs and builds keep every core busy, which would upset a test of a proxy's timeouts.
   extended: { jobs: [inBrowser('chromium', 'library'), ...filesIn('test/extended')], atOnce: 1 },
   firefox: { jobs: [inBrowser('firefox')], atOnce: 1 },
@@ -85,7 +86,7 @@ const suites = [...names].map((name) => {
 // A missing browser is installed here, because jobs that run side by side would each try to.
 for (const { engine } of suites.flatMap(({ jobs }) => jobs)) if (engine) browserPath(engine);
 try {
-  if (names.has('standard')) browserPath('headless-shell');
+  if (names.has('standard') || names.has('demo')) browserPath('headless-shell');
 } catch {
   console.log("Without Chromium's headless shell, the tests take about twice as long.");
 }

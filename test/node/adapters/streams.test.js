@@ -14,7 +14,7 @@ const never = () => new Promise(() => {});
 const noticesFirst = (upstream) => async (route) =>
   void (route === 'servers' && (await until(() => upstream.listeners.size)));
 
-async function setUp(t, upstream, { before, wrap = (adapter) => adapter, ...options } = {}) {
+async function setUp(t, upstream, { before, fetch, wrap = (adapter) => adapter, ...options } = {}) {
   const handler = createHandler({
     adapter: upstream,
     authorize: () => true,
@@ -27,7 +27,7 @@ async function setUp(t, upstream, { before, wrap = (adapter) => adapter, ...opti
     routes.push(route);
     return (await before?.(route)) ?? handler(request);
   });
-  const catalog = new ToolCatalog(wrap(fetchAdapter(http.url)));
+  const catalog = new ToolCatalog(wrap(fetchAdapter(http.url, { fetch })));
   t.after(() => catalog.close());
   const names = () => catalog.tools.map(({ name }) => name);
   return { http, catalog, names, count: (route) => routes.filter((each) => each === route).length };
@@ -121,7 +121,10 @@ for (const [when, listsEach] of [
 ]) {
   test(`a cold catalog lists the servers twice if the notices open ${when}`, async (t) => {
     let serverLists = 0;
-    const tools = async () => (await until(() => upstream.listeners.size), [tool('x')]);
+    const opened = deferred();
+    const noteOpening = (url, init) =>
+      fetch(url, init).finally(() => String(url).includes('/events') && opened.resolve());
+    const tools = async () => (await opened.promise, [tool('x')]);
     const upstream = fakeAdapter(
       { a: tools, b: tools },
       { listServers: async () => (serverLists++, [{ id: 'a' }, { id: 'b' }]) },
@@ -129,7 +132,7 @@ for (const [when, listsEach] of [
     const listsFirst = async (route) =>
       void (route === 'events' && (await until(() => upstream.lists.length)));
     const before = listsEach === 1 ? noticesFirst(upstream) : listsFirst;
-    const { catalog } = await setUp(t, upstream, { before });
+    const { catalog } = await setUp(t, upstream, { before, fetch: noteOpening });
     await catalog.refresh();
     await until(() => upstream.lists.length === 2 * listsEach);
     assert.deepEqual([serverLists, catalog.tools.length], [2, 2]);

@@ -7,7 +7,7 @@ import { dirname } from 'node:path';
 import { after, before, test } from 'node:test';
 import { ToolCatalog } from 'mcp-web-components';
 import { fetchAdapter } from 'mcp-web-components/fetch';
-import { OWN_SERVER, startDemo, writeConfig } from './support/demo.js';
+import { OWN_SERVER, startDemo, writeConfig } from '../e2e/support/demo.js';
 
 const SIGN_IN_PATHS = [
   '/protected/mcp',

@@ -9,7 +9,7 @@ import {
   runTool,
   startDemo,
   toolRow,
-} from './support/demo.js';
+} from '../e2e/support/demo.js';
 
 let demo, browser;
 before(async () => {

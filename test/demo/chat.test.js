@@ -10,7 +10,7 @@ import {
   startDemo,
   writeConfig,
   OWN_SERVER,
-} from './support/demo.js';
+} from '../e2e/support/demo.js';
 
 let demo, browser;
 before(async () => {

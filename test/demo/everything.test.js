@@ -12,7 +12,7 @@ import {
   openPage,
   runTool,
   startDemo,
-} from './support/demo.js';
+} from '../e2e/support/demo.js';
 
 const SECRET = 'a value that no server may see';
 const demo = await startDemo([], { DEMO_TEST_SECRET: SECRET });

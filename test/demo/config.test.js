@@ -9,7 +9,7 @@ import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import express from 'express';
 import { fetchAdapter } from 'mcp-web-components/fetch';
-import { OWN_SERVER, startDemo, writeConfig } from './support/demo.js';
+import { OWN_SERVER, startDemo, writeConfig } from '../e2e/support/demo.js';
 
 const calls = [];
 let listener;

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { until } from '../node/support/until.js';
 import { launchChromium } from '../support/browsers.js';
-import { answerQuestion, fillIn, openPage, runTool, startDemo } from './support/demo.js';
+import { answerQuestion, fillIn, openPage, runTool, startDemo } from '../e2e/support/demo.js';
 
 let demo, browser;
 before(async () => {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { launchChromium } from '../support/browsers.js';
-import { ROOT, fillIn, openPage, layoutProblems, runTool, startDemo } from './support/demo.js';
+import { ROOT, fillIn, openPage, layoutProblems, runTool, startDemo } from '../e2e/support/demo.js';
 
 const demo = await startDemo();
 after(() => demo.stop());

@@ -4,7 +4,14 @@ import { ToolCatalog } from 'mcp-web-components';
 import { connectAdapter } from 'mcp-web-components/client';
 import { runWithCommands, runWithMetaTools } from '../../demo/examples/agent-loop.ts';
 import { launchChromium } from '../support/browsers.js';
-import { OWN_SERVER, appIn, openPage, startDemo, toolRow, writeConfig } from './support/demo.js';
+import {
+  OWN_SERVER,
+  appIn,
+  openPage,
+  startDemo,
+  toolRow,
+  writeConfig,
+} from '../e2e/support/demo.js';
 
 let demo, browser;
 before(async () => {

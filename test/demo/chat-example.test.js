@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { launchChromium } from '../support/browsers.js';
-import { answer, chatIn, inStage } from './support/chat.js';
-import { OWN_SERVER, appIn, openPage, startDemo, writeConfig } from './support/demo.js';
+import { answer, chatIn, inStage } from '../e2e/support/chat.js';
+import { OWN_SERVER, appIn, openPage, startDemo, writeConfig } from '../e2e/support/demo.js';
 
 const data = mkdtempSync(join(tmpdir(), 'mcp-chat-'));
 const config = writeConfig({ mcpServers: { mine: OWN_SERVER } });

@@ -12,7 +12,7 @@ import {
   startDemo,
   toolRow,
   writeConfig,
-} from './support/demo.js';
+} from '../e2e/support/demo.js';
 
 const ARGS = ['--config', writeConfig({ mcpServers: { mine: OWN_SERVER } })];
 
