@@ -6,11 +6,11 @@ import { fakeAdapter, tool } from '../node/support/fake-adapter.js';
 import { sessionServer, sessionlessServer } from '../node/support/mcp-servers.js';
 import { Scenario } from '../node/support/scenario.js';
 import { deferred, until } from '../node/support/until.js';
-import { launchFullChromium } from '../support/browsers.js';
+import { launchChromium, launchFullChromium } from '../support/browsers.js';
 import { newUser, rowOf, serveSite } from './support/deployed.js';
 
-const browser = await launchFullChromium();
-after(() => browser.close());
+const [browser, cachingBrowser] = await Promise.all([launchChromium(), launchFullChromium()]);
+after(() => Promise.all([browser.close(), cachingBrowser.close()]));
 
 const WAYS = {
   'api-url': ['api-url="/api"', sessionlessServer],
@@ -27,7 +27,7 @@ const pageFetchWorks = async (page) =>
   );
 
 for (const [way, [source, start]] of Object.entries(WAYS)) {
-  async function setUp(t) {
+  async function setUp(t, inBrowser = browser) {
     const scenario = new Scenario();
     const remote = await start(t, scenario);
     const adapter = connectAdapter(remote.url, { id: 'main' });
@@ -35,7 +35,7 @@ for (const [way, [source, start]] of Object.entries(WAYS)) {
     const site = await serveSite(t, { handler: { adapter }, mcpUrl: remote.url });
     const add = (name) => (scenario.tools.push(tool(name)), remote.announce('tools'));
     const catalog = `<mcp-tool-catalog ${source}></mcp-tool-catalog>`;
-    return { scenario, site, add, catalog, user: await newUser(t, browser) };
+    return { scenario, site, add, catalog, user: await newUser(t, inBrowser) };
   }
 
   describe(way, () => {
@@ -55,7 +55,7 @@ for (const [way, [source, start]] of Object.entries(WAYS)) {
     });
 
     test('pages in the back/forward cache hold no stream, and Back catches up', async (t) => {
-      const { site, add, catalog, user } = await setUp(t);
+      const { site, add, catalog, user } = await setUp(t, cachingBrowser);
       const page = await user.open(site.pageUrl(catalog, '/0'));
       for (let next = 1; next <= 7; next++) {
         await rowOf(page, 'echo').waitFor();

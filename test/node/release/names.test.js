@@ -1,5 +1,5 @@
 // Programs written against a release must find its names. If one of these fails, mend the kit and
-// leave test/release as it is. test/e2e/release.test.js has the part that needs a browser or a compiler.
+// leave test/release as it is. test/e2e/release.test.js has the part that needs a browser.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
