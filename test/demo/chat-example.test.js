@@ -1,22 +1,18 @@
 // The chat example, through the real AI SDK on both ends and a real MCP server.
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { launchChromium } from '../support/browsers.js';
+import { tempFolder } from '../support/temp-folder.js';
 import { answer, chatIn, inStage } from '../e2e/support/chat.js';
 import { OWN_SERVER, appIn, openPage, startDemo, writeConfig } from '../e2e/support/demo.js';
 
-const data = mkdtempSync(join(tmpdir(), 'mcp-chat-'));
 const config = writeConfig({ mcpServers: { mine: OWN_SERVER } });
 const [demo, browser] = await Promise.all([
-  startDemo(['--config', config], { MCP_DEMO_DATA: data }),
+  startDemo(['--config', config], { MCP_DEMO_DATA: tempFolder() }),
   launchChromium(),
 ]);
 after(async () => {
   await Promise.all([demo.stop(), browser.close()]);
-  rmSync(data, { recursive: true });
 });
 
 async function openChat(t) {

@@ -3,7 +3,8 @@ import { test } from 'node:test';
 import { launchChromium } from '../support/browsers.js';
 import { OWN_SERVER, openPage, startDemo, writeConfig } from '../e2e/support/demo.js';
 import { rowOf } from '../e2e/support/deployed.js';
-import { part, signInAs, tempFolder } from '../e2e/support/own-servers.js';
+import { part, signInAs } from '../e2e/support/own-servers.js';
+import { tempFolder } from '../support/temp-folder.js';
 
 test("the demo's two sample users each have their own servers", async (t) => {
   const config = writeConfig({ mcpServers: { own: OWN_SERVER } });

@@ -6,7 +6,7 @@ import { Asking, SAMPLE, form, visit } from '../node/support/asking.js';
 import { sessionServer, sessionlessServer } from '../node/support/mcp-servers.js';
 import { deferred, until } from '../node/support/until.js';
 import { launchChromium, launchFullChromium } from '../support/browsers.js';
-import { firstFailure, newUser, serveSite } from './support/deployed.js';
+import { firstFailure, goBack, newUser, serveSite } from './support/deployed.js';
 import { appIn } from './support/kit-page.js';
 
 const browser = await launchChromium();
@@ -272,11 +272,7 @@ test('a page that comes back from the cache no longer shows the question that it
   await page.waitForResponse('**/api/question');
   await page.goto(site.pageUrl('', '/other'));
   await until(() => asking.ended);
-  // Playwright loses track of a page that comes back from the cache.
-  const devtools = await user.newCDPSession(page);
-  const read = async (expression) =>
-    (await devtools.send('Runtime.evaluate', { expression }).catch(() => ({}))).result?.value;
-  await read('history.back()');
+  const read = await goBack(page);
   assert.equal(await until(() => read('failures[0]?.reason')), 'expired');
   assert.deepEqual(asking.starts, ['ask']);
 });

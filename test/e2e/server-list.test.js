@@ -6,15 +6,8 @@ import { fileStore } from 'mcp-web-components/connections';
 import { deferred, until } from '../node/support/until.js';
 import { launchChromium } from '../support/browsers.js';
 import { rowOf } from './support/deployed.js';
-import {
-  PANEL,
-  addServer,
-  instance,
-  part,
-  serveProduct,
-  signInAs,
-  tempFolder,
-} from './support/own-servers.js';
+import { PANEL, addServer, instance, part, serveProduct, signInAs } from './support/own-servers.js';
+import { tempFolder } from '../support/temp-folder.js';
 
 const browser = await launchChromium();
 after(() => browser.close());

@@ -7,7 +7,7 @@ import { sessionServer, sessionlessServer } from '../node/support/mcp-servers.js
 import { Scenario } from '../node/support/scenario.js';
 import { deferred, until } from '../node/support/until.js';
 import { launchChromium, launchFullChromium } from '../support/browsers.js';
-import { newUser, rowOf, serveSite } from './support/deployed.js';
+import { goBack, newUser, rowOf, serveSite } from './support/deployed.js';
 
 const [browser, cachingBrowser] = await Promise.all([launchChromium(), launchFullChromium()]);
 after(() => Promise.all([browser.close(), cachingBrowser.close()]));
@@ -67,11 +67,7 @@ for (const [way, [source, start]] of Object.entries(WAYS)) {
       }
       await until(() => !site.open.size);
       await add('missed');
-      // Playwright loses track of a page that comes back from the cache.
-      const devtools = await user.newCDPSession(page);
-      const read = async (expression) =>
-        (await devtools.send('Runtime.evaluate', { expression }).catch(() => ({}))).result?.value;
-      await read('history.back()');
+      const read = await goBack(page);
       await until(() =>
         read(
           'document.querySelector("mcp-tool-catalog")?.shadowRoot.textContent.includes("missed")',

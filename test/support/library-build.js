@@ -1,7 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ROOT } from './site.js';
+import { tempFolder } from './temp-folder.js';
 
 /**
  * Builds the library as a user's Vite does, with whole dependencies and none of the kit's plugins.
@@ -9,8 +8,7 @@ import { ROOT } from './site.js';
  */
 export async function buildLibraryConsumer() {
   const { build } = await import('vite');
-  const outDir = mkdtempSync(join(tmpdir(), 'library-build-'));
-  process.once('exit', () => rmSync(outDir, { recursive: true, force: true }));
+  const outDir = tempFolder();
   await build({
     configFile: false,
     logLevel: 'warn',

@@ -1,11 +1,11 @@
 // Starts the demo as `npm start` does, and opens its pages.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import axe from 'axe-core';
+import { tempFolder } from '../../support/temp-folder.js';
 
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 
@@ -18,9 +18,7 @@ export const OWN_SERVER = {
 
 /** Writes a config file into a folder that lasts until the test process ends. */
 export function writeConfig(content) {
-  const folder = mkdtempSync(join(tmpdir(), 'mcp-demo-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
-  const file = join(folder, 'mcp.json');
+  const file = join(tempFolder(), 'mcp.json');
   writeFileSync(file, typeof content === 'string' ? content : JSON.stringify(content));
   return file;
 }

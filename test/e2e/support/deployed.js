@@ -63,6 +63,18 @@ export async function newUser(t, browser) {
   });
 }
 
+/**
+ * Presses Back, and returns a function that evaluates an expression in the page. Playwright itself
+ * loses track of a page that comes back from the cache.
+ */
+export async function goBack(page) {
+  const devtools = await page.context().newCDPSession(page);
+  const read = async (expression) =>
+    (await devtools.send('Runtime.evaluate', { expression }).catch(() => ({}))).result?.value;
+  await read('history.back()');
+  return read;
+}
+
 export const rowOf = (page, name) =>
   page.locator('[part=tool] .name').getByText(name, { exact: true });
 

@@ -10,8 +10,6 @@ import { protectedServer } from './protected-server.js';
 
 export const SECRET = 'a secret of thirty-two characters';
 
-export { tempFolder };
-
 const userOf = ({ headers }) => /user=(\w+)/.exec(headers.get('cookie'))?.[1];
 
 /** One instance. `logged` has all that went to `onError`, and `as(user)` asks as that user's page. */

@@ -5,7 +5,7 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileStore } from 'mcp-web-components/connections';
-import { tempFolder } from '../../e2e/support/own-servers.js';
+import { tempFolder } from '../../support/temp-folder.js';
 import { until } from '../support/until.js';
 
 test('a value stays until it expires or is deleted, under any key', async () => {

@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { fileStore } from 'mcp-web-components/connections';
 import { logIn, loginServer } from '../../e2e/support/login-server.js';
-import { instance, signInThrough, tempFolder } from '../../e2e/support/own-servers.js';
+import { instance, signInThrough } from '../../e2e/support/own-servers.js';
+import { tempFolder } from '../../support/temp-folder.js';
 import { protectedServer } from '../../e2e/support/protected-server.js';
 import { deferred, until } from '../support/until.js';
 

@@ -4,7 +4,8 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileStore } from 'mcp-web-components/connections';
-import { instance, tempFolder } from '../../e2e/support/own-servers.js';
+import { instance } from '../../e2e/support/own-servers.js';
+import { tempFolder } from '../../support/temp-folder.js';
 import { protectedServer } from '../../e2e/support/protected-server.js';
 
 const FILE = 'lasting/5f8c422835712e0be89d847f4023080a87b4944d357b94743db23e7873610771.json';
