@@ -143,4 +143,4 @@ export interface ProgramInfo {
 }
 
 /** How the kit introduces itself to servers and apps. */
-export const KIT_INFO: ProgramInfo = { name: 'mcp-web-components', version: '0.1.0' };
+export const KIT_INFO: ProgramInfo = { name: 'mcp-web-components', version: '0.2.0' };
