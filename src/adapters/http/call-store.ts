@@ -2,6 +2,8 @@ import { withTimeout } from '../../core/async.js';
 import type { Answer } from '../../core/call/input.js';
 
 const STORE_TIMEOUT_MS = 10_000;
+/** How often a store that cannot expire values by itself looks for those that have expired. */
+export const SWEEP_EVERY_MS = 60_000;
 
 /**
  * Where the handler remembers its calls. Instances that share one, such as Redis, do not run a
@@ -32,30 +34,38 @@ export function withDeadlines(store: CallStore): CallStore {
   };
 }
 
-/** A store for one instance. Past `maxChars`, the oldest entries go first. */
-export class MemoryStore implements CallStore {
+/** Past `maxChars`, the oldest entries go first. */
+export class MemoryStore implements RecordStore {
   readonly #entries = new Map<string, { value: string; expires: number }>();
   readonly #maxChars: number;
   #chars = 0;
+  #sweptAt = Date.now();
 
   constructor(maxChars: number) {
     this.#maxChars = maxChars;
   }
 
-  add(key: string, value: string, ttlMs: number): boolean {
+  add(key: string, value: string, ttlMs?: number): boolean {
     if (this.get(key) !== undefined) return false;
     this.set(key, value, ttlMs);
     return true;
   }
 
-  set(key: string, value: string, ttlMs: number): void {
-    this.#delete(key);
+  replace(key: string, expected: string, value: string): boolean {
+    if (this.get(key) !== expected) return false;
+    this.set(key, value);
+    return true;
+  }
+
+  set(key: string, value: string, ttlMs = Infinity): void {
+    this.delete(key);
     if (key.length + value.length > this.#maxChars) return;
+    this.#sweep();
     this.#entries.set(key, { value, expires: Date.now() + ttlMs });
     this.#chars += key.length + value.length;
-    for (const [oldest, { expires }] of this.#entries) {
-      if (this.#chars <= this.#maxChars && expires > Date.now()) break;
-      this.#delete(oldest);
+    for (const oldest of this.#entries.keys()) {
+      if (this.#chars <= this.#maxChars) break;
+      this.delete(oldest);
     }
   }
 
@@ -64,8 +74,18 @@ export class MemoryStore implements CallStore {
     return entry && entry.expires > Date.now() ? entry.value : undefined;
   }
 
-  #delete(key: string): void {
+  delete(key: string): void {
     const entry = this.#entries.get(key);
     if (entry && this.#entries.delete(key)) this.#chars -= key.length + entry.value.length;
   }
+
+  #sweep(): void {
+    const now = Date.now();
+    if (now - this.#sweptAt < SWEEP_EVERY_MS) return;
+    this.#sweptAt = now;
+    for (const [key, { expires }] of this.#entries) if (expires <= now) this.delete(key);
+  }
 }
+
+/** A store for one process, which keeps nothing on disk. A value stays until it expires. */
+export const memoryStore = (): RecordStore => new MemoryStore(Infinity);
