@@ -17,6 +17,7 @@ const LAYERS = [
   ['ui/'],
   ['server-list/'],
   ['app-frame/'],
+  ['chat/'],
   ['ai-sdk/'],
   ['tool-form/'],
   ['tool-catalog/'],

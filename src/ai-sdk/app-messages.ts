@@ -3,7 +3,7 @@ import type { ContentBlock } from '@modelcontextprotocol/client';
 import type { FileUIPart, TextUIPart, UserModelMessage } from 'ai';
 import { asRecord, asString } from '../core/json.js';
 import { jsonLine } from '../core/text.js';
-import { modelBlocks, type ModelBlock } from './blocks.js';
+import { modelBlocks, type ModelBlock } from '../chat/blocks.js';
 
 /** What `handlers.updateModelContext` gets. */
 export interface AppContext {

@@ -16,7 +16,7 @@ import { sentenceFor } from '../core/effect.js';
 import { asArray, asRecord, sameJson, type JsonObject } from '../core/json.js';
 import { contextMessages } from './app-messages.js';
 import { modelOutput } from './model-output.js';
-import { wellFormed, wellFormedJson } from './provider-text.js';
+import { wellFormed, wellFormedJson } from '../chat/provider-text.js';
 import { STALE_APPROVAL, unfinishedText } from './unfinished.js';
 import { lastStepOf, ourMetadata, type ToolPart } from './wire.js';
 

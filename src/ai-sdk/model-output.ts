@@ -2,8 +2,8 @@
 import type { ToolResultPart } from 'ai';
 import { asArray, asRecord, isRecord } from '../core/json.js';
 import { clip } from '../core/text.js';
-import { modelBlocks, type ModelBlock } from './blocks.js';
-import { wellFormed } from './provider-text.js';
+import { modelBlocks, type ModelBlock } from '../chat/blocks.js';
+import { wellFormed } from '../chat/provider-text.js';
 import { unfinishedText } from './unfinished.js';
 
 /** A result that does not fit the model's context would fail every later turn. */

@@ -14,8 +14,8 @@ import { titleOf } from '../core/tool-meta.js';
 import { claimApproval } from './approval-claim.js';
 import { callOutputs, type Report } from './call-outputs.js';
 import { modelOutput } from './model-output.js';
-import { providerSchema } from './provider-schema.js';
-import { wellFormed } from './provider-text.js';
+import { providerSchema } from '../chat/provider-schema.js';
+import { wellFormed } from '../chat/provider-text.js';
 import { METADATA_KEY, type PartMetadata, type ToolOutput } from './wire.js';
 
 /** A tool is sent with every request, so one that overfills the model's context fails them all. */

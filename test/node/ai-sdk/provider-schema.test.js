@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import Ajv from 'ajv/dist/2020.js';
 import fc from 'fast-check';
-import { providerSchema } from '../../../src/ai-sdk/provider-schema.ts';
+import { providerSchema } from '../../../src/chat/provider-schema.ts';
 import { chatBackend, openChat } from '../support/chat.js';
 import { fakeAdapter, tool } from '../support/fake-adapter.js';
 import { providerProblems } from '../support/provider-rules.js';
