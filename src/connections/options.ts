@@ -1,5 +1,6 @@
 import type { RecordStore } from '../adapters/http/call-store.js';
 import type { ProgramInfo } from '../core/adapter.js';
+import type { Policy } from '../core/policy.js';
 
 const MIN_SECRET_CHARS = 32;
 
@@ -30,6 +31,8 @@ export interface ConnectionsOptions {
    * refuses it, and `undefined` leaves it to the default: https to a public address.
    */
   allowUrl?: AllowUrl;
+  /** What this user may have, as for `withPolicy`. It binds the page, the panel and the model alike. */
+  policy?: (user: string) => Policy | Promise<Policy>;
   /** How long a user's connections stay open after their last use. */
   idleMs?: number;
   /** The name that servers see. */
@@ -40,7 +43,7 @@ const isWebUrl = (url: unknown): boolean =>
   typeof url === 'string' && /^https?:\/\//i.test(url) && URL.canParse(url);
 
 function problemOf(options: ConnectionsOptions): string | undefined {
-  const { store, secret, redirectUrl, offered = [], allowUrl, idleMs = 1 } = options;
+  const { store, secret, redirectUrl, offered = [], allowUrl, policy, idleMs = 1 } = options;
   const secrets = [secret].flat();
   const isSecret = (each: unknown): boolean =>
     typeof each === 'string' && each.length >= MIN_SECRET_CHARS;
@@ -55,6 +58,7 @@ function problemOf(options: ConnectionsOptions): string | undefined {
   if (new Set(offered.map(({ id }) => id)).size < offered.length)
     return 'another id for each offered server';
   if (allowUrl && typeof allowUrl !== 'function') return 'allowUrl to be a function';
+  if (policy && typeof policy !== 'function') return 'policy to be a function of the user';
   return idleMs >= 1 ? undefined : 'idleMs to be a positive number of milliseconds';
 }
 

@@ -13,6 +13,8 @@ export interface StoredServer {
   title: string;
   enabled: boolean;
   disabledTools: string[];
+  /** The tools that a model may run without asking. These are names, never patterns. */
+  alwaysAllowed?: string[];
   /** Random, and new with each sign-in and sign-out. A renewed token keeps it. */
   signInId: string;
   grant: Grant;

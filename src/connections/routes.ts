@@ -8,8 +8,8 @@ import { encodeError } from '../adapters/http/wire.js';
 import { summaryOf } from '../core/catalog/summary.js';
 import { errorFor, toPublicError } from '../core/errors.js';
 import { asString } from '../core/json.js';
-import { matchesWildcard } from '../core/policy.js';
 import { titleOf } from '../core/tool-meta.js';
+import { matcherFor } from '../core/wildcard.js';
 import { serverIn } from './records.js';
 import type { Site } from './site.js';
 import { grantFor, type NewServer, type User } from './user-servers.js';
@@ -26,7 +26,13 @@ export const ROUTES: Routes = {
   async connections(user, _, site) {
     const { servers } = await user.records.read();
     return {
-      servers: servers.map(({ id, url, title, enabled }) => ({ id, url, title, enabled })),
+      servers: servers.map(({ id, url, title, enabled, alwaysAllowed = [] }) => ({
+        id,
+        url,
+        title,
+        enabled,
+        alwaysAllowed,
+      })),
       offered: site.offered.map(({ id, url, title = id }) => ({ url, title })),
       hasOAuth: !!site.options.redirectUrl,
     };
@@ -36,6 +42,7 @@ export const ROUTES: Routes = {
     const { status, error, tools } = await user.link.check(server);
     // The check may have ended a sign-in that had expired.
     const { disabledTools, grant, challenge } = serverIn(await user.records.read(), server);
+    const isOff = matcherFor(disabledTools);
     return {
       status,
       failure: error && encodeError(toPublicError(error)),
@@ -45,7 +52,7 @@ export const ROUTES: Routes = {
         name: tool.name,
         title: titleOf(tool),
         summary: summaryOf(tool),
-        enabled: !disabledTools.some((off) => matchesWildcard(off, tool.name)),
+        enabled: !isOff(tool.name),
       })),
     };
   },
@@ -54,7 +61,8 @@ export const ROUTES: Routes = {
     id: (await user.save(fields as unknown as NewServer)).id,
   }),
 
-  async 'connection-update'(user, { server, fields: { enabled, tools } }) {
+  async 'connection-update'(user, { server, fields: { enabled, tools, askAgain } }) {
+    if (askAgain) return user.askAgain(server, askAgain);
     if (typeof enabled !== 'boolean')
       throw errorFor('bad-request', '"enabled" must be true or false.');
     return tools ? user.switchTools(server, tools, enabled) : user.update(server, { enabled });

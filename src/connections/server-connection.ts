@@ -8,6 +8,7 @@ import { hidingToken } from '../adapters/sdk/sign-in/hide-token.js';
 import type { ChangeNotice, McpAdapter, ServerInfo } from '../core/adapter.js';
 import { withTimeout } from '../core/async.js';
 import { loadList } from '../core/cache/list-loader.js';
+import { requestError } from '../core/effect.js';
 import { McpUiError, isUiError, toUiError } from '../core/errors.js';
 import { sameJson } from '../core/json.js';
 import { MB } from '../core/limits.js';
@@ -26,13 +27,14 @@ export const TOOLS_TIMEOUT_MS = 10_000;
 export interface ServerCheck {
   status: ServerStatus;
   error?: McpUiError;
-  /** Those that are switched off too. */
+  /** Those that the user has switched off too, but none that the host's policy removes. */
   tools: Tool[];
 }
 
 export class ServerConnection {
   #server: StoredServer;
   readonly #site: Site;
+  readonly #user: string;
   readonly #credentials: Credentials;
   readonly #whole: ConnectAdapter;
   /** Without the tools that the user has switched off. */
@@ -40,9 +42,10 @@ export class ServerConnection {
   #unsubscribe: (() => void) | undefined;
   #isClosed = false;
 
-  constructor(server: StoredServer, site: Site, keeper: GrantKeeper) {
+  constructor(server: StoredServer, site: Site, user: string, keeper: GrantKeeper) {
     this.#server = server;
     this.#site = site;
+    this.#user = user;
     this.#credentials = new Credentials(server.grant, keeper);
     this.#whole = connectAdapter(server.url, {
       id: server.id,
@@ -51,11 +54,15 @@ export class ServerConnection {
       authProvider: this.#credentials.provider,
       fetch: this.#fetch,
     });
-    this.#allowed = this.#policy();
+    this.#allowed = this.#withoutDisabled();
   }
 
   get signInId(): string {
     return this.#server.signInId;
+  }
+
+  get url(): string {
+    return this.#server.url;
   }
 
   /** Takes over a newer record of the same sign-in, and says whether its lists may have changed. */
@@ -64,8 +71,10 @@ export class ServerConnection {
     this.#server = server;
     this.#credentials.grant = server.grant;
     const hasOtherTools = !sameJson(before.disabledTools, server.disabledTools);
-    if (hasOtherTools) this.#allowed = this.#policy();
-    return hasOtherTools || !before.grant.tokens !== !server.grant.tokens;
+    if (hasOtherTools) this.#allowed = this.#withoutDisabled();
+    // The panel follows the same notification.
+    const asksOtherwise = !sameJson(before.alwaysAllowed, server.alwaysAllowed);
+    return hasOtherTools || asksOtherwise || !before.grant.tokens !== !server.grant.tokens;
   }
 
   async info(): Promise<ServerInfo> {
@@ -74,15 +83,17 @@ export class ServerConnection {
   }
 
   readonly perform: Performer = (name, params, options) =>
-    perform(this.#allowed, name, params, options)
+    this.#underPolicy(this.#allowed)
+      .then((adapter) => perform(adapter, name, params, options))
       .then((result) => this.#credentials.refuseIfChallenged(params.server, result))
       .catch(this.#offerSignIn);
 
   async check(): Promise<ServerCheck> {
     const { id } = this.#server;
     try {
+      const adapter = await this.#underPolicy(this.#whole);
       const list = await withTimeout(TOOLS_TIMEOUT_MS, `Server ${quote(id)}`, undefined, (signal) =>
-        loadList(this.#whole, 'tools', id, { signal }).catch(this.#offerSignIn),
+        loadList(adapter, 'tools', id, { signal }).catch(this.#offerSignIn),
       );
       return { status: 'ready', tools: [...list.value.values()] };
     } catch (cause) {
@@ -116,7 +127,16 @@ export class ServerConnection {
     throw refused('redirects to another site. If it has moved, add it with its new address.');
   };
 
-  #policy(): McpAdapter {
+  /** The host is asked each time, so that a change of its rules counts at once. */
+  async #underPolicy(adapter: McpAdapter): Promise<McpAdapter> {
+    try {
+      return withPolicy(adapter, await this.#site.policyFor(this.#user));
+    } catch (error) {
+      throw requestError(error, 'not-sent');
+    }
+  }
+
+  #withoutDisabled(): McpAdapter {
     const { id, disabledTools } = this.#server;
     return withPolicy(this.#whole, { servers: { [id]: { disabledTools } } });
   }

@@ -1,5 +1,7 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { Fault } from '../adapters/network/fault.js';
+import { isRecord } from '../core/json.js';
+import type { Policy } from '../core/policy.js';
 import { Guard } from './guard.js';
 import type { ConnectionsOptions, OfferedServer } from './options.js';
 import { SealedStore } from './sealed-store.js';
@@ -24,6 +26,12 @@ export class Site {
   /** By its URL, so that no other server can come by its trust or its client secret. */
   offeredAt(url: string): OfferedServer | undefined {
     return this.offered.find((each) => each.url === url);
+  }
+
+  async policyFor(user: string): Promise<Policy> {
+    const policy = this.options.policy ? await this.options.policy(user) : {};
+    if (isRecord(policy)) return policy;
+    throw new TypeError('The policy of createConnections must return an object. {} allows all.');
   }
 
   /** Carries the requests to one server, and to its login server. */

@@ -2,6 +2,7 @@
 import type { ChangeNotice, McpAdapter, ServerInfo } from '../core/adapter.js';
 import { isInputRequired } from '../core/call/input.js';
 import { ToolCatalog } from '../core/catalog/tool-catalog.js';
+import { withControl, type OwnServers } from '../core/control.js';
 import { requestError } from '../core/effect.js';
 import { Emitter } from '../core/emitter.js';
 import { McpUiError } from '../core/errors.js';
@@ -18,6 +19,7 @@ const KINDS = ['tools', 'resources', 'prompts'] as const;
 
 interface UserAdapterOptions {
   records: Records;
+  ownServers: Omit<OwnServers, 'addressOf'>;
   connect(server: StoredServer): ServerConnection;
   idleMs: number | undefined;
   /** It holds each adapter from its first use until it closes. */
@@ -39,11 +41,17 @@ export class UserAdapter {
   constructor(options: UserAdapterOptions) {
     this.#options = options;
     this.#idleMs = options.idleMs ?? IDLE_MS;
-    this.adapter = {
+    const adapter: McpAdapter = {
       ...methodsFor(this.#perform),
       listServers: () => this.#listServers(),
       subscribe: (listener) => this.#changes.subscribe(listener),
     };
+    const addressOf = (id: string): string | undefined => this.#open?.connections?.get(id)?.url;
+    this.adapter = withControl(adapter, {
+      ownServers: { ...options.ownServers, addressOf },
+      // A connection here belongs to one user and one sign-in from the start.
+      reconnect() {},
+    });
     this.catalog = new ToolCatalog(this.adapter, {
       aliases: 'qualified',
       timeoutMs: TOOLS_TIMEOUT_MS,

@@ -8,8 +8,8 @@ import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import { McpUiError, errorFor } from '../core/errors.js';
 import { randomId } from '../core/ids.js';
 import { KB } from '../core/limits.js';
-import { matchesWildcard } from '../core/policy.js';
 import { oneLine } from '../core/text.js';
+import { matcherFor } from '../core/wildcard.js';
 import { nameFor, readUrl } from './address.js';
 import { Records, serverIn, type StoredServer, type UserRecord } from './records.js';
 import { ServerConnection } from './server-connection.js';
@@ -80,7 +80,17 @@ export class User implements UserServers {
     this.signIns = new SignIns(site, this.records, user);
     this.link = new UserAdapter({
       records: this.records,
-      connect: (server) => new ServerConnection(server, this.#site, this.signIns.keeperOf(server)),
+      ownServers: {
+        user,
+        isAlwaysAllowed: async (id, tool) =>
+          !!serverIn(await this.records.read(), id).alwaysAllowed?.includes(tool),
+        allowAlways: (id, tool) =>
+          this.records.change((record) => {
+            const server = serverIn(record, id);
+            server.alwaysAllowed = toolNames([...(server.alwaysAllowed ?? []), tool]);
+          }),
+      },
+      connect: (server) => new ServerConnection(server, site, user, this.signIns.keeperOf(server)),
       idleMs: site.options.idleMs,
       open,
     });
@@ -154,8 +164,17 @@ export class User implements UserServers {
       const server = serverIn(record, id);
       const { disabledTools } = server;
       server.disabledTools = enabled
-        ? disabledTools.filter((off) => !named.some((name) => matchesWildcard(off, name)))
+        ? disabledTools.filter((off) => !named.some(matcherFor([off])))
         : toolNames([...disabledTools, ...named]);
+    });
+  }
+
+  /** Undoes "Always allow". */
+  askAgain(id: string, names: unknown): Promise<void> {
+    const named = new Set(toolNames(names));
+    return this.records.change((record) => {
+      const server = serverIn(record, id);
+      server.alwaysAllowed = server.alwaysAllowed?.filter((name) => !named.has(name));
     });
   }
 
@@ -192,6 +211,6 @@ function toolNames(given: unknown): string[] {
   }
   const names = [...new Set<string>(given)];
   if (names.length <= MAX_DISABLED_TOOLS) return names;
-  const message = `At most ${MAX_DISABLED_TOOLS} tools of one server can be switched off.`;
+  const message = `At most ${MAX_DISABLED_TOOLS} tools of one server can be switched off, or always allowed.`;
   throw new McpUiError('limit-exceeded', message);
 }

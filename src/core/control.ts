@@ -90,6 +90,15 @@ export interface BackendControl {
   readonly signedIn: Set<string>;
 }
 
+/** On the backend, what a model's call needs to know of one user's own servers. */
+export interface OwnServers {
+  readonly user: string;
+  /** As of the last request. */
+  addressOf(server: string): string | undefined;
+  isAlwaysAllowed(server: string, tool: string): Promise<boolean>;
+  allowAlways(server: string, tool: string): Promise<void>;
+}
+
 /** A call whose result was recorded. */
 export interface Example {
   title: string | undefined;
@@ -98,6 +107,9 @@ export interface Example {
 
 export interface AdapterControl {
   readonly backend?: BackendControl;
+  readonly ownServers?: OwnServers;
+  /** It is a wrapper from `withPolicy`. */
+  readonly hasPolicy?: true;
   /** Ends what was opened with the last credentials: a session, or a stream of notices. */
   reconnect(change?: ScopeChange): void;
   configure?(settings: ConnectionSettings): void;

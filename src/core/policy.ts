@@ -1,8 +1,8 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
-import type { McpAdapter } from './adapter.js';
+import type { McpAdapter, ServerInfo } from './adapter.js';
 import { AdapterCache } from './cache/adapter-cache.js';
 import { LISTS, isListKind } from './cache/list-loader.js';
-import { cleanTool } from './clean.js';
+import { cleanServers, cleanTool } from './clean.js';
 import { combinedOf, controlOf, withControl, type CombinedRequests } from './control.js';
 import { McpUiError } from './errors.js';
 import { asRecord } from './json.js';
@@ -18,11 +18,15 @@ import {
 } from './operations.js';
 import { quote } from './text.js';
 import { isVisibleTo } from './tool-meta.js';
+import { warnOnce } from './warn.js';
+import { matcherFor } from './wildcard.js';
+
+const EVERY_SERVER = '*';
 
 export interface ServerPolicy {
-  /** When not empty, only these tools exist. `*` matches any run of characters. */
+  /** Only these tools exist, so an empty list allows none. `*` matches any run of characters. */
   enabledTools?: readonly string[];
-  /** Tools to remove. Ignored when `enabledTools` is not empty. */
+  /** Tools to remove, even if `enabledTools` has them. */
   disabledTools?: readonly string[];
   /** Like `enabledTools`, for prompts. */
   enabledPrompts?: readonly string[];
@@ -30,6 +34,7 @@ export interface ServerPolicy {
 }
 
 export interface Policy {
+  /** Rules by server id. Those under `*` hold for every server, as well as its own. */
   servers?: Record<string, ServerPolicy>;
   /** `false` turns MCP Apps off, so that every call shows as a plain result. */
   apps?: boolean;
@@ -60,7 +65,11 @@ export function withPolicy(adapter: McpAdapter, policy: Policy): McpAdapter {
     get url() {
       return adapter.url;
     },
-    listServers: (options) => adapter.listServers(options),
+    async listServers(options) {
+      const servers = await adapter.listServers(options);
+      warnOfUnknownIds(policy, cleanServers(servers));
+      return servers;
+    },
     ...methods,
     ...(adapter.subscribe && { subscribe: (listener) => cache.changes.subscribe(listener) }),
   };
@@ -68,7 +77,15 @@ export function withPolicy(adapter: McpAdapter, policy: Policy): McpAdapter {
   const inner = combinedOf(adapter);
   // It has no `app`, since the policy may turn out to refuse an app that has already been fetched.
   const combined = inner && { methods, lists: guardedLists(inner, guards) };
-  return withControl(restricted, control && { ...control, combined }, adapter);
+  return withControl(restricted, control && { ...control, combined, hasPolicy: true }, adapter);
+}
+
+/** A mistyped id would leave its server without rules. */
+function warnOfUnknownIds({ servers: rules }: Policy, servers: ServerInfo[]): void {
+  const known = new Set([EVERY_SERVER, ...servers.map(({ id }) => id)]);
+  for (const id of Object.keys(rules ?? {}))
+    if (!known.has(id))
+      warnOnce(`The policy has rules for ${quote(id)}, but the adapter has no server of that id.`);
 }
 
 /** Each list of a combined request passes the same guard as one that is asked for alone. */
@@ -170,21 +187,19 @@ function nameFilter(
   servers: Record<string, ServerPolicy>,
   kind: 'Tools' | 'Prompts',
 ): (server: string, name: string) => boolean {
-  const rules = new Map(Object.entries(servers));
-  for (const [id, rule] of rules) {
-    for (const list of [rule[`enabled${kind}`], rule[`disabled${kind}`]]) {
-      if (list != null && !(Array.isArray(list) && list.every((n) => typeof n === 'string'))) {
+  const filters = new Map<string, (name: string) => boolean>();
+  for (const [id, rule] of Object.entries(servers)) {
+    const [enabled, disabled] = [rule[`enabled${kind}`] ?? ['*'], rule[`disabled${kind}`] ?? []];
+    for (const list of [enabled, disabled]) {
+      if (!Array.isArray(list) || !list.every((name) => typeof name === 'string')) {
         const names = kind === 'Tools' ? 'tool names' : 'prompt names';
         throw new TypeError(`The policy for ${quote(id)} must list ${names} in an array.`);
       }
     }
+    const [isEnabled, isDisabled] = [matcherFor(enabled), matcherFor(disabled)];
+    filters.set(id, (name) => isEnabled(name) && !isDisabled(name));
   }
-  return (server, name) => {
-    const rule = rules.get(server);
-    const [enabled, disabled] = [rule?.[`enabled${kind}`], rule?.[`disabled${kind}`]];
-    const matches = (pattern: string): boolean => matchesWildcard(pattern, name);
-    return enabled?.length ? enabled.some(matches) : !disabled?.some(matches);
-  };
+  return (server, name) => [EVERY_SERVER, server].every((id) => filters.get(id)?.(name) ?? true);
 }
 
 /** Servers parse URIs, which drops the controls that could disguise a scheme. */
@@ -204,19 +219,4 @@ function withoutUi(tool: Tool): Tool {
   delete _meta.ui;
   delete _meta['ui/resourceUri'];
   return { ...tool, _meta };
-}
-
-/** No regular expression, whose backtracking a long name could exploit. */
-export function matchesWildcard(pattern: string, name: string): boolean {
-  const [first = '', ...rest] = pattern.split('*');
-  const last = rest.pop();
-  if (last === undefined) return name === first;
-  if (!name.startsWith(first)) return false;
-  let position = first.length;
-  for (const part of rest) {
-    position = name.indexOf(part, position);
-    if (position < 0) return false;
-    position += part.length;
-  }
-  return name.length - last.length >= position && name.endsWith(last);
 }

@@ -39,6 +39,7 @@ const NO_SOURCE = '<mcp-server-list> needs api-url or an adapter.';
  * @csspart server - One server's row.
  * @csspart server-switch - The switch that turns a server on or off.
  * @csspart tool-switch - The checkbox that turns a tool on or off.
+ * @csspart ask-again - The button that undoes "Always allow" for a tool.
  * @csspart sign-in - The button that starts a sign-in.
  * @csspart sign-out - The button that ends it.
  * @csspart remove - The button that removes a server.

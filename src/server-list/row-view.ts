@@ -1,6 +1,7 @@
 // One server: its status, what stands in its way, and its tools.
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
+import { repeat } from 'lit/directives/repeat.js';
 import type { ListedTool } from '../adapters/http/connection-wire.js';
 import { errorView } from '../ui/error-view.js';
 import { windowOf } from '../ui/window.js';
@@ -44,6 +45,7 @@ export function rowView(row: Row, model: PanelModel): TemplateResult {
     ${check?.status === 'signed-out' && check.hasToken ? html`<p class="issue" part="error" role="alert">${t('tokenRefused')}</p>` : nothing}
     ${check?.tools.length ? toolsView(row, check.tools, model) : nothing}
     ${check?.status === 'ready' && !check.tools.length ? html`<p class="muted">${t('noTools')}</p>` : nothing}
+    ${row.alwaysAllowed.length ? alwaysAllowedView(row, model) : nothing}
     ${row.isSigningIn ? html`<p class="muted" role="status">${t('signingIn')}</p>` : nothing}
     ${row.failure ? errorView(row.failure, t) : nothing}
     ${check && row.showsToken ? tokenView(row, model) : nothing}
@@ -116,6 +118,27 @@ function tokenView(row: Row, { servers, t }: PanelModel): TemplateResult {
   return html`<form class="line" @submit=${onSubmit}>
     ${tokenField(t, true)}<button class="button">${t('saveToken')}</button>
   </form>`;
+}
+
+function alwaysAllowedView(row: Row, { servers, t }: PanelModel): TemplateResult {
+  const toolView = (name: string): TemplateResult =>
+    html`<li>
+      <code dir="auto">${name}</code>
+      <button
+        class="link"
+        part="ask-again"
+        aria-label=${t('actionOn', { action: t('askAgain'), name })}
+        @click=${() => servers.askAgain(row, name)}
+      >
+        ${t('askAgain')}
+      </button>
+    </li>`;
+  return html`<div class="allowed">
+    <p class="muted">${t('alwaysAllowed')}</p>
+    <ul>
+      ${repeat(row.alwaysAllowed, (name) => name, toolView)}
+    </ul>
+  </div>`;
 }
 
 function toolsView(row: Row, tools: ListedTool[], { servers, t, redraw }: PanelModel): unknown {

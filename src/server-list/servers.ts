@@ -135,6 +135,10 @@ export class Servers {
     void this.#change(row, 'update', 'connection-update', { enabled, tools: names });
   }
 
+  askAgain(row: Row, tool: string): Promise<void> {
+    return this.#change(row, 'update', 'connection-update', { askAgain: [tool] });
+  }
+
   remove(row: Row): Promise<void> {
     return this.#change(row, 'remove', 'connection-remove');
   }

@@ -134,6 +134,16 @@ export const serverListStyles = css`
     text-overflow: ellipsis;
     white-space: nowrap;
   }
+  .allowed ul {
+    border: 0;
+  }
+  .allowed li {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: baseline;
+    gap: 0 0.8em;
+    overflow-wrap: anywhere;
+  }
   .line {
     display: flex;
     gap: 0.5em;

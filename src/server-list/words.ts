@@ -14,6 +14,8 @@ export const SERVER_LIST_WORDS = {
   toolsOn: 'Tools: {on} of {count} on',
   allOn: 'All on',
   allOff: 'All off',
+  alwaysAllowed: 'Runs without asking you:',
+  askAgain: 'Ask each time',
   'status-checking': 'Connecting…',
   'status-ready': 'Connected',
   'status-signed-out': 'Needs a sign-in',

@@ -33,6 +33,8 @@ export interface ListedServer {
   url: string;
   title: string;
   enabled: boolean;
+  /** The tools that a model may run without asking. */
+  alwaysAllowed: string[];
 }
 
 export interface ListedTool {

@@ -1,7 +1,8 @@
 // One request to the handler, with what the host's options say about it.
 import type { McpAdapter, Sender, ServerInfo } from '../../core/adapter.js';
 import { cleanServers } from '../../core/clean.js';
-import { toPublicError, type McpUiError } from '../../core/errors.js';
+import { controlOf } from '../../core/control.js';
+import { errorFor, toPublicError, type McpUiError } from '../../core/errors.js';
 import { sha256 } from '../../core/ids.js';
 import { asRecord } from '../../core/json.js';
 import { eventStream, type Send } from './event-stream.js';
@@ -51,11 +52,18 @@ export class RequestContext {
   async adapterFor(action: Action): Promise<McpAdapter> {
     const refusal = await this.refusalOf(action);
     if (refusal) throw refusal;
-    const { connections } = this.#options;
-    const { adapter = async () => connections!.of(await this.user()).adapter } = this.#options;
-    return (this.#adapter ??= Promise.resolve(
-      typeof adapter === 'function' ? adapter(this.request) : adapter,
-    ));
+    return (this.#adapter ??= this.#pickAdapter());
+  }
+
+  async #pickAdapter(): Promise<McpAdapter> {
+    const { connections, adapter: given } = this.#options;
+    if (!given) return connections!.of(await this.user()).adapter;
+    const adapter = typeof given === 'function' ? await given(this.request) : given;
+    const control = controlOf(adapter);
+    if (!control?.ownServers || !control.hasPolicy) return adapter;
+    const message =
+      "withPolicy around a user's own adapter would not bind their model. Pass policy(user) to createConnections.";
+    throw errorFor('bad-property', message);
   }
 
   /** Whose own servers are meant. Users without an id would all share one list. */

@@ -32,7 +32,11 @@ export function readToolRules(raw: unknown): { policy: ServerPolicy; filters: To
   if (excludeTools) filters.push((name) => !excludeTools.includes(name));
 
   return {
-    policy: { enabledTools: enabledTools ?? undefined, disabledTools: disabledTools ?? undefined },
+    // In a config file, an empty `enabledTools` keeps every tool.
+    policy: {
+      enabledTools: enabledTools?.length ? enabledTools : undefined,
+      disabledTools: disabledTools ?? undefined,
+    },
     filters,
   };
 }

@@ -15,8 +15,11 @@ for (const [rule, allowed] of [
   [{ enabledTools: ['*_file', 'a.b'] }, ['read_file', 'write_file', 'a.b']],
   [{ enabledTools: ['r*e*d'] }, ['read', 'reread']],
   [{ enabledTools: ['ab*ba', 'READ'] }, []],
-  [{ enabledTools: ['read'], disabledTools: ['*'] }, ['read']],
-  [{ enabledTools: [], disabledTools: ['*a*'] }, ['write_file']],
+  [{ enabledTools: ['read*'], disabledTools: ['read_file'] }, ['read']],
+  [{ enabledTools: ['read'], disabledTools: ['*'] }, []],
+  [{ enabledTools: [] }, []],
+  [{ disabledTools: ['*a*'] }, ['write_file']],
+  [{ enabledTools: ['a?b'] }, []],
   [{ enabledTools: null, disabledTools: ['*'] }, []],
 ]) {
   test(`${JSON.stringify(rule)} hides and refuses the same tools`, async () => {
@@ -38,6 +41,23 @@ for (const [rule, allowed] of [
     );
   });
 }
+
+test("the rules under * hold as well as a server's own", async () => {
+  const tools = NAMES.map((name) => tool(name));
+  const adapter = withPolicy(fakeAdapter({ a: tools, b: tools }), {
+    servers: { '*': { enabledTools: ['read*'] }, a: { enabledTools: ['*_file'] } },
+  });
+  const names = async (server) => (await listed(adapter, server)).map(({ name }) => name);
+  assert.deepEqual([await names('a'), await names('b')], [['read_file'], ['read', 'read_file']]);
+});
+
+test('a mistyped server id gives a warning that names it', async (t) => {
+  const warn = t.mock.method(console, 'warn', () => {});
+  const servers = { shop: {}, shpo: { enabledTools: [] }, '*': {} };
+  await withPolicy(fakeAdapter({ shop: [] }), { servers }).listServers();
+  assert.equal(warn.mock.callCount(), 1);
+  assert.match(warn.mock.calls[0].arguments[0], /"shpo"/);
+});
 
 test('a rule that is not a list is an error, not an open door', () => {
   assert.throws(
