@@ -12,12 +12,14 @@ import {
   type Property,
   type Shape,
 } from '../core/schema/shape.js';
+import { TooComplex } from '../core/schema/work.js';
 import { clip, jsonLine } from '../core/text.js';
 import { wellFormedJson } from './provider-text.js';
 
 /** References are written out, so a schema that gets too large is tried again with fewer levels. */
 const DEPTHS = [10, 5, 3, 1];
 const MAX_NODES = 2_000;
+const MAX_STEPS = 50_000;
 const MAX_SCHEMA_CHARS = 200_000;
 const MAX_RULE_CHARS = 1_000;
 /** Anthropic's rule for the name of a property. */
@@ -62,7 +64,7 @@ interface Walk {
   depth: number;
   /** What the schemas around this one hold, by which a recursive one is recognised. */
   parents: unknown[];
-  nodes: { count: number };
+  spent: { nodes: number; steps: number };
 }
 
 /** A schema, and the sentences for what it could not keep. */
@@ -73,14 +75,25 @@ interface Written {
 
 /** The schema for a provider. It returns nothing for one that is too large even at one level. */
 export function providerSchema(inputSchema: unknown): JsonObject | undefined {
+  const root = shapeOf(inputSchema);
+  if (root.fault?.reason === 'complex') return undefined;
   for (const depth of DEPTHS) {
-    const walk = { depth, parents: [], nodes: { count: 0 } };
-    const root = shapeOf(inputSchema);
-    const schema = described(root, rootOf(root, walk));
-    const fits = walk.nodes.count <= MAX_NODES && JSON.stringify(schema).length <= MAX_SCHEMA_CHARS;
-    if (fits) return wellFormedJson(schema) as JsonObject;
+    const walk = { depth, parents: [], spent: { nodes: 0, steps: 0 } };
+    try {
+      const schema = described(root, rootOf(visit(root, walk), walk));
+      if (JSON.stringify(schema).length <= MAX_SCHEMA_CHARS)
+        return wellFormedJson(schema) as JsonObject;
+    } catch (error) {
+      if (!(error instanceof TooComplex)) throw error;
+    }
   }
   return undefined;
+}
+
+function visit(shape: Shape, { spent }: Walk): Shape {
+  spent.steps += shape.steps;
+  if (++spent.nodes > MAX_NODES || spent.steps > MAX_STEPS) throw new TooComplex();
+  return shape;
 }
 
 /** Providers take only a plain object here, so the forms of a union become one. */
@@ -111,8 +124,7 @@ function formText(form: Shape): string {
 }
 
 function write(shape: Shape, walk: Walk): JsonObject {
-  if (++walk.nodes.count > MAX_NODES) return {};
-  const { schema, notes } = typed(shape, walk);
+  const { schema, notes } = typed(visit(shape, walk), walk);
   const { title, default: initial } = shape.schema;
   return described(shape, {
     schema: {

@@ -1,3 +1,5 @@
+import { MAX_JSON_DEPTH } from './limits.js';
+
 export type JsonObject = Record<string, unknown>;
 
 export const isRecord = (value: unknown): value is JsonObject =>
@@ -60,3 +62,13 @@ export function withoutNulls(record: JsonObject): JsonObject {
 
 export const without = (record: JsonObject, keys: string[]): JsonObject =>
   Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key)));
+
+/** About how many bytes a value takes in memory. It walks no deeper than `room`. */
+export function sizeOf(value: unknown, room = MAX_JSON_DEPTH): number {
+  if (typeof value === 'string') return 16 + value.length;
+  if (typeof value !== 'object' || !value || !room) return 16;
+  let size = 64;
+  if (Array.isArray(value)) for (const item of value) size += sizeOf(item, room - 1);
+  else for (const key in value) size += key.length + sizeOf((value as JsonObject)[key], room - 1);
+  return size;
+}

@@ -8,6 +8,7 @@ export const CACHE_TTL_MS = 60_000;
 
 export const MAX_LIST_ITEMS = 20_000;
 export const MAX_LIST_PAGES = 1_000;
+export const MAX_LIST_BYTES = 64 * MB;
 export const LIST_TIMEOUT_MS = 30_000;
 export const READ_TIMEOUT_MS = 60_000;
 export const CALL_SILENCE_TIMEOUT_MS = 600_000;
@@ -28,6 +29,7 @@ export const MAX_IMAGE_BYTES = 2 * MB;
 export const MAX_INSTRUCTION_CHARS = 2_000;
 
 export const MAX_SCHEMA_DEPTH = 32;
+export const MAX_SCHEMA_STEPS = 200_000;
 export const MAX_JSON_DEPTH = 500;
 
 export const MAX_QUESTION_ROUNDS = 20;

@@ -2,17 +2,20 @@ import { asArray, asRecord, type JsonObject } from '../json.js';
 import { itemOf, propertiesOf, shapeOf, type Shape } from './shape.js';
 
 const MAX_DEPTH = 4;
-const MAX_NESTED_VALUES = 100;
+/** Many paths can lead to one shape, so each visit counts. */
+const MAX_STEPS = 20_000;
 
 /** Arguments that show a call's form: every required parameter, with a stand-in value. */
 export function exampleArguments(inputSchema: unknown): JsonObject {
-  let budget = MAX_NESTED_VALUES;
+  let stepsLeft = MAX_STEPS;
 
   function example(shape: Shape, name: string, depth: number): unknown {
     const { schema } = shape;
+    if (depth) stepsLeft -= shape.steps;
+    if (depth > 1 && stepsLeft < 0) return `<${name}>`;
     const given = asArray(schema.examples)[0] ?? schema.default;
     if (given != null && depth) return given;
-    const descend = depth < MAX_DEPTH && (depth === 0 || budget-- > 0);
+    const descend = depth < MAX_DEPTH && stepsLeft > 0;
     switch (shape.kind) {
       case 'choice':
         return shape.choices[0];

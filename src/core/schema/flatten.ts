@@ -1,5 +1,6 @@
 // Folds `$ref` and `allOf` into one schema, one level deep. Nothing is ever fetched.
 import { asArray, asRecord, isRecord, stringsIn, type JsonObject } from '../json.js';
+import { TooComplex, stepsOf } from './work.js';
 
 /** How many references and combinations one field may hold. Mutual references could otherwise multiply. */
 const MAX_PARTS = 500;
@@ -11,8 +12,19 @@ export type Fault =
 export interface Traversal {
   root: unknown;
   parts: number;
+  stepsLeft: number;
   fault?: Fault;
 }
+
+/** Counts the work on a schema. It throws if the field has had its share. */
+export function spend(schema: JsonObject, traversal: Traversal): JsonObject {
+  if (traversal.stepsLeft <= 0 || (traversal.stepsLeft -= stepsOf(schema)) < 0)
+    throw new TooComplex();
+  return schema;
+}
+
+export const isCombined = (schema: unknown): boolean =>
+  isRecord(schema) && ['$ref', 'allOf', 'anyOf', 'oneOf'].some((key) => key in schema);
 
 export function flatten(
   schema: unknown,
@@ -21,13 +33,9 @@ export function flatten(
 ): JsonObject {
   if (schema === false) traversal.fault ??= { reason: 'forbidden' };
   if (!isRecord(schema) || seen.has(schema)) return {};
-  const leadsOn = ['$ref', 'allOf', 'anyOf', 'oneOf'].some((key) => key in schema);
-  if (traversal.parts > MAX_PARTS || (leadsOn && ++traversal.parts > MAX_PARTS)) {
-    traversal.fault ??= { reason: 'complex' };
-    return {};
-  }
+  if (isCombined(schema) && ++traversal.parts > MAX_PARTS) throw new TooComplex();
   seen.add(schema);
-  const { $ref, allOf, ...own } = schema;
+  const { $ref, allOf, ...own } = spend(schema, traversal);
   const parts = [...asArray(allOf)];
   if (typeof $ref === 'string') {
     const target = follow($ref, traversal.root);
@@ -35,7 +43,9 @@ export function flatten(
     parts.unshift(target);
   }
   if (!parts.length) return own;
-  return [...parts.map((part) => flatten(part, traversal, seen)), own].reduce(merge);
+  return [...parts.map((part) => flatten(part, traversal, seen)), own].reduce((base, over) =>
+    spend(merge(base, over), traversal),
+  );
 }
 
 const anchors = new WeakMap<object, Map<string, unknown>>();

@@ -32,8 +32,8 @@ export function labelOf(name: string, schema?: unknown): string {
 }
 
 /** Pydantic titles a shared type by its name, which would label two addresses both "Address". */
-export function propertyLabel({ name, shape: { schema, root } }: Property): string {
-  const { $defs, definitions } = asRecord(root);
+export function propertyLabel({ name, shape: { schema, reader } }: Property): string {
+  const { $defs, definitions } = asRecord(reader.root);
   const isTypeName = Object.hasOwn(asRecord($defs ?? definitions), asString(schema.title) ?? '');
   return labelOf(name, isTypeName ? undefined : schema);
 }

@@ -9,7 +9,9 @@ import {
   without,
   type JsonObject,
 } from '../json.js';
-import { flatten, merge, type Fault, type Traversal } from './flatten.js';
+import { MAX_SCHEMA_STEPS } from '../limits.js';
+import { flatten, isCombined, merge, spend, type Fault, type Traversal } from './flatten.js';
+import { TooComplex, stepsOf } from './work.js';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'] as const;
 
@@ -19,7 +21,9 @@ export interface Shape {
   readonly kind: Kind;
   /** The keywords in force, with references folded in. */
   readonly schema: JsonObject;
-  readonly root: unknown;
+  readonly reader: Reader;
+  /** What one visit to this shape costs, for code that comes to it by many paths. */
+  readonly steps: number;
   readonly nullable: boolean;
   readonly choices: unknown[];
   /** The titles of the choices that have one. */
@@ -36,15 +40,57 @@ export interface Property {
   required: boolean;
 }
 
-export function shapeOf(schema: unknown, root: unknown = schema): Shape {
-  const traversal: Traversal = { root, parts: 0 };
-  const flat = flatten(schema, traversal);
-  if (traversal.fault) return { ...leaf(flat, root), kind: 'any', fault: traversal.fault };
+export const shapeOf = (schema: unknown, root: unknown = schema): Shape =>
+  new Reader(root).read(schema);
 
-  const all = alternatives(flat, traversal, new Set([identityOf(schema)]));
+/** Reads the parts of one schema, each of them once, within one budget for them all. */
+class Reader {
+  readonly root: unknown;
+  readonly #shapes = new Map<unknown, Shape>();
+  #stepsLeft = MAX_SCHEMA_STEPS;
+
+  constructor(root: unknown) {
+    this.root = root;
+  }
+
+  read(schema: unknown): Shape {
+    if (!this.#shapes.has(schema)) this.#shapes.set(schema, this.#readAnew(schema));
+    return this.#shapes.get(schema)!;
+  }
+
+  #readAnew(schema: unknown): Shape {
+    // A plain schema costs only its own length, so it is not charged to the others. Any other may
+    // take half of what is left, so that one bad field does not spoil the rest.
+    const isPlain = !isCombined(schema) && !Array.isArray(asRecord(schema).type);
+    const share = (isPlain ? MAX_SCHEMA_STEPS : this.#stepsLeft) / 2;
+    const traversal = { root: this.root, parts: 0, stepsLeft: share };
+    try {
+      return fold(schema, traversal, this);
+    } catch (error) {
+      if (!(error instanceof TooComplex)) throw error;
+      const { title, description } = asRecord(schema);
+      return { ...leaf({ title, description }, this), fault: { reason: 'complex' } };
+    } finally {
+      if (!isPlain) this.#stepsLeft -= share - traversal.stepsLeft;
+    }
+  }
+}
+
+function fold(schema: unknown, traversal: Traversal, reader: Reader): Shape {
+  const flat = flatten(schema, traversal);
+  const own = leaf(flat, reader);
+  if (traversal.fault) return { ...own, kind: 'any', fault: traversal.fault };
+
+  const all = alternatives(flat, traversal, new Set([identityOf(schema)])).map(
+    ({ schema: form, fault }): Shape => {
+      const shape = form === flat ? own : leaf(form, reader);
+      return fault ? { ...shape, kind: 'any', fault } : shape;
+    },
+  );
   const options = all.filter(({ kind, choices }) => kind !== 'choice' || choices.some(isNotNull));
   const nullable = options.length < all.length || all.some((shape) => shape.nullable);
-  const outer = { ...leaf(flat, root), choices: [] };
+  const steps = all.reduce((sum, shape) => sum + (shape === own ? 0 : shape.steps), own.steps);
+  const outer = { ...own, choices: [], steps };
   if (!all.length) return { ...outer, kind: 'any', fault: { reason: 'forbidden' } };
   if (all.every(({ kind }) => kind === 'choice')) {
     const choices = all.flatMap((shape) => shape.choices);
@@ -59,9 +105,9 @@ export function shapeOf(schema: unknown, root: unknown = schema): Shape {
   if (only && options.length === 1) {
     // The field's own words and default say more than those of the type that it points to.
     const { title, description, default: initial } = flat;
-    const own = Object.entries({ title, description, default: initial });
-    const given = Object.fromEntries(own.filter(([, value]) => value !== undefined));
-    return { ...only, schema: { ...only.schema, ...given }, nullable };
+    const words = Object.entries({ title, description, default: initial });
+    const given = Object.fromEntries(words.filter(([, value]) => value !== undefined));
+    return { ...only, schema: { ...only.schema, ...given }, nullable, steps };
   }
   const branches = options.map((shape) => ({ ...shape, nullable: false }));
   return { ...outer, kind: 'union', nullable, branches };
@@ -76,23 +122,28 @@ const ownTitle = ({ choices, schema: { title } }: Shape): [unknown, string][] =>
 
 const isNotNull = (value: unknown): boolean => value !== null;
 
+type Form = Pick<Shape, 'schema' | 'fault'>;
+
 /** The forms that a value may take, with nested unions spread out. */
-function alternatives(flat: JsonObject, traversal: Traversal, path: Set<unknown>): Shape[] {
+function alternatives(flat: JsonObject, traversal: Traversal, path: Set<unknown>): Form[] {
   const key = ['oneOf', 'anyOf'].find((name) => asArray(flat[name]).length);
   if (!key) {
     const types = Array.isArray(flat.type) && !choicesOf(flat) ? [...new Set(flat.type)] : [];
-    if (!types.length) return [leaf(flat, traversal.root)];
-    return types.map((type) => leaf({ ...flat, type }, traversal.root));
+    if (!types.length) return [{ schema: flat }];
+    return types.map((type) => ({ schema: spend({ ...flat, type }, traversal) }));
   }
   const shared = { ...flat };
   for (const name of [key, 'title', 'description', 'default']) delete shared[name];
   return asArray(flat[key]).flatMap((branch) => {
     if (branch === false || path.has(identityOf(branch))) return [];
     traversal.fault = undefined;
-    const merged = merge(shared, flatten(branch, traversal));
+    const merged = spend(merge(shared, flatten(branch, traversal)), traversal);
     const { fault } = traversal as Traversal;
-    if (fault) return [{ ...leaf(merged, traversal.root), kind: 'any' as const, fault }];
-    return alternatives(merged, traversal, new Set(path).add(identityOf(branch)));
+    if (fault) return [{ schema: merged, fault }];
+    path.add(identityOf(branch));
+    const forms = alternatives(merged, traversal, path);
+    path.delete(identityOf(branch));
+    return forms;
   });
 }
 
@@ -102,7 +153,7 @@ function choicesOf(schema: JsonObject): unknown[] | undefined {
   return schema.type === 'null' ? [null] : undefined;
 }
 
-function leaf(schema: JsonObject, root: unknown): Shape {
+function leaf(schema: JsonObject, reader: Reader): Shape {
   const choices = choicesOf(schema);
   const implied =
     schema.properties || schema.additionalProperties || Array.isArray(schema.required)
@@ -113,7 +164,8 @@ function leaf(schema: JsonObject, root: unknown): Shape {
   return {
     kind: choices ? 'choice' : (TYPES.find((type) => type === schema.type) ?? implied),
     schema,
-    root,
+    reader,
+    steps: stepsOf(schema),
     // OpenAPI's spelling, which servers that wrap a REST API pass on.
     nullable: schema.nullable === true,
     choices: choices ?? [],
@@ -134,7 +186,7 @@ export function propertiesOf(shape: Shape): Property[] {
     for (const name of required) if (!declared.has(name)) declared.set(name, true);
     properties = [...declared].map(([name, schema]) => ({
       name,
-      shape: shapeOf(schema, shape.root),
+      shape: shape.reader.read(schema),
       required: required.has(name),
     }));
     propertyLists.set(shape, properties);
@@ -168,16 +220,16 @@ export const tupleOf = ({ schema }: Shape): unknown[] =>
 export function itemOf(shape: Shape, index: number): Shape {
   const { items, additionalItems } = shape.schema;
   const rest = Array.isArray(items) ? additionalItems : items;
-  return shapeOf(tupleOf(shape)[index] ?? rest ?? true, shape.root);
+  return shape.reader.read(tupleOf(shape)[index] ?? rest ?? true);
 }
 
 /** The shape of values under undeclared keys. */
-export function extraOf({ schema, root }: Shape): Shape {
+export function extraOf({ schema, reader }: Shape): Shape {
   // Which pattern a key matches is left to the server.
   const patterns = Object.values(asRecord(schema.patternProperties));
   const closed = schema.additionalProperties === false;
-  if (patterns.length) return shapeOf(closed && patterns.length === 1 ? patterns[0] : true, root);
-  return shapeOf(schema.additionalProperties ?? true, root);
+  if (patterns.length) return reader.read(closed && patterns.length === 1 ? patterns[0] : true);
+  return reader.read(schema.additionalProperties ?? true);
 }
 
 /** Whether the author expects keys beyond the declared ones. */

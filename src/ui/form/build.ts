@@ -20,6 +20,8 @@ export const MAX_MEMBERS = 200;
 const MAX_CHOICES = 1_000;
 /** How many fields one step may create, since a recursive schema can require ever more. */
 const BUDGET = 2_000;
+/** Many fields can share one shape, so one with long texts or many choices counts as several. */
+const STEPS_PER_FIELD = 500;
 const MAX_AUTO_DEPTH = 5;
 
 interface Budget {
@@ -61,6 +63,7 @@ export const needsJson = ({ shape, depth }: Slot): boolean =>
 /** A fresh field: its declared default, else blank if it is required, else unset. */
 export function initialField(slot: Slot, budget: Budget = { left: BUDGET }, level = 0): Field {
   const { shape, required } = slot;
+  budget.left -= Math.floor(shape.steps / STEPS_PER_FIELD);
   const declared = shape.schema.default;
   // Python's `x: str = None` declares a default that the schema itself forbids.
   const usable =
