@@ -36,6 +36,9 @@ const publicApi: Plugin = {
       const own = new Set(events.map(({ name }) => name));
       events.push(...byTag('mcp-app-frame').events.filter(({ name }) => !own.has(name)));
     }
+    // A catalog's rows cannot be picked.
+    const catalog = byTag('mcp-tool-catalog');
+    catalog.events = catalog.events.filter(({ name }) => name !== 'mcp-row-select');
     for (const [index, element] of elements.entries()) {
       const module = modules[index]!;
       module.path = module.path.replace(/^src(.*)element\.ts$/, 'dist$1index.js');

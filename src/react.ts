@@ -19,6 +19,7 @@ const frameEvents = {
   onMcpDisplayMode: event('mcp-display-mode'),
   onMcpToolCall: event('mcp-tool-call'),
   onMcpToolResult: event('mcp-tool-result'),
+  onMcpRowSelect: event('mcp-row-select'),
   onMcpLog: event('mcp-log'),
   onMcpBlocked: event('mcp-blocked'),
   onMcpAppToolsChange: event('mcp-app-tools-change'),

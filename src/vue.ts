@@ -23,6 +23,7 @@ const FRAME_EVENTS = [
   'mcp-display-mode',
   'mcp-tool-call',
   'mcp-tool-result',
+  'mcp-row-select',
   'mcp-log',
   'mcp-blocked',
   'mcp-app-tools-change',

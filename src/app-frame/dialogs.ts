@@ -28,7 +28,7 @@ export class Dialogs {
     this.#settings = settings;
     this.#onChange = onChange;
     this.#consent = new Consent(onChange, onError);
-    this.#questions = new Questions(onChange, onError);
+    this.#questions = new Questions(onChange, onError, () => settings().series?.questions);
   }
 
   get consent(): ConsentDialog | undefined {
@@ -48,8 +48,13 @@ export class Dialogs {
   }
 
   readonly approve = (request: ApprovalRequest, signal: AbortSignal): Promise<boolean> => {
-    const { handlers, series } = this.#settings();
-    return this.#consent.ask(request, handlers, signal, { granted: series?.granted });
+    const { handlers, series, confirm } = this.#settings();
+    // An app may poll, so it can still be allowed for good.
+    const asksEachTime = confirm === 'always' && 'caller' in request && request.caller === 'user';
+    const memory = asksEachTime
+      ? { canRemember: false, granted: new Set<string>() }
+      : { granted: series?.granted };
+    return this.#consent.ask(request, handlers, signal, memory);
   };
 
   readonly inputsFor = (asker: Asker): InputHandlers =>

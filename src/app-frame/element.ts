@@ -20,6 +20,8 @@ import { adapterOf, connectionSettingsOf } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
 import { flag } from '../ui/flag.js';
 import { FocusKeeper } from '../ui/focus-keeper.js';
+import { jsonAttribute } from '../ui/json-attribute.js';
+import type { Column } from '../ui/result/rendition.js';
 import { resultStyles } from '../ui/result/styles.js';
 import { SetupHint } from '../ui/setup-hint.js';
 import { translator, type Strings } from '../ui/strings.js';
@@ -66,6 +68,7 @@ interface FrameUser {
  * @fires {McpDisplayModeEvent} mcp-display-mode - The display mode has changed. Has `mode`.
  * @fires {McpToolCallEvent} mcp-tool-call - A call goes out, for the frame or its app. Has `server`, `name`, `arguments` and `caller`.
  * @fires {McpToolResultEvent} mcp-tool-result - Such a call has returned. Has the same fields, and `result`.
+ * @fires {McpRowSelectEvent} mcp-row-select - With `selectable`: the user has picked a row. Has `row`.
  * @fires {McpLogEvent} mcp-log - The app has logged or thrown, or a plain result breaks its `outputSchema`. Has `level`, `data` and `logger`.
  * @fires {McpBlockedEvent} mcp-blocked - The sandbox has blocked a request, or refused something that the app declared. Has `directive` and `uri`.
  * @fires {McpAppToolsChangeEvent} mcp-app-tools-change - The app's own tools have changed. Call `listAppTools()` again.
@@ -149,6 +152,10 @@ export class McpAppFrame extends StyledElement {
   @property() loading?: 'eager' | 'lazy' | 'auto' = 'eager';
   /** Draws the frame as a card, with the tool's title, its server, the call's status and its arguments. */
   @property({ type: Boolean, converter: flag }) header?: boolean = false;
+  /** The columns of a result's main table, each as `{ key, title, format }`. Without `format`, they can be JSON in the attribute. */
+  @property({ converter: jsonAttribute }) columns?: Column[];
+  /** Lets the user pick a row of a result's main table. */
+  @property({ type: Boolean, converter: flag }) selectable?: boolean = false;
   /** While this is set, the frame asks the user to approve the page's call. The answer goes to `handlers.answerApproval`. */
   @property({ attribute: 'approval-id' }) approvalId?: string;
   /** A server's question during a call that `toTools` runs. The frame asks it, and sends the answer to the handler. */
@@ -329,6 +336,8 @@ export class McpAppFrame extends StyledElement {
       scheme,
       needsBackdrop: scheme !== (this.#pageTheme.scheme ?? scheme),
       hasHeader: !!this.header,
+      columns: this.columns,
+      isSelectable: !!this.selectable,
       offersSignOut: !!this.auth,
       onRetry: () => this.#withProperties().retry(),
       onCancel: () => this.cancel(),

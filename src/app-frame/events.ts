@@ -51,6 +51,13 @@ export const callEvents = (emit: (event: Event) => void): CallObserver => ({
   onResult: (call, result) => emit(new McpToolResultEvent(call, result)),
 });
 
+export class McpRowSelectEvent extends McpEvent {
+  /** `row` is the whole record, also what no column shows. */
+  constructor(readonly row: Record<string, unknown>) {
+    super('mcp-row-select');
+  }
+}
+
 export class McpLogEvent extends McpEvent {
   constructor(
     readonly level: LoggingLevel,
@@ -99,6 +106,7 @@ declare global {
     'mcp-display-mode': McpDisplayModeEvent;
     'mcp-tool-call': McpToolCallEvent;
     'mcp-tool-result': McpToolResultEvent;
+    'mcp-row-select': McpRowSelectEvent;
     'mcp-log': McpLogEvent;
     'mcp-blocked': McpBlockedEvent;
     'mcp-traffic': McpTrafficEvent;

@@ -5,6 +5,7 @@ export { McpAppFrame };
 export { preloadApp } from './app/load.js';
 export type { ApprovalRequest } from '../core/call/consent.js';
 export { McpErrorEvent } from '../ui/events.js';
+export type { Column } from '../ui/result/rendition.js';
 export type { Strings } from '../ui/strings.js';
 export { ENGLISH as englishStrings } from '../ui/words.js';
 export {
@@ -15,6 +16,7 @@ export {
   McpLogEvent,
   McpReadyEvent,
   McpResizeEvent,
+  McpRowSelectEvent,
   McpToolCallEvent,
   McpToolResultEvent,
   McpTrafficEvent,

@@ -3,6 +3,7 @@ import type { McpAdapter, ProgramInfo } from '../core/adapter.js';
 import type { Holder } from '../core/cache/cached-value.js';
 import type { Confirm } from '../core/call/consent.js';
 import type { ToolQuestion } from '../core/call/input.js';
+import type { QuestionMemory } from '../core/call/questions.js';
 import type { Target, TargetName } from '../core/call/target.js';
 import type { CallEffect } from '../core/errors.js';
 import { oneLine } from '../core/text.js';
@@ -10,6 +11,7 @@ import { titleOf } from '../core/tool-meta.js';
 import type { Translate } from '../ui/strings.js';
 import type { Scheme } from '../ui/theme.js';
 import type { DisplayMode, FrameHandlers, HostContext } from './types.js';
+import type { ConsentRow } from './views/consent-rows.js';
 
 /** Changing one of these restarts the app. */
 export interface SandboxSettings {
@@ -33,6 +35,9 @@ export interface FrameEnvironment {
 export interface RunSeries {
   /** What the user has always allowed. */
   granted: Set<string>;
+  questions: QuestionMemory;
+  /** The call in the words of its form, for the consent prompt. */
+  wording?: { title: string; rows(t: Translate): ConsentRow[] };
   /** Takes the place of Retry, so that a corrected form is sent. */
   runAgain(): void;
   /** The frame's `effect` has changed, which it can do after the frame has been removed. */

@@ -159,12 +159,19 @@ export const frameStyles = css`
     accent-color: var(--_accent);
   }
   .consent,
-  .question {
+  .asking-box {
     position: sticky;
     inset-block-end: 0.5em;
+  }
+  .consent,
+  .asking-box,
+  .question {
     display: flex;
     flex-direction: column;
     gap: 0.6em;
+  }
+  .consent,
+  .question {
     padding: 0.85em 1em;
     border: 1px solid var(--_accent);
     border-radius: var(--_radius);
@@ -191,6 +198,9 @@ export const frameStyles = css`
     /* Stacked accents must not draw over the next row. */
     overflow: clip;
     white-space: break-spaces;
+  }
+  .consent .worded code {
+    font: inherit;
   }
   .consent summary {
     padding-block: 0.2em;
@@ -291,7 +301,7 @@ export const frameStyles = css`
     padding: 0.4em 0.75em;
     border-block-end: var(--_line);
   }
-  :popover-open :is(.consent, .question, .notice) {
+  :popover-open :is(.consent, .asking-box, .notice) {
     min-block-size: 0;
     margin: 0.6em;
     overflow: auto;

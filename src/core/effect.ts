@@ -53,6 +53,10 @@ export const effectIn = (message: string): CallEffect | undefined =>
     ? 'not-sent'
     : undefined;
 
+/** The effect that an error's message ends with. The error of a request that is no call has none. */
+export const effectToldBy = ({ message }: McpUiError): CallEffect | undefined =>
+  EFFECTS.find((effect) => message.endsWith(` ${sentenceFor(effect)}`));
+
 /** What went wrong, without any word on whether the tool ran. */
 export const problemOf = ({ message }: McpUiError): string =>
   [...EFFECTS.map(sentenceFor), ...EARLIER_SENTENCES].reduce(

@@ -15,13 +15,15 @@ import type { McpAdapter, ProgramInfo } from '../core/adapter.js';
 import type { Confirm } from '../core/call/consent.js';
 import type { AuthMethod } from '../core/control.js';
 import { errorFor, messageOf, type McpUiError } from '../core/errors.js';
-import { sameJson, type JsonObject } from '../core/json.js';
-import { labelOf } from '../core/schema/label.js';
-import { hasEntrypoint, titleOf } from '../core/tool-meta.js';
+import { isRecord, sameJson, type JsonObject } from '../core/json.js';
+import { hasEntrypoint } from '../core/tool-meta.js';
 import { adapterOf, connectionSettingsOf } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
 import { flag } from '../ui/flag.js';
 import { FocusKeeper } from '../ui/focus-keeper.js';
+import type { Fields } from '../ui/form/overlay.js';
+import { jsonAttribute } from '../ui/json-attribute.js';
+import type { Column } from '../ui/result/rendition.js';
 import { SetupHint } from '../ui/setup-hint.js';
 import type { SignInModel } from '../ui/sign-in.js';
 import { translator, type Strings } from '../ui/strings.js';
@@ -29,10 +31,10 @@ import { StyledElement } from '../ui/styled-element.js';
 import { baseStyles } from '../ui/styles.js';
 import { PageTheme, asScheme, type Theme } from '../ui/theme.js';
 import { UserState } from '../ui/user-state.js';
-import { requestForm } from './request-form.js';
+import { isSecondPress, requestForm } from './request-form.js';
 import type { Runs } from './runs.js';
 import { toolFormStyles } from './styles.js';
-import { FormUser, type Trial } from './user.js';
+import { FormUser, plainTitleOf, type Trial } from './user.js';
 
 /** An object that the page has set, or why it could not be read. */
 interface Given {
@@ -42,7 +44,10 @@ interface Given {
 
 function read(name: string, raw: unknown): Given {
   try {
-    return { value: raw == null || raw === '' ? undefined : readObject(raw) };
+    const value = raw == null || raw === '' ? undefined : readObject(raw);
+    if (name === 'fields' && !Object.values(value ?? {}).every(isRecord))
+      throw new TypeError('each of its members must be an object, such as { "title": "Name" }');
+    return { value };
   } catch (cause) {
     const message = `The "${name}" of this form is not usable: ${messageOf(cause)}`;
     return { fault: errorFor('bad-property', message, { cause }) };
@@ -61,6 +66,10 @@ function read(name: string, raw: unknown): Given {
  *
  * @csspart form - The form.
  * @csspart run - Its main button.
+ * @csspart field - One field, with its label and its help.
+ * @csspart label - A field's label.
+ * @csspart input - A field's input, text area, menu or checkbox.
+ * @csspart help - A description or examples under a field.
  * @csspart result - The frame that shows a run.
  * @csspart table - A table of records in a result.
  * @csspart error - An error message.
@@ -113,6 +122,20 @@ export class McpToolForm extends StyledElement {
     return this.#fixed.value;
   }
 
+  /** Keywords such as `title`, `description` or `oneOf` to lay over each argument's schema, as JSON in the attribute. `hidden: true` leaves a field out. */
+  @property()
+  set fields(raw: Fields | undefined) {
+    this.#fields = read('fields', raw);
+    this.requestUpdate();
+  }
+  get fields(): Fields | undefined {
+    return this.#fields.value as Fields | undefined;
+  }
+
+  /** The columns of the result's main table, each as `{ key, title, format }`. Without `format`, they can be JSON in the attribute. */
+  @property({ converter: jsonAttribute }) columns?: Column[];
+  /** Lets the user pick a row of the result's main table. */
+  @property({ type: Boolean, converter: flag }) selectable?: boolean = false;
   /** The button's text, in place of "Run". */
   @property({ attribute: 'submit-label' }) submitLabel?: string;
   /** With `mcp-url`: how the user signs in, through an OAuth popup or by pasting a token. */
@@ -153,6 +176,7 @@ export class McpToolForm extends StyledElement {
 
   #values: Given = {};
   #fixed: Given = {};
+  #fields: Given = {};
   readonly #userState = new UserState<FormUser>(this, {
     create: (host) => new FormUser(host, this, this.#values.value),
     onSignIn(user) {
@@ -216,13 +240,16 @@ export class McpToolForm extends StyledElement {
         <span class="spinner"></span>${t('loadingApp')}
       </p>`;
     const openApp = html`<p>
-      <button class="button" @click=${({ detail }: MouseEvent) => detail < 2 && user.openApp()}>
+      <button
+        class="button"
+        @click=${(event: MouseEvent) => isSecondPress(event) || user.openApp()}
+      >
         ${t('openApp')}
       </button>
     </p>`;
     return html`${this.trial && hasEntrypoint(tool) ? openApp : nothing}
     ${requestForm(form, {
-      name: this.trial ? undefined : labelOf(tool.name, { title: titleOf(tool) }),
+      name: this.trial ? undefined : plainTitleOf(tool),
       action: this.submitLabel || t('run'),
       send: user.run,
       t,
@@ -234,7 +261,7 @@ export class McpToolForm extends StyledElement {
   }
 
   get #fault(): McpUiError | undefined {
-    return this.#fixed.fault ?? this.#values.fault;
+    return this.#fixed.fault ?? this.#fields.fault ?? this.#values.fault;
   }
 
   get #missing(): string | undefined {
@@ -252,6 +279,8 @@ export class McpToolForm extends StyledElement {
       server: this.server || undefined,
       tool: this.tool || undefined,
       fixed: this.fixed,
+      fields: this.fields,
+      confirm: this.confirm,
       fault: this.#fault,
       trial: this.trial,
       isConnected: this.isConnected,

@@ -16,7 +16,11 @@ import { passOn, type FrameOptions } from './frame-options.js';
 import type { ToolAddress } from './lookup.js';
 
 export interface RunRequest extends ToolAddress {
+  /** What the user knows the tool as. */
+  title: string;
   args: JsonObject;
+  /** False for a run that takes nothing from the fields. */
+  isFromFields: boolean;
   series: RunSeries;
 }
 
@@ -24,15 +28,20 @@ export interface Run extends RunRequest {
   frame?: McpAppFrame;
   /** Present while the call is under way. */
   call?: Promise<CallToolResult>;
+  /** The fields were edited while it waited for consent. */
+  isWithdrawn?: boolean;
 }
+
+type RunOptions = FrameOptions & Pick<McpAppFrame, 'columns' | 'selectable'>;
 
 export const notRun = (): DOMException =>
   new DOMException('The form changed before its tool could run.', 'AbortError');
 
 /** Tells the user of a run that was cut short. */
-export const droppedView = ({ tool, frame }: Run, t: Translate): TemplateResult =>
+export const droppedView = ({ title, frame, isWithdrawn }: Run, t: Translate): TemplateResult =>
   html`<p class="warning" role="alert">
-    ${t('runDropped', { tool: oneLine(tool, 200) })} ${t(`effect-${frame?.effect ?? 'not-sent'}`)}
+    ${t(isWithdrawn ? 'runWithdrawn' : 'runDropped', { tool: oneLine(title, 200) })}
+    ${t(`effect-${frame?.effect ?? 'not-sent'}`)}
   </p>`;
 
 export class Runs {
@@ -69,13 +78,23 @@ export class Runs {
     this.#run = undefined;
   }
 
+  /** Ends a run that has not been sent, if the fields no longer hold its arguments. */
+  withdrawUnless(args: JsonObject | undefined): void {
+    const run = this.underWay;
+    const isUnsent = (run?.frame?.effect ?? 'not-sent') === 'not-sent';
+    if (!run?.isFromFields || !isUnsent || sameJson(args, run.args)) return;
+    run.isWithdrawn = true;
+    run.frame?.cancel();
+    this.drop();
+  }
+
   async reveal(): Promise<void> {
     await this.#host.updateComplete;
     await this.#run?.frame?.updateComplete;
     this.#run?.frame?.scrollIntoView({ block: 'nearest' });
   }
 
-  render(options: FrameOptions, t: Translate): TemplateResult {
+  render(options: RunOptions, t: Translate): TemplateResult {
     const run = this.#run;
     const result = run?.frame?.toolResult;
     const showsOwnResult = this.#hasOwnResult && !!result && !result.isError;
@@ -92,16 +111,18 @@ export class Runs {
       </div>`;
   }
 
-  #frame(run: Run, options: FrameOptions): TemplateResult {
+  #frame(run: Run, options: RunOptions): TemplateResult {
     return html`<mcp-app-frame
       part="result"
-      exportparts="frame, surface, toolbar, consent, table, error, question, accept, notice, sign-in"
+      exportparts="frame, surface, toolbar, consent, table, error, question, accept, notice, sign-in, field, label, input, help"
       ${ref((frame) => (run.frame ??= frame as McpAppFrame))}
       .adapter=${run.adapter}
       .server=${run.server}
       .tool=${run.tool}
       .resourceUri=${this.#hasOwnResult ? NO_APP : undefined}
       .toolInput=${run.args}
+      .columns=${options.columns}
+      .selectable=${options.selectable}
       .series=${run.series}
       ${passOn(options)}
     ></mcp-app-frame>`;

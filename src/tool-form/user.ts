@@ -1,17 +1,23 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
+import type { RunSeries } from '../app-frame/settings.js';
 import type { McpAdapter } from '../core/adapter.js';
+import { needsConsent, type Confirm } from '../core/call/consent.js';
+import type { QuestionMemory } from '../core/call/questions.js';
 import { McpUiError } from '../core/errors.js';
 import { sameJson, type JsonObject } from '../core/json.js';
-import { schemaProblemOf } from '../core/tool-meta.js';
+import { labelOf } from '../core/schema/label.js';
+import { schemaProblemOf, titleOf } from '../core/tool-meta.js';
 import { errorEvent } from '../ui/events.js';
 import type { Draft } from '../ui/form/draft.js';
+import type { Fields } from '../ui/form/overlay.js';
 import { SchemaForm } from '../ui/form/schema-form.js';
 import { SignInView } from '../ui/sign-in.js';
 import type { UserHost } from '../ui/user-state.js';
 import { McpInputEvent } from './events.js';
 import { ToolLookup, type ToolAddress } from './lookup.js';
 import { Runs, notRun } from './runs.js';
+import { wordedRows } from './wording.js';
 
 /** The catalog's "Try it". The catalog has the tool already, and keeps what outlasts one visit to it. */
 export interface Trial {
@@ -29,6 +35,8 @@ export interface FormSettings {
   server?: string;
   tool?: string;
   fixed?: JsonObject;
+  fields?: Fields;
+  confirm?: Confirm;
   /** Why a property could not be read. Nothing runs while there is such a fault. */
   fault?: McpUiError;
   trial?: Trial;
@@ -38,6 +46,8 @@ export interface FormSettings {
 /** A tool whose schema is of no use gets a JSON box. */
 export const formSchemaOf = (tool: Tool): JsonObject | undefined =>
   schemaProblemOf(tool) ? undefined : tool.inputSchema;
+
+export const plainTitleOf = (tool: Tool): string => labelOf(tool.name, { title: titleOf(tool) });
 
 const addressOf = ({ adapter, server, tool }: FormSettings): ToolAddress | undefined =>
   adapter && tool ? { adapter, server, tool } : undefined;
@@ -54,6 +64,7 @@ export class FormUser implements ReactiveController {
   /** What a form starts with, once its tool has loaded. */
   #firstValues: JsonObject | undefined;
   #granted = new Set<string>();
+  #questions: QuestionMemory = {};
 
   constructor(host: UserHost, element: ReactiveControllerHost & Element, values?: JsonObject) {
     this.#host = host;
@@ -95,7 +106,7 @@ export class FormUser implements ReactiveController {
 
   apply(settings: FormSettings): void {
     const before = this.#settings;
-    const { adapter, server, tool, fixed, fault, trial } = (this.#settings = settings);
+    const { adapter, server, tool, fixed, confirm, fault, trial } = (this.#settings = settings);
     const isOtherTool = server !== before.server || tool !== before.tool;
     const isOtherAdapter = adapter !== before.adapter;
     if (isOtherTool || trial?.draft !== before.trial?.draft) this.#form = undefined;
@@ -106,9 +117,15 @@ export class FormUser implements ReactiveController {
       this.#lookup = address && !trial ? new ToolLookup(this.#host, address) : undefined;
     }
     // One tenant's result must not stand under another's form.
-    if (isOtherTool || isOtherAdapter || !sameJson(fixed, before.fixed)) this.runs.drop();
+    if (isOtherTool || isOtherAdapter || !sameJson(fixed, before.fixed)) {
+      this.runs.drop();
+      this.#questions = {};
+    }
     if (settings.isConnected) void this.#lookup?.open();
     if (this.tool) this.#followSchema(formSchemaOf(this.tool));
+    // Every edit leads here, whether the user or the page has made it.
+    if (this.runs.underWay && this.tool && needsConsent(confirm, this.tool))
+      this.runs.withdrawUnless(this.form?.draft.args);
     if (fault && fault.message !== before.fault?.message)
       this.#host.dispatchEvent(errorEvent(fault));
   }
@@ -140,15 +157,15 @@ export class FormUser implements ReactiveController {
   }
 
   #followSchema(schema: JsonObject | undefined): void {
-    const { fixed, trial } = this.#settings;
+    const { fixed, fields, trial } = this.#settings;
     if (!this.#form) {
       const report = (): void => this.#host.dispatchEvent(new McpInputEvent(this.values!));
       const onInput = trial?.onChange ?? report;
-      const options = { isPlain: !trial, draft: trial?.draft, fixed, onInput };
+      const options = { isPlain: !trial, draft: trial?.draft, fixed, fields, onInput };
       this.#form = new SchemaForm(this.#host, schema, options);
       if (this.#firstValues) this.#form.fill(this.#firstValues);
     }
-    this.#form.follow(schema, fixed);
+    this.#form.follow(schema, fixed, fields);
   }
 
   #runInView(args: JsonObject | undefined, runAgain: () => void): void {
@@ -163,7 +180,14 @@ export class FormUser implements ReactiveController {
       this.#host.requestUpdate();
       trial?.onChange();
     };
-    const series = { granted: trial?.granted ?? this.#granted, runAgain, onEffect };
-    return this.runs.start({ ...addressOf(this.#settings)!, args, series });
+    const granted = trial?.granted ?? this.#granted;
+    const series: RunSeries = { granted, questions: this.#questions, runAgain, onEffect };
+    const title = trial ? trial.tool.name : plainTitleOf(this.tool!);
+    if (!trial) {
+      const { draft } = this.form!;
+      series.wording = { title, rows: (t) => wordedRows(draft.fieldsFor(args), draft.fields, t) };
+    }
+    const isFromFields = runAgain === this.run;
+    return this.runs.start({ ...addressOf(this.#settings)!, title, args, isFromFields, series });
   }
 }

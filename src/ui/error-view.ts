@@ -1,14 +1,20 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { sentenceFor } from '../core/effect.js';
+import { effectToldBy, problemOf } from '../core/effect.js';
 import type { McpUiError } from '../core/errors.js';
 import type { Translate } from './strings.js';
 
 /** The sentence for the user. The error's own message has the detail, and is in English. */
 export const errorTitle = ({ code, reason }: McpUiError, t: Translate): string => t(reason ?? code);
 
-export function errorDetail({ code, reason, message, effect }: McpUiError, t: Translate): string {
-  const translated = effect && message.replace(sentenceFor(effect), () => t(`effect-${effect}`));
-  return t('errorDetail', { code, reason: reason ?? '', message: translated ?? message });
+/** The sentence about whether the tool ran stands outside `errorDetail`, which a page may empty. */
+export function errorDetail(error: McpUiError, t: Translate): string {
+  const { code, reason = '' } = error;
+  const effect = effectToldBy(error);
+  // Users know what they have declined, and the message has the tool's name for developers.
+  const isPlain = effect && reason === 'declined';
+  const message = effect ? problemOf(error) : error.message;
+  const detail = isPlain ? '' : t('errorDetail', { code, reason, message });
+  return effect ? `${detail} ${t(`effect-${effect}`)}`.trim() : detail;
 }
 
 export const errorView = (error: McpUiError, t: Translate, retry?: () => void): TemplateResult =>

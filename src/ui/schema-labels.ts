@@ -94,10 +94,11 @@ type BranchLabeller = (union: Shape, index: number, t: Translate) => string;
 
 /** Branches that are described alike get a number too. */
 function branchLabeller(describe: (branch: Shape, t: Translate) => string): BranchLabeller {
-  const known = new WeakMap<Shape, string[]>();
+  const known = new WeakMap<Shape, { t: Translate; labels: string[] }>();
   return (union, index, t) => {
-    const labels = known.get(union) ?? union.branches.map((each) => oneLine(describe(each, t), 60));
-    known.set(union, labels);
+    if (known.get(union)?.t !== t)
+      known.set(union, { t, labels: union.branches.map((each) => oneLine(describe(each, t), 60)) });
+    const { labels } = known.get(union)!;
     const label = labels[index]!;
     return labels.indexOf(label) < index
       ? `${t('option', { number: index + 1 })}: ${label}`

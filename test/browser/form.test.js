@@ -543,7 +543,8 @@ describe('a further run', () => {
   });
 
   it('asks nothing after "Always allow"', async () => {
-    const catalog = await mountForm(P({ type: 'string' }), {}, { confirm: 'always' });
+    const annotations = { destructiveHint: true };
+    const catalog = await mountForm(P({ type: 'string' }), { annotations });
     await push(catalog, 'Run');
     (await inFrame(catalog, 'Always allow')).click();
     await until(() => catalog.seen['tool-result'].length);
@@ -573,7 +574,7 @@ describe('a further run', () => {
   it('says that a tool did not run, if it is left while it waits for consent', async () => {
     const catalog = await mountForm(P({ type: 'string' }), {}, { confirm: 'always' });
     await push(catalog, 'Run');
-    await inFrame(catalog, 'Always allow');
+    await inFrame(catalog, 'Allow once');
     row(catalog, 'other').click();
     await until(() => $$(catalog, '.warning').map(textOf).join().endsWith('The tool did not run.'));
   });

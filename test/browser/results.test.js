@@ -117,7 +117,7 @@ describe('a list of records in a result', () => {
       ]) {
         button(frame, 'Value').click();
         await until(() => $(frame, 'th').getAttribute('aria-sort') === direction);
-        expect(column(frame, 1)).to.eql(expected.map(String));
+        expect(column(frame, 1)).to.eql(expected.map((value) => String(value ?? '')));
       }
     });
   }
@@ -170,7 +170,11 @@ describe('a list of records in a result', () => {
       [' @SUM(1)', `"' @SUM(1)"`],
       ['-2+3', `"'-2+3"`],
       ['+1', `"'+1"`],
-      ['\t=1', `"'\t=1"`],
+      ['\t=1', `"'\t'=1"`],
+      ['note;=1+1', "note;'=1+1"],
+      ['a\n@b;c', `"a\n'@b;c"`],
+      [null, '""'],
+      ['', '""'],
       [-5.5, '-5.5'],
       ['a,"é"', '"a,""é"""'],
       [{ n: [1] }, '"{""n"":[1]}"'],
@@ -211,17 +215,17 @@ describe('an object in a result', () => {
   it('is a list of labelled values, whose nested data opens in place', async () => {
     const frame = await showData({
       userName: '<b>x</b>',
-      home: { city: 'Oslo', zip: 707 },
+      home: { city: 'Oslo', zip: 707, isMain: true },
       work: { zip: '' },
     });
     expect(texts(frame, 'dt')).to.eql(['User name', 'Home', 'Work']);
-    expect(inView(frame)).to.include('<b>x</b>').and.include('Oslo, …').and.not.include('707');
+    expect(inView(frame)).to.include('<b>x</b>').and.include('Oslo, 707, …').and.not.include('Yes');
     $(frame, 'dd summary').click();
-    await until(() => texts(frame, 'dd dd').join() === 'Oslo,707');
+    await until(() => texts(frame, 'dd dd').join() === 'Oslo,707,Yes');
   });
 
   it('shows a short list at once, also with a null in it', async () => {
-    expect(texts(await showData({ row: [2, null] }), '.tags li')).to.eql(['2', 'null']);
+    expect(texts(await showData({ row: [2, null] }), '.tags li')).to.eql(['2', 'Empty']);
   });
 
   it('keeps keys that are data, and keys that would get one label', async () => {

@@ -22,7 +22,7 @@ const clockRuns = (page) => appShows(page, /\d\d:\d\d:\d\d/);
 const catalogIsDrawn = (page) => page.locator('[part=overview]').waitFor();
 
 const PAGES = {
-  'a list': [65_000, 'mcp-tool-catalog', CATALOG, catalogIsDrawn],
+  'a list': [67_000, 'mcp-tool-catalog', CATALOG, catalogIsDrawn],
   'a plain result': [
     70_000,
     'mcp-app-frame',

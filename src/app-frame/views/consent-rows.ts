@@ -4,7 +4,7 @@ import { MAX_CONSENT_ROWS } from '../../core/limits.js';
 
 const MAX_PIECE_CHARS = 120;
 /** A longer list is data, and a row for each item would bury the arguments after it. */
-const MAX_LISTED_ITEMS = 20;
+export const MAX_LISTED_ITEMS = 20;
 /** Characters that draw nothing, pass for a space, or reorder the text around them. */
 const INVISIBLE = /(?! )[\p{C}\p{Z}\p{DI}\u2800]/gu;
 

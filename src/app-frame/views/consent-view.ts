@@ -5,6 +5,7 @@ import type { ApprovalRequest, ConsentDialog } from '../../core/call/consent.js'
 import { clip } from '../../core/text.js';
 import { saveFile } from '../../ui/files.js';
 import type { Translate } from '../../ui/strings.js';
+import type { RunSeries } from '../settings.js';
 import { answerGuard } from './answer-guard.js';
 import { previewOf, rowsOf, shortened, unmasked, type ConsentRow } from './consent-rows.js';
 
@@ -19,10 +20,10 @@ function titleOf(request: ApprovalRequest, t: Translate): string {
   return t(request.caller === 'app' ? 'consentAppTool' : 'consentTool', { server, tool });
 }
 
-function rowView({ label, value }: ConsentRow, t: Translate): TemplateResult {
+function rowView({ label, value }: ConsentRow, t: Translate, dir: 'ltr' | 'auto'): TemplateResult {
   const [name, text] = [previewOf(label), previewOf(value)];
-  const line = html`<code dir="ltr"
-    >${name && html`<bdi dir="ltr" class="muted">${unmasked(name)}: </bdi>`}${unmasked(text)}</code
+  const line = html`<code dir=${dir}
+    >${name && html`<bdi dir=${dir} class="muted">${unmasked(name)}: </bdi>`}${unmasked(text)}</code
   >`;
   const isWhole = name === label.join('') && text === value.join('');
   if (isWhole) return html`<li>${line}</li>`;
@@ -53,14 +54,30 @@ function detailView(request: ApprovalRequest, t: Translate): unknown {
   // The list can scroll, so the count tells the user how much there is.
   return html`${rows.length > 1 ? html`<p class="muted">${count}</p>` : nothing}
     <ul tabindex="0">
-      ${rows.map((row) => rowView(row, t))}
+      ${rows.map((row) => rowView(row, t, 'ltr'))}
     </ul>`;
+}
+
+/** The call as its form words it. What goes to the server is one click away. */
+function wordedView(request: ApprovalRequest, rows: ConsentRow[], t: Translate): TemplateResult {
+  return html`<ul class="worded" tabindex="0" ?hidden=${!rows.length}>
+      ${rows.map((row) => rowView(row, t, 'auto'))}
+    </ul>
+    <details>
+      <summary>${t('consentExact')}</summary>
+      <p>${titleOf(request, t)}</p>
+      ${detailView(request, t)}
+    </details>`;
 }
 
 export function consentView(
   { request, canRemember, answer }: ConsentDialog,
   t: Translate,
+  wording: RunSeries['wording'],
 ): TemplateResult {
+  const isOwnCall = request.kind === 'tool' && request.caller === 'user';
+  const worded = isOwnCall ? wording : undefined;
+  const title = worded ? t('consentForm', { tool: unmasked(worded.title) }) : titleOf(request, t);
   return html`<div
     class="consent"
     part="consent"
@@ -68,8 +85,8 @@ export function consentView(
     aria-labelledby="question"
     ${answerGuard(request)}
   >
-    <strong id="question" role="alert">${titleOf(request, t)}</strong>
-    ${guard([request, t('consentShortened')], () => detailView(request, t))}
+    <strong id="question" role="alert">${title}</strong>
+    ${guard([request, t], () => (worded ? wordedView(request, worded.rows(t), t) : detailView(request, t)))}
     <div class="actions">
       <button data-answer class="button primary" @click=${() => answer('once')}>
         ${t('allowOnce')}

@@ -3,17 +3,19 @@ import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 
 import { classMap } from 'lit/directives/class-map.js';
 import { withTimeout } from '../../core/async.js';
 import { endingOf, isUnderWay } from '../../core/call/state.js';
+import { errorFor } from '../../core/errors.js';
 import { READ_TIMEOUT_MS } from '../../core/limits.js';
 import { onDemand } from '../../core/on-demand.js';
 import { errorDetail, errorTitle } from '../../ui/error-view.js';
 import { errorEvent } from '../../ui/events.js';
 import { LazyPart } from '../../ui/lazy-part.js';
+import type { MainTable } from '../../ui/result/rendition.js';
 import { ResultView, type ResourceReader } from '../../ui/result/view.js';
 import type { SetupHint } from '../../ui/setup-hint.js';
 import { SignInView } from '../../ui/sign-in.js';
 import type { Scheme } from '../../ui/theme.js';
 import type { FrameController } from '../controller.js';
-import { McpLogEvent } from '../events.js';
+import { McpLogEvent, McpRowSelectEvent } from '../events.js';
 import { waitingHeight } from '../height.js';
 import { appTitle, toolLabel, type FrameSettings } from '../settings.js';
 import type { DisplayMode } from '../types.js';
@@ -31,6 +33,8 @@ export interface FrameModel {
   /** The frame's scheme is not the page's, so the page's background would not suit its text. */
   needsBackdrop: boolean;
   hasHeader: boolean;
+  columns: unknown;
+  isSelectable: boolean;
   offersSignOut: boolean;
   onRetry(): void;
   onCancel(): void;
@@ -116,6 +120,7 @@ export class FrameView {
           this.#questionView(model, stage === 'asking' && !!cancel),
           this.#appFailureView(model),
         ],
+        wording: settings.series?.wording,
         mode,
         title: appTitle(settings, app.target),
         toolName,
@@ -129,21 +134,33 @@ export class FrameView {
       ${this.#hint.render(this.#missing(model))}
       ${noteView(state, call, settings, model.onReopen, rerun)}
       ${frame.awaitsRun ? runView(toolName, t, () => frame.runUnawaited()) : nothing}
-      ${this.#result.render(result, { t, read: readerFor(frame, settings), schema: app.target?.tool?.outputSchema })}
+      ${this.#result.render(result, { t, read: readerFor(frame, settings), schema: app.target?.tool?.outputSchema, mainTable: this.#mainTable(model) })}
       ${model.offersSignOut ? this.signIn.signOutButton(settings) : nothing}
       <span class="unseen" role="status">${statusText(state, call, toolName, t)}</span>
     `;
+  }
+
+  #mainTable({ columns, isSelectable }: FrameModel): MainTable {
+    const host = this.#host;
+    return {
+      columns,
+      onSelect: isSelectable ? (row) => host.dispatchEvent(new McpRowSelectEvent(row)) : undefined,
+      onProblem(problem) {
+        const error = errorFor('bad-property', `"columns" is not usable: ${problem}.`);
+        // This is a render, during which a listener could not change the element.
+        queueMicrotask(() => host.dispatchEvent(errorEvent(error)));
+      },
+    };
   }
 
   #questionView({ frame, settings }: FrameModel, canCancelCall: boolean): unknown {
     const { question } = frame.dialogs;
     const { t, adapter } = settings;
     if (!question) return undefined;
-    const options = { t, adapter, canCancelCall, reveal: frame.call.status === 'asking' };
-    return [
-      question.failure && this.signIn.error(question.failure, question.server, settings),
-      this.#question.render(t, (view) => view.render(question, options)),
-    ];
+    const failure =
+      question.failure && this.signIn.error(question.failure, question.server, settings);
+    const options = { t, adapter, canCancelCall, failure, reveal: frame.call.status === 'asking' };
+    return this.#question.render(t, (view) => view.render(question, options));
   }
 
   #appFailureView({ frame, settings }: FrameModel): unknown {

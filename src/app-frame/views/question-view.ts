@@ -8,6 +8,7 @@ import type { QuestionDialog } from '../../core/call/questions.js';
 import { cleanServers } from '../../core/clean.js';
 import { asRecord, stringsIn, withoutNulls, type JsonObject } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
+import { Draft } from '../../ui/form/draft.js';
 import { SchemaForm } from '../../ui/form/schema-form.js';
 import type { Translate } from '../../ui/strings.js';
 import { windowOf } from '../../ui/window.js';
@@ -16,6 +17,9 @@ import { shortened, unmasked } from './consent-rows.js';
 
 /** These could make the text read as something that it does not say. */
 const BIDI_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+
+/** What the user has typed. It outlasts a frame, since a form's Retry makes a new one. */
+const drafts = new WeakMap<QuestionDialog['draft'], Draft>();
 
 /** What differs between a form and a page to visit. */
 interface Body {
@@ -31,6 +35,8 @@ export interface QuestionOptions {
   adapter: McpAdapter | undefined;
   /** The frame has a button that cancels the whole call, so the question needs no Cancel of its own. */
   canCancelCall: boolean;
+  /** Says why the last answer did not get through. */
+  failure: unknown;
   /** A frame that the user is looking at scrolls to show all of its question. */
   reveal: boolean;
 }
@@ -45,7 +51,8 @@ export class QuestionView {
     this.#host = host;
   }
 
-  render(dialog: QuestionDialog, { t, adapter, canCancelCall, reveal }: QuestionOptions): unknown {
+  render(dialog: QuestionDialog, options: QuestionOptions): unknown {
+    const { t, adapter, canCancelCall, failure, reveal } = options;
     const { params, answer } = dialog;
     if (!this.#titles.has(dialog.server)) void this.#lookUpTitle(dialog.server, adapter);
     const id = unmasked(shortened(dialog.server));
@@ -69,28 +76,30 @@ export class QuestionView {
     };
     return keyed(
       dialog,
-      html`<form
-        class="question"
-        part="question"
-        novalidate
-        aria-labelledby="asker"
-        @submit=${onSubmit}
-        ${answerGuard(dialog)}
-        ${ref(reveal ? this.#reveal : undefined)}
-      >
-        <div class="question-body" tabindex="0">
-          <div role="alert">
-            <strong id="asker">${body.title}</strong> ${idView}
-            <p class="message" dir="auto">${message}</p>
+      html`<div class="asking-box" ${ref(reveal ? this.#reveal : undefined)}>
+        ${failure}
+        <form
+          class="question"
+          part="question"
+          novalidate
+          aria-labelledby="asker"
+          @submit=${onSubmit}
+          ${answerGuard(dialog)}
+        >
+          <div class="question-body" tabindex="0">
+            <div role="alert">
+              <strong id="asker">${body.title}</strong> ${idView}
+              <p class="message" dir="auto">${message}</p>
+            </div>
+            ${body.content}
+            ${dialog.failure ? html`<p class="muted">${t('answerKept')}</p>` : nothing}
           </div>
-          ${body.content}
-          ${dialog.failure ? html`<p class="muted">${t('answerKept')}</p>` : nothing}
-        </div>
-        <div class="actions">
-          <button part="accept" data-answer class="button primary">${body.acceptLabel}</button>
-          ${button('decline')} ${canCancelCall ? nothing : button('cancel')}
-        </div>
-      </form>`,
+          <div class="actions">
+            <button part="accept" data-answer class="button primary">${body.acceptLabel}</button>
+            ${button('decline')} ${canCancelCall ? nothing : button('cancel')}
+          </div>
+        </form>
+      </div>`,
     );
   }
 
@@ -116,9 +125,11 @@ export class QuestionView {
   };
 
   #formBody(dialog: QuestionDialog, schema: JsonObject, server: string, t: Translate): Body {
+    const draft = drafts.get(dialog.draft) ?? new Draft(forUsers(schema), { isPlain: true });
+    drafts.set(dialog.draft, draft);
     const form =
       this.#forms.get(dialog.draft) ??
-      new SchemaForm(this.#host, forUsers(schema), { isPlain: true });
+      new SchemaForm(this.#host, undefined, { isPlain: true, draft });
     this.#forms.set(dialog.draft, form);
     const { fields, status } = form.render(t);
     return {

@@ -7,6 +7,7 @@ import { isActive, type CallStage } from '../../core/call/stage-of.js';
 import { isUnderWay, type Call } from '../../core/call/state.js';
 import type { Translate } from '../../ui/strings.js';
 import type { AppStatus } from '../app/lifecycle.js';
+import type { RunSeries } from '../settings.js';
 import type { DisplayMode, FrameState } from '../types.js';
 import { consentView } from './consent-view.js';
 import { progressView } from './progress-view.js';
@@ -20,6 +21,7 @@ export interface StageModel {
   stage: CallStage | undefined;
   app: AppStatus;
   dialog: ConsentDialog | undefined;
+  wording: RunSeries['wording'];
   /** What else needs the user beside the app: a server's question, or a sign-in. */
   extras: unknown[];
   mode: DisplayMode;
@@ -87,7 +89,7 @@ export function stageView(model: StageModel): TemplateResult {
             : nothing
         }
       </div>
-      ${dialog ? keyed(dialog, consentView(dialog, t)) : nothing} ${extras}
+      ${dialog ? keyed(dialog, consentView(dialog, t, model.wording)) : nothing} ${extras}
       ${toolbar(model, hasProgress)} ${mode === 'fullscreen' ? focusGuard('iframe') : nothing}
     </div>
   </div>`;

@@ -31,15 +31,27 @@ export interface QuestionDialog extends Asker {
   answer(result: ElicitResult): void;
 }
 
+/** What lets a question that comes again after a failure show what the user had typed. */
+export interface QuestionMemory {
+  last?: QuestionDialog;
+  keepsDraft?: boolean;
+}
+
 /** The questions that wait for the user, who is shown one at a time. */
 export class Questions {
   readonly #queue: QuestionDialog[] = [];
   readonly #onChange: () => void;
   readonly #onError: (error: McpUiError) => void;
-  #last: QuestionDialog | undefined;
-  #keepsDraft = false;
+  readonly #memory: () => QuestionMemory;
 
-  constructor(onChange: () => void, onError: (error: McpUiError) => void) {
+  /** `shared` gives a memory that outlasts this object, if there is one. */
+  constructor(
+    onChange: () => void,
+    onError: (error: McpUiError) => void,
+    shared?: () => QuestionMemory | undefined,
+  ) {
+    const own: QuestionMemory = {};
+    this.#memory = () => shared?.() ?? own;
     this.#onChange = onChange;
     this.#onError = onError;
   }
@@ -81,7 +93,7 @@ export class Questions {
 
   /** If the next question is the last one again, it shows what the user had typed. */
   keepDraft(): void {
-    this.#keepsDraft = true;
+    this.#memory().keepsDraft = true;
   }
 
   async ask(
@@ -89,13 +101,14 @@ export class Questions {
     signal: AbortSignal | undefined,
   ): Promise<ElicitResult> {
     signal?.throwIfAborted();
-    const last = this.#keepsDraft ? this.#last : undefined;
+    const memory = this.#memory();
+    const last = memory.keepsDraft ? memory.last : undefined;
     const isSame = last?.server === question.server && sameJson(last.params, question.params);
-    const dialog = (this.#last = {
+    const dialog = (memory.last = {
       ...question,
       draft: isSame ? last.draft : {},
     } as QuestionDialog);
-    this.#keepsDraft = false;
+    memory.keepsDraft = false;
     const answered = new Promise<ElicitResult>((resolve) => (dialog.answer = resolve));
     this.#queue.push(dialog);
     this.#onChange();

@@ -28,6 +28,15 @@ interface Budget {
   left: number;
 }
 
+/** Text for a number field that spells no number, such as "1,5". It stays there to be corrected. */
+class Misspelled {
+  constructor(readonly text: string) {}
+
+  toJSON(): string {
+    return this.text;
+  }
+}
+
 export const itemSlot = ({ shape, depth }: Slot, index: number): Slot => ({
   name: '',
   shape: itemOf(shape, index),
@@ -171,13 +180,14 @@ export function fromText(shape: Shape, value: unknown): unknown {
     return item.kind === 'array' ? value : [fromText(item, value)];
   }
   if (shape.kind === 'number' || shape.kind === 'integer')
-    return isDecimal(value.trim()) && isExact(value.trim()) ? Number(value) : value;
+    return isDecimal(value.trim()) && isExact(value.trim()) ? Number(value) : new Misspelled(value);
   const choices = shape.kind === 'boolean' ? [true, false] : shape.choices;
   return choices.find((choice) => JSON.stringify(choice) === value) ?? value;
 }
 
 function contentFor(slot: Slot, value: unknown, budget: Budget): Content | undefined {
   const { shape } = slot;
+  if (value instanceof Misspelled) return { kind: 'number', text: value.text };
   if (value === null && shape.nullable) return { kind: 'null' };
   if (needsJson(slot) || budget.left <= 0) return undefined;
   if (shape.kind === 'choice' || shape.kind === 'boolean') return { kind: 'choice', value };

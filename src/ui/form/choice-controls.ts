@@ -11,6 +11,7 @@ import {
   spellingOf,
   titledChoice,
 } from '../schema-labels.js';
+import type { Translate } from '../strings.js';
 import { emptiedContent, fieldFor, itemSlot, needsJson, branchContent } from './build.js';
 import type { Control } from './controls.js';
 import { hasDefault, takesNull, type Content, type Field } from './field.js';
@@ -53,6 +54,7 @@ function select(control: Control, given: Option[]): TemplateResult {
   const { field, id, label, describedBy, invalid, isPlain, set } = control;
   const options = (isPlain ? plainOptions : exactOptions)(control, given);
   return html`<select
+    part="input"
     id=${id}
     class=${isBlank(field) ? 'muted' : ''}
     aria-label=${label}
@@ -65,7 +67,7 @@ function select(control: Control, given: Option[]): TemplateResult {
   </select>`;
 }
 
-function plainChoice({ t }: Control, { titles }: Shape, value: unknown): string {
+export function plainChoice(t: Translate, { titles }: Shape, value: unknown): string {
   if (titles.has(value)) return oneLine(titles.get(value)!, 200);
   if (typeof value === 'boolean') return t(value ? 'yes' : 'no');
   return spellingOf(value) || `(${t('emptyText')})`;
@@ -91,9 +93,9 @@ export function choiceControl(control: Control): TemplateResult {
     (choice) => typeof choice !== 'string' || !/^\S+( \S+)*$/.test(choice),
   );
   const labelOf = (value: unknown): string => {
-    if (isPlain) return plainChoice(control, shape, value);
+    if (isPlain) return plainChoice(control.t, shape, value);
     if (shape.kind === 'boolean' && typeof value === 'boolean')
-      return `${plainChoice(control, shape, value)} (${value})`;
+      return `${plainChoice(control.t, shape, value)} (${value})`;
     return titledChoice(shape, value, needsQuotes ? literal(value) : String(value));
   };
   if (isSettled(field, isPlain))
@@ -136,6 +138,7 @@ export const fitsCheckbox = ({ shape, content }: Field): boolean =>
 
 export const checkbox = ({ field, id, label, describedBy, set }: Control): TemplateResult =>
   html`<input
+    part="input"
     id=${id}
     type="checkbox"
     aria-label=${label}
@@ -171,12 +174,13 @@ export function checklist(control: Control): TemplateResult {
       (choice) =>
         html`<label
           ><input
+            part="input"
             type="checkbox"
             aria-describedby=${describedBy}
             aria-invalid=${invalid}
             .checked=${live(isIn(picked, choice))}
             @change=${() => toggle(choice)}
-          />${plainChoice(control, slot.shape, choice)}</label
+          />${plainChoice(control.t, slot.shape, choice)}</label
         >`,
     )}
   </div>`;

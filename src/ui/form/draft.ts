@@ -1,8 +1,9 @@
 import { isRecord, sameJson, without, type JsonObject } from '../../core/json.js';
-import { remainderOf, shapeOf } from '../../core/schema/shape.js';
+import { remainderOf, shapeOf, type Shape } from '../../core/schema/shape.js';
 import { quote } from '../../core/text.js';
 import { fieldFor, filledField, initialField } from './build.js';
 import type { Field, Slot } from './field.js';
+import { hiddenIn, overlaid, type Fields } from './overlay.js';
 import { readField, readJson, type FormValue } from './read.js';
 
 /** An unsent value, as fields or as JSON. Whichever is shown is what is sent. */
@@ -12,16 +13,19 @@ export class Draft {
   json: string | undefined;
   /** The user has tried to go on, so every issue is shown. */
   submitted = false;
+  /** What the page has laid over the schema. */
+  fields: Fields;
 
   readonly #isPlain: boolean;
   #schema: JsonObject | undefined;
   /** Members that are always sent, and have no field. */
   #fixed: JsonObject;
 
-  constructor(schema: JsonObject | undefined, { isPlain = false, fixed = {} } = {}) {
+  constructor(schema: JsonObject | undefined, { isPlain = false, fixed = {}, fields = {} } = {}) {
     this.#schema = schema;
     this.#isPlain = isPlain;
     this.#fixed = fixed;
+    this.fields = fields;
     this.fill(undefined);
   }
 
@@ -34,9 +38,7 @@ export class Draft {
   /** Starts again with these values, and the defaults for the rest. */
   fill(values: JsonObject | undefined): void {
     const slot = this.#rootSlot();
-    this.root = values
-      ? filledField(slot, this.#unfixed(values), this.#isPlain)
-      : initialField(slot);
+    this.root = values ? filledField(slot, this.#shown(values), this.#isPlain) : initialField(slot);
     if (!this.root.content) this.root = fieldFor(slot, {});
     this.submitted = false;
     if (this.json !== undefined)
@@ -44,14 +46,15 @@ export class Draft {
   }
 
   /** Carries the values over to a changed schema. Text that cannot be read keeps the old fields. */
-  follow(schema: JsonObject | undefined, fixed: JsonObject = {}): void {
+  follow(schema: JsonObject | undefined, fixed: JsonObject = {}, fields: Fields = {}): void {
+    if (!sameJson(fields, this.fields)) this.#followFields(fields);
     const hidesSameFields = this.#hidesSameFields(fixed);
     this.#fixed = fixed;
     if (hidesSameFields && sameJson(schema, this.#schema)) return;
     const { value, unreadable } = readField(this.root);
     if (unreadable && hidesSameFields) return;
     this.#schema = schema;
-    this.root = fieldFor(this.#rootSlot(), isRecord(value) ? this.#unfixed(value) : value);
+    this.root = fieldFor(this.#rootSlot(), isRecord(value) ? this.#shown(value) : value);
   }
 
   editJson(text: string): void {
@@ -85,10 +88,36 @@ export class Draft {
   }
 
   /** The value with the fixed members, if nothing is wrong with it. */
-  submit(): JsonObject | undefined {
+  get args(): JsonObject | undefined {
     const { value, issues } = this.read();
-    this.submitted = issues.size > 0;
     return issues.size ? undefined : { ...(value as JsonObject), ...this.#fixed };
+  }
+
+  submit(): JsonObject | undefined {
+    const { args } = this;
+    this.submitted = !args;
+    return args;
+  }
+
+  /** The fields that show these arguments, fixed ones too, unless the page hides them. */
+  fieldsFor(args: JsonObject): Field {
+    const slot = { ...this.#rootSlot(), shape: overlaid(this.#declared(), this.fields) };
+    return fieldFor(slot, without(args, hiddenIn(this.fields)));
+  }
+
+  /** Choices may arrive while the user types, so the other fields stay as they are, with the focus. */
+  #followFields(fields: Fields): void {
+    const [before, old] = [this.fields, this.root.content];
+    const { submitted } = this;
+    this.fields = fields;
+    this.fill(this.value);
+    this.submitted = submitted;
+    const { content } = this.root;
+    if (content?.kind !== 'object' || old?.kind !== 'object') return;
+    const kept = old.fields.filter(({ name }) => sameJson(before[name], fields[name]));
+    content.fields = content.fields.map(
+      (field) => kept.find(({ name }) => name === field.name) ?? field,
+    );
   }
 
   /** Only the names of fixed members count, except in a union, whose branches their values rule out. */
@@ -98,16 +127,20 @@ export class Draft {
     return !isUnion && sameJson(Object.keys(fixed), Object.keys(this.#fixed));
   }
 
-  #unfixed(values: JsonObject): JsonObject {
-    return without(values, Object.keys(this.#fixed));
+  #shown(values: JsonObject): JsonObject {
+    return without(values, [...Object.keys(this.#fixed), ...hiddenIn(this.fields)]);
   }
 
-  #rootSlot(): Slot {
+  #declared(): Shape {
     const declared = this.#schema && shapeOf(this.#schema);
     // `{}` is how many servers say "no parameters".
     const empty = declared?.kind === 'any' && !declared.fault;
-    const shape = empty ? shapeOf({ type: 'object' }) : (declared ?? shapeOf(true));
-    return { name: '', shape: remainderOf(shape, this.#fixed), required: true, depth: 0 };
+    return empty ? shapeOf({ type: 'object' }) : (declared ?? shapeOf(true));
+  }
+
+  #rootSlot(): Slot {
+    const shape = overlaid(remainderOf(this.#declared(), this.#fixed), this.fields);
+    return { name: '', shape, required: true, depth: 0 };
   }
 }
 

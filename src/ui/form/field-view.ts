@@ -3,7 +3,6 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { classMap } from 'lit/directives/class-map.js';
 import { live } from 'lit/directives/live.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { propertyLabel } from '../../core/schema/label.js';
 import { extraOf, isMap, propertiesOf } from '../../core/schema/shape.js';
 import type { StringKey, Translate } from '../strings.js';
 import { typeLabel, typeWords } from '../schema-labels.js';
@@ -20,6 +19,8 @@ import {
 import type { Control, Suggester } from './controls.js';
 import { takesNull, type Content, type Field } from './field.js';
 import { notesView } from './notes.js';
+import { fieldLabel, type Fields } from './overlay.js';
+import { afterPress } from './press.js';
 import { removeRow, spreadRow } from './rows.js';
 import type { Issue } from './rules.js';
 import { editorOf, isJsonBox, textControl } from './text-control.js';
@@ -37,6 +38,7 @@ export interface FormContext {
   doubts: Set<Field>;
   showAll: boolean;
   isPlain: boolean;
+  fields: Fields;
   suggester: Suggester | undefined;
   changed(focus?: Focus): void;
 }
@@ -108,16 +110,18 @@ function fieldView(field: Field, placement: Placement, context: FormContext): Te
       field.content = next;
       context.changed({ id, caret });
     },
-    touch() {
-      field.touched = true;
-      context.changed();
-    },
+    touch: () =>
+      afterPress(() => {
+        field.touched = true;
+        context.changed();
+      }),
   };
   const name = placement.keyed ? keyControl(field, label, context) : undefined;
   const heading = isPlain ? plainHeading : signature;
   const isNamedGroup = isGroup(layout) && !bare;
   const isLine = isPlain && !!remove && !name && (layout === 'text' || layout === 'choice');
   return html`<div
+    part=${bare ? nothing : 'field'}
     class=${classMap({ field: true, bare: !!bare, 'field-row': isLine, 'field-switch': layout === 'checkbox' })}
     id="${id}-field"
     role=${isNamedGroup ? 'group' : nothing}
@@ -159,7 +163,7 @@ function plainHeading(
   const isGiven = layout === 'checkbox' || isSettled(field, true);
   const needsValue = required && !remove && !takesNull(shape) && !isGiven;
   return html`<div class="field-label">
-    ${name ?? html`<label for=${isGroup(layout) ? nothing : id} dir="auto">${label}</label>`}
+    ${name ?? html`<label part="label" for=${isGroup(layout) ? nothing : id} dir="auto">${label}</label>`}
     ${needsValue ? requiredMark(t) : nothing}
     ${takeAway ? html`<span class="field-actions">${action(control, 'remove', takeAway)}</span>` : nothing}
   </div>`;
@@ -178,7 +182,7 @@ function signature(
   const showsOwnState = hasPlaceholder || layout === 'choice' || layout === 'union';
   const state = content?.kind === 'null' ? 'null' : content ? '' : t('notSent');
   return html`<div class="signature">
-    ${name ?? html`<label for=${isGroup(layout) ? nothing : id}><code class="name">${label}</code></label>`}
+    ${name ?? html`<label part="label" for=${isGroup(layout) ? nothing : id}><code class="name">${label}</code></label>`}
     <code class="muted">${isJsonBox(field) ? t('jsonMode') : typeWords(typeLabel(shape), t)}</code>
     ${required && !remove ? requiredMark(t) : nothing}
     ${state && !showsOwnState ? html`<span class="muted state">${state}</span>` : nothing}
@@ -223,6 +227,7 @@ function keyControl(field: Field, label: string, context: FormContext): Template
     context.changed();
   };
   return html`<input
+    part="input"
     class="key"
     type="text"
     autocomplete="off"
@@ -300,7 +305,11 @@ function objectMembers(field: Field, placement: Placement, context: FormContext)
     context.changed({ id: idOf(extra), always: true });
   };
   const memberView = (member: Field): TemplateResult =>
-    fieldView(member, { label: isPlain ? propertyLabel(member) : member.name }, context);
+    fieldView(
+      member,
+      { label: isPlain ? fieldLabel(member, context.fields) : member.name },
+      context,
+    );
   const { fields: all = [], extras = [] } = content ?? {};
   // The member that tells a union's branches apart only repeats what the picker above it says.
   const fields = isPlain && isBranch ? all.filter((member) => !isSettled(member, isPlain)) : all;

@@ -21,7 +21,7 @@ export interface Notes {
 }
 
 export function notesView(control: Control, notes: Notes): TemplateResult {
-  const { field, describedBy, t } = control;
+  const { field, describedBy, isPlain, t } = control;
   const { issue, isDoubtful, hasDescription } = notes;
   const help = [
     faultText(field.shape, t) ?? (hasDescription ? descriptionOf(control) : ''),
@@ -32,9 +32,9 @@ export function notesView(control: Control, notes: Notes): TemplateResult {
     class="field-notes"
     ?hidden=${!help.length && !issue && !isDoubtful}
   >
-    ${issue ? html`<p class="issue" tabindex="-1">${issueText(issue, t)}</p>` : nothing}
+    ${issue ? html`<p class="issue" tabindex="-1">${issueText(issue, t, isPlain)}</p>` : nothing}
     ${isDoubtful ? html`<p class="warning">${t('doubtfulCharacters')}</p>` : nothing}
-    ${help.map((text) => html`<p class="help" dir="auto">${text}</p>`)}
+    ${help.map((text) => html`<p part="help" class="help" dir="auto">${text}</p>`)}
   </div>`;
 }
 

@@ -34,8 +34,10 @@ function isUntouched(extra: Field): boolean {
   return !unreadable && sameJson(value, extra.addedWith.value);
 }
 
-/** To people, required text that is left empty has not been given, unless the schema expects it. */
+/** To people, a required text or list that is left empty has not been given, unless the schema expects it. */
 function isBlank({ content, shape: { schema } }: Field): boolean {
+  if (content?.kind === 'list')
+    return !content.items.length && schema.minItems !== 0 && !sameJson(schema.default, []);
   if (content?.kind !== 'text') return !content;
   return !content.text && schema.minLength !== 0 && schema.default !== '';
 }

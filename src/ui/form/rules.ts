@@ -8,8 +8,14 @@ import { typeLabel, typeWords } from '../schema-labels.js';
 
 export type Issue = [key: StringKey, values?: Record<string, string | number>];
 
-export const issueText = ([key, values]: Issue, t: Translate): string =>
-  t(key, key === 'wrongType' ? { expected: typeWords(String(values?.expected), t) } : values);
+export function issueText([key, values]: Issue, t: Translate, isPlain = false): string {
+  // Only a developer can read a pattern. The field's help and examples are there for the others.
+  if (isPlain && key === 'rule-pattern') return t('notAsExpected');
+  return t(
+    key,
+    key === 'wrongType' ? { expected: typeWords(String(values?.expected), t) } : values,
+  );
+}
 
 const BOUNDS = [
   'minimum',

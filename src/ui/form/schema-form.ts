@@ -7,6 +7,8 @@ import { adoptStyles } from '../styled-element.js';
 import type { Suggester } from './controls.js';
 import { Draft, pathsOf } from './draft.js';
 import { rootView, type Focus } from './field-view.js';
+import type { Fields } from './overlay.js';
+import { watchPresses } from './press.js';
 import type { FormValue } from './read.js';
 import { issueText } from './rules.js';
 import { formStyles } from './styles.js';
@@ -14,11 +16,18 @@ import { formStyles } from './styles.js';
 /** A list or an object has no control of its own, so its issue takes the focus. */
 const FIRST_INVALID = '[aria-invalid="true"], p.issue';
 
+/** It starts a new line where a field can have one, so it must not submit the form from any. */
+function stopShiftEnter(event: KeyboardEvent): void {
+  const isOneLine = (event.target as Element).matches('input, select');
+  if (event.key === 'Enter' && event.shiftKey && isOneLine) event.preventDefault();
+}
+
 export interface FormOptions {
   /** For people who are not developers: labels and no types. */
   isPlain?: boolean;
   /** Members that are always sent, and have no field. */
   fixed?: JsonObject;
+  fields?: Fields;
   /** An earlier form's draft, to go on with. */
   draft?: Draft;
   suggester?: Suggester;
@@ -31,8 +40,9 @@ export interface FormOptions {
  * buttons around these parts.
  */
 export class SchemaForm {
+  readonly draft: Draft;
+
   readonly #host: ReactiveControllerHost;
-  readonly #draft: Draft;
   readonly #options: FormOptions;
   readonly #container = createRef<HTMLElement>();
   /** As it was drawn or reported, to tell an edit from a mere redraw. */
@@ -46,39 +56,39 @@ export class SchemaForm {
   ) {
     this.#host = host;
     this.#options = options;
-    this.#draft = options.draft ?? new Draft(schema, options);
+    this.draft = options.draft ?? new Draft(schema, options);
   }
 
   get value(): JsonObject | undefined {
-    return this.#draft.value;
+    return this.draft.value;
   }
 
   /** Takes a changed schema, and keeps what the user has typed. */
-  follow(schema: JsonObject | undefined, fixed?: JsonObject): void {
-    this.#draft.follow(schema, fixed);
+  follow(schema: JsonObject | undefined, fixed?: JsonObject, fields?: Fields): void {
+    this.draft.follow(schema, fixed, fields);
   }
 
   /** Shows these values, and the defaults for the rest. */
   fill(values: JsonObject | undefined): void {
-    this.#draft.fill(values);
+    this.draft.fill(values);
     this.#host.requestUpdate();
   }
 
   /** The value, or nothing if the user must first correct a field, which then gets the focus. */
   submit(): JsonObject | undefined {
-    const value = this.#draft.submit();
+    const value = this.draft.submit();
     void this.#redraw(value ? undefined : FIRST_INVALID, true);
     return value;
   }
 
   /** The user goes back to the defaults. */
   reset(): void {
-    this.#draft.fill(undefined);
+    this.draft.fill(undefined);
     this.#edited();
   }
 
   render(t: Translate): { modeSwitch: unknown; fields: TemplateResult; status: TemplateResult } {
-    const draft = this.#draft;
+    const draft = this.draft;
     const value = draft.read();
     this.#lastValue = value.value;
     const count = draft.submitted ? value.issues.size : 0;
@@ -90,6 +100,7 @@ export class SchemaForm {
             doubts: value.doubts,
             showAll: draft.submitted,
             isPlain: !!this.#options.isPlain,
+            fields: draft.fields,
             suggester: this.#options.suggester,
             changed: (focus) => this.#edited(focus),
           })
@@ -97,7 +108,14 @@ export class SchemaForm {
     return {
       modeSwitch: [this.#modeButton('form', t), this.#modeButton('json', t)],
       fields: html`${adoptStyles(formStyles)}
-        <div class="fields" ${ref(this.#container)}>${body}</div>`,
+        <div
+          class="fields"
+          ${ref(this.#container)}
+          @focusin=${watchPresses}
+          @keydown=${stopShiftEnter}
+        >
+          ${body}
+        </div>`,
       status: html`<span class="issue" role="status"
         >${count ? t('fixErrors', { count }) : ''}</span
       >`,
@@ -105,7 +123,7 @@ export class SchemaForm {
   }
 
   #modeButton(mode: 'form' | 'json', t: Translate): TemplateResult {
-    const draft = this.#draft;
+    const draft = this.draft;
     return html`<button
       type="button"
       class="chip"
@@ -117,7 +135,7 @@ export class SchemaForm {
   }
 
   #jsonView({ issues, doubts }: FormValue, t: Translate): TemplateResult {
-    const draft = this.#draft;
+    const draft = this.draft;
     const paths = pathsOf(draft.root);
     const onInput = ({ target }: Event): void => {
       draft.editJson((target as HTMLTextAreaElement).value);
@@ -125,6 +143,7 @@ export class SchemaForm {
     };
     return html`<div class="field">
       <textarea
+        part="input"
         class="json"
         dir="ltr"
         rows="8"
@@ -145,7 +164,7 @@ export class SchemaForm {
   #edited(focus?: Focus): void {
     const selector = focus && `#${focus.id}-field :is(input, textarea, select, .add)`;
     void this.#redraw(selector, focus?.always, focus?.caret);
-    const { value } = this.#draft.read();
+    const { value } = this.draft.read();
     if (sameJson(value, this.#lastValue)) return;
     this.#lastValue = value;
     this.#options.onInput?.();

@@ -50,6 +50,7 @@ function textArea(control: Control): TemplateResult {
   const { field, id, label, describedBy, invalid, touch } = control;
   const kind = kindOf(field);
   return html`<textarea
+    part="input"
     id=${id}
     class=${kind}
     dir=${kind === 'json' ? 'ltr' : 'auto'}
@@ -79,6 +80,7 @@ function datePicker(control: Control, type: Editor): TemplateResult {
       setText(control, hasTime && value ? toInstant(value) : value);
   };
   return html`<input
+    part="input"
     id=${id}
     type=${type}
     max=${hasTime ? '9999-12-31T23:59' : '9999-12-31'}
@@ -105,8 +107,6 @@ function textLine(control: Control, type: Editor): TemplateResult {
   };
   const onKey = (event: KeyboardEvent): void => {
     if (event.key !== 'Enter' || !event.shiftKey || event.isComposing) return;
-    // The browser would submit the form.
-    event.preventDefault();
     if (canGrow) insertLines(event.target as HTMLInputElement, '\n');
   };
   const onPaste = (event: ClipboardEvent): void => {
@@ -128,6 +128,7 @@ function textLine(control: Control, type: Editor): TemplateResult {
   };
   const values = suggester?.valuesFor(field.name);
   return html`<input
+      part="input"
       id=${id}
       type=${type}
       dir="auto"

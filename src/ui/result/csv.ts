@@ -6,11 +6,16 @@ import { cellOf, cellText } from './records.js';
 
 /** What a spreadsheet would run. Such a cell gets a `'` in front. A negative number is only a number. */
 const FORMULA = /^(?!-\d+(\.\d+)?([eE][+-]?\d+)?$)(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
+/** Where a list separator is `;` or a tab, a spreadsheet can start a cell inside one of ours. */
+const INNER_FORMULA = /([;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])/g;
 /** Without it, Excel does not read the file as UTF-8. */
 const BYTE_ORDER_MARK = '\ufeff';
 
-const line = (cells: string[]): string =>
-  `${Papa.unparse([cells], { escapeFormulae: FORMULA })}\r\n`;
+function line(cells: string[]): string {
+  const inert = cells.map((cell) => cell.replace(INNER_FORMULA, "$1'"));
+  // Readers skip an empty line.
+  return `${Papa.unparse([inert], { escapeFormulae: FORMULA }) || '""'}\r\n`;
+}
 
 export async function toCsv(records: JsonObject[], columns: Member[]): Promise<Blob> {
   const pace = pacer();

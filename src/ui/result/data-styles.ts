@@ -77,7 +77,7 @@ export const dataStyles = css`
   .records > .actions > :first-child {
     margin-inline-end: auto;
   }
-  .records input {
+  .records [type='search'] {
     flex: 1 1 6em;
     max-inline-size: 20em;
     padding-block: 0.3em;
@@ -87,6 +87,7 @@ export const dataStyles = css`
     cursor: default;
   }
   .scroller {
+    position: relative;
     overflow-x: auto;
     border: var(--_line);
     border-radius: var(--_radius);
@@ -137,6 +138,26 @@ export const dataStyles = css`
     border-block-start: var(--_line);
     text-align: start;
     vertical-align: top;
+  }
+  .records .pick {
+    inline-size: 0;
+    padding-inline-end: 0;
+  }
+  .pick > input {
+    inline-size: 1.1em;
+    block-size: 1.1em;
+    margin: 0;
+    vertical-align: -0.15em;
+    accent-color: var(--_accent);
+  }
+  .selectable {
+    cursor: pointer;
+  }
+  .selectable:hover {
+    background: var(--_surface);
+  }
+  .selectable:has(:checked) {
+    background: var(--_tint);
   }
   .records .numeric {
     font-variant-numeric: tabular-nums;

@@ -1,16 +1,18 @@
 // JSON for people: records as a table, an object as labelled values, and nested data that opens in place.
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import { asArray, isRecord, stringsIn, type JsonObject } from '../../core/json.js';
+import { asArray, asRecord, isRecord, type JsonObject } from '../../core/json.js';
 import { childShape } from '../../core/schema/child-shapes.js';
 import { shapeOf, type Shape } from '../../core/schema/shape.js';
-import { clip, oneLine } from '../../core/text.js';
+import { clip } from '../../core/text.js';
 import type { Translate } from '../strings.js';
 import { adoptStyles } from '../styled-element.js';
+import { readColumns } from './columns.js';
 import { dataStyles } from './data-styles.js';
 import { membersOf, shapeFor, type Member } from './members.js';
-import { columnsOf } from './records.js';
-import { Table } from './table.js';
+import { columnsOf, gridOf, previewOf, recordsOf, type Grid } from './records.js';
+import type { MainTable } from './rendition.js';
+import { Table, type TableSetup } from './table.js';
 
 const MEMBER_PORTION = 100;
 /** An object with more members than this is only in the raw JSON. */
@@ -29,7 +31,13 @@ interface Place {
   /** Tells this place from every other, and so names what the user has opened. */
   path: string;
   shape: Shape;
+  /** The value with a number wherever the server sent one, also if it is shown as written. */
+  parsed: unknown;
   label?: string;
+  /** The columns of a list whose rows are lists. */
+  names?: string[];
+  /** Present on the way to the main table. */
+  setup?: TableSetup;
   /** How many more levels show their main member unasked. */
   openDepth: number;
 }
@@ -37,6 +45,7 @@ interface Place {
 interface Fields {
   members: Member[];
   main: Member | undefined;
+  grid: Grid | undefined;
 }
 
 export class DataView {
@@ -49,16 +58,28 @@ export class DataView {
   /** Has no table for a list that is not one of records. */
   readonly #tables = new Map<string, Table | undefined>();
   readonly #fields = new Map<string, Fields>();
+  readonly #reported = new Set<string>();
 
-  constructor(value: unknown, schema: unknown, onChange: () => void) {
+  constructor(value: unknown, parsed: unknown, schema: unknown, onChange: () => void) {
     this.#value = value;
-    this.#root = { path: '', shape: shapeOf(schema ?? true), openDepth: OPEN_DEPTH };
+    this.#root = { path: '', shape: shapeOf(schema ?? true), parsed, openDepth: OPEN_DEPTH };
     this.#onChange = onChange;
   }
 
-  render(t: Translate): TemplateResult {
+  render(t: Translate, mainTable?: MainTable): TemplateResult {
+    const report = (problem: string): void => {
+      if (!this.#reported.has(problem)) mainTable?.onProblem(problem);
+      this.#reported.add(problem);
+    };
+    const columns = readColumns(mainTable?.columns, report);
+    const root = { ...this.#root, setup: { columns, onSelect: mainTable?.onSelect, report } };
+    const value = this.#value;
+    // Python's SDK sends a list as one block for each record, so a list of one is just that record.
+    const isRow = isRecord(value) && columns[0] && columns.every(({ key }) => key in value);
     return html`${adoptStyles(dataStyles)}
-      <div class="data">${this.#whole(this.#value, this.#root, t)}</div>`;
+      <div class="data">
+        ${isRow ? this.#list([value], { ...root, parsed: [root.parsed] }, t) : this.#whole(value, root, t)}
+      </div>`;
   }
 
   /** A value with its first level in view. */
@@ -70,14 +91,13 @@ export class DataView {
 
   /** A value as it stands in a cell or beside a label. What is nested is drawn once it is opened. */
   #brief(value: unknown, place: Place, chars: number, t: Translate): unknown {
-    if (value === undefined) return nothing;
-    if (value === null) return html`<span class="muted">null</span>`;
-    if (typeof value !== 'object') return this.#text(String(value), place, chars, t);
+    if (value == null) return nothing;
+    if (typeof value !== 'object') return this.#text(plainText(value, t), place, chars, t);
     const count = sizeOf(value);
     if (!count) return html`<span class="muted">${t('emptyValue')}</span>`;
     if (isShortList(value))
       return html`<ul class="tags">
-        ${value.map((item) => html`<li dir="auto">${String(item)}</li>`)}
+        ${value.map((item) => html`<li dir="auto">${plainText(item ?? t('emptyValue'), t)}</li>`)}
       </ul>`;
     const isOpen = this.#opened.has(place.path);
     const toggle = ({ target }: Event): void => {
@@ -89,7 +109,7 @@ export class DataView {
       count: count.toLocaleString(),
     });
     return html`<details .open=${live(isOpen)} @toggle=${toggle}>
-      <summary dir="auto">${(!Array.isArray(value) && previewOf(value)) || size}</summary>
+      <summary dir="auto">${(isRecord(value) && previewOf(value)) || size}</summary>
       ${isOpen ? this.#whole(value, place, t) : nothing}
     </details>`;
   }
@@ -104,14 +124,19 @@ export class DataView {
   #list(list: unknown[], place: Place, t: Translate): unknown {
     const table = this.#tableAt(list, place);
     if (table) {
-      return table.render(t, (value, row, column) =>
-        this.#brief(value, memberPlace(place, column, row), CELL_CHARS, t),
+      return table.render(t, place.setup, (value, parsed, row, column) =>
+        this.#brief(value, memberPlace(place, column, parsed, row), CELL_CHARS, t),
       );
     }
     const shown = list.slice(0, this.#portionAt(place));
     const item = (value: unknown, index: number): TemplateResult => {
-      const at = { path: `${place.path}/${index}`, shape: childShape(place.shape, index) };
-      return html`<li>${this.#brief(value, { ...at, openDepth: 0 }, VALUE_CHARS, t)}</li>`;
+      const at = {
+        path: `${place.path}/${index}`,
+        shape: childShape(place.shape, index),
+        parsed: asArray(place.parsed)[index],
+        openDepth: 0,
+      };
+      return html`<li>${this.#brief(value, at, VALUE_CHARS, t)}</li>`;
     };
     return html`<ul class="items">
         ${shown.map(item)}
@@ -120,15 +145,18 @@ export class DataView {
   }
 
   #object(object: JsonObject, place: Place, t: Translate): TemplateResult {
-    const { members, main } = this.#fieldsAt(object, place);
+    const { members, main, grid } = this.#fieldsAt(object, place);
     if (!members.length && !main) return html`<span class="muted">${t('tooManyFields')}</span>`;
     const shown = members.slice(0, this.#portionAt(place));
     const field = (member: Member): TemplateResult => {
-      const [value, at] = [object[member.key], memberPlace(place, member)];
+      const value = object[member.key];
+      const at = memberPlace(place, member, asRecord(place.parsed)[member.key]);
+      if (member.key === grid?.rowsKey) at.names = grid.names;
+      const opened = { ...at, setup: place.setup, openDepth: place.openDepth - 1 };
       return html`<div class=${member === main ? 'main' : nothing}>
         <dt dir="auto" title=${clip(member.description ?? member.key, 500)}>${member.label}</dt>
         <dd>
-          ${member === main ? this.#whole(value, { ...at, openDepth: place.openDepth - 1 }, t) : this.#brief(value, at, VALUE_CHARS, t)}
+          ${member === main ? this.#whole(value, opened, t) : this.#brief(value, at, VALUE_CHARS, t)}
         </dd>
       </div>`;
     };
@@ -136,25 +164,39 @@ export class DataView {
       ${shown.length < members.length ? this.#more(place.path, t) : nothing}`;
   }
 
-  #tableAt(list: unknown[], { path, shape, label }: Place): Table | undefined {
+  #tableAt(list: unknown[], { path, shape, parsed, label, names }: Place): Table | undefined {
     if (!this.#tables.has(path)) {
-      const keys = columnsOf(list);
-      const columns = keys && membersOf(keys, shapeFor(list[0], childShape(shape, 0)));
-      const records = list as JsonObject[];
-      const onChange = this.#onChange;
-      this.#tables.set(path, columns && new Table({ records, columns, name: label, onChange }));
+      const asRecords = (rows: unknown[]): JsonObject[] =>
+        (names ? recordsOf(rows, names) : rows) as JsonObject[];
+      const records = asRecords(list);
+      const keys = names && Array.isArray(list[0]) ? names : columnsOf(records);
+      const table =
+        keys &&
+        new Table({
+          records,
+          parsed: parsed === list ? records : asRecords(asArray(parsed)),
+          keys,
+          shape: shapeFor(list[0], childShape(shape, 0)),
+          name: label,
+          onChange: this.#onChange,
+        });
+      this.#tables.set(path, table);
     }
     return this.#tables.get(path);
   }
 
-  #fieldsAt(object: JsonObject, { path, shape, openDepth }: Place): Fields {
-    if (!this.#fields.has(path)) {
-      const keys = Object.keys(object);
+  #fieldsAt(object: JsonObject, { path, shape, openDepth, setup }: Place): Fields {
+    const wanted = setup?.columns.map(({ key }) => key) ?? [];
+    const id = path + JSON.stringify(wanted);
+    if (!this.#fields.has(id)) {
+      const grid = gridOf(object);
+      const keys = Object.keys(object).filter((key) => !grid || key !== 'columns');
       const all = keys.length > MAX_MEMBERS ? [] : membersOf(keys, shape);
-      const main = openDepth > 0 ? mainMemberOf(object, all) : undefined;
-      this.#fields.set(path, { members: all.filter((member) => member !== main), main });
+      const rows = all.find(({ key }) => key === grid?.rowsKey);
+      const main = openDepth > 0 ? (rows ?? mainMemberOf(object, all, wanted)) : undefined;
+      this.#fields.set(id, { members: all.filter((member) => member !== main), main, grid });
     }
-    return this.#fields.get(path)!;
+    return this.#fields.get(id)!;
   }
 
   #portionAt({ path }: Place): number {
@@ -173,14 +215,8 @@ export class DataView {
 const sizeOf = (value: object): number =>
   (Array.isArray(value) ? value : Object.keys(value)).length;
 
-/** An object's first texts, which mostly say what it is: a name, a title or an address. */
-function previewOf(object: object): string {
-  const values = Object.values(object);
-  const texts = stringsIn(values).filter(Boolean).slice(0, 3);
-  // Without this, the preview would pass for the whole value.
-  if (texts.length && texts.length < values.length) texts.push('…');
-  return oneLine(texts.map((text) => clip(text, SHORT_CHARS)).join(', '), SHORT_CHARS);
-}
+const plainText = (value: unknown, t: Translate): string =>
+  typeof value === 'boolean' ? t(value ? 'yes' : 'no') : String(value);
 
 const isNested = (value: unknown): value is JsonObject | unknown[] =>
   typeof value === 'object' && !!value && sizeOf(value) > 0;
@@ -192,17 +228,27 @@ const isShortList = (value: unknown): value is unknown[] =>
     (item) => (item === null || typeof item !== 'object') && String(item).length <= SHORT_CHARS,
   );
 
-const memberPlace = ({ path }: Place, { key, shape, label }: Member, row?: number): Place => ({
+const memberPlace = (
+  { path }: Place,
+  { key, shape, label }: Member,
+  parsed: unknown,
+  row?: number,
+): Place => ({
   path: `${path}/${row ?? ''}${JSON.stringify(key)}`,
   shape,
+  parsed,
   label,
   openDepth: 0,
 });
 
-/** The longest list of records, or else the only member that has more to show. */
-function mainMemberOf(object: JsonObject, members: Member[]): Member | undefined {
+/** The list with most of the wanted columns, else the longest, or else the only member that has more to show. */
+function mainMemberOf(object: JsonObject, members: Member[], wanted: string[]): Member | undefined {
   const nested = members.filter(({ key }) => isNested(object[key]) && !isShortList(object[key]));
   const lengthOf = ({ key }: Member): number => asArray(object[key]).length;
-  const lists = nested.filter(({ key }) => isRecord(asArray(object[key])[0]));
-  return lists.sort((a, b) => lengthOf(b) - lengthOf(a))[0] ?? (nested[1] ? undefined : nested[0]);
+  const firstOf = ({ key }: Member): unknown => asArray(object[key])[0];
+  const fitOf = (list: Member): number =>
+    wanted.filter((key) => key in asRecord(firstOf(list))).length;
+  const lists = nested.filter((member) => isRecord(firstOf(member)));
+  lists.sort((a, b) => fitOf(b) - fitOf(a) || lengthOf(b) - lengthOf(a));
+  return lists[0] ?? (nested[1] ? undefined : nested[0]);
 }

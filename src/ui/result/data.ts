@@ -11,7 +11,7 @@ export async function jsonRendition(
   onChange: () => void,
 ): Promise<Rendition | undefined> {
   const reading = await readJson(text);
-  return reading && new DataView(reading.shown, undefined, onChange);
+  return reading && new DataView(reading.shown, reading.parsed, undefined, onChange);
 }
 
 export async function resultRendition(
@@ -23,8 +23,8 @@ export async function resultRendition(
   const data = await dataOf(result);
   if (!data) return undefined;
   await pace();
-  const { value, repeats } = data;
-  const view = new DataView(value, schema, onChange);
+  const { value, parsed, repeats } = data;
+  const view = new DataView(value, parsed, schema, onChange);
   const json = rawJsonOf(data);
   await pace();
   // `structuredContent` is parsed before the kit gets it, and here no text vouches for its numbers.
@@ -33,8 +33,8 @@ export async function resultRendition(
   return {
     json,
     repeats: new Set(repeats.map(({ block }) => block)),
-    render: (t) =>
-      html`${view.render(t)}${mayBeRounded ? html`<p class="warning">${t('mayBeRounded')}</p>` : nothing}`,
+    render: (t, mainTable) =>
+      html`${view.render(t, mainTable)}${mayBeRounded ? html`<p class="warning">${t('mayBeRounded')}</p>` : nothing}`,
   };
 }
 

@@ -24,6 +24,8 @@ interface TextBlock {
 
 export interface ResultData {
   value: unknown;
+  /** The same data, with a number wherever the server sent one. */
+  parsed: unknown;
   /** The text blocks that `value` stands for. */
   repeats: TextBlock[];
 }
@@ -66,14 +68,15 @@ export async function dataOf(result: CallToolResult): Promise<ResultData | undef
     texts.push({ block, text, reading: await readJson(text, pace) });
     await pace();
   }
-  if (structured !== undefined) return withRepeats(structured, texts);
+  if (structured !== undefined) return { ...withRepeats(structured, texts), parsed: structured };
   const records = texts.map(({ reading }) => reading?.shown);
   const isList = records.length > 1 && records.every(isRecord);
-  return isList ? { value: records, repeats: texts } : undefined;
+  const parsed = texts.map(({ reading }) => reading?.parsed);
+  return isList ? { value: records, parsed, repeats: texts } : undefined;
 }
 
 /** A text that repeats the data is shown in its place, since only the text has a long id in full. */
-function withRepeats(structured: unknown, texts: TextBlock[]): ResultData {
+function withRepeats(structured: unknown, texts: TextBlock[]): Omit<ResultData, 'parsed'> {
   const holds = ({ reading }: TextBlock, value: unknown): boolean =>
     !!reading && sameJson(reading.parsed, value);
   const whole = texts.filter((each) => holds(each, structured));

@@ -1,12 +1,12 @@
-// A list of records as rows and columns: which lists are tables, and how they sort and filter.
-import { isRecord, type JsonObject } from '../../core/json.js';
-import { pacer } from '../../core/pacing.js';
-import { isDecimal } from '../../core/schema/exact-json.js';
+// A list of records as rows and columns: which lists are tables, and what their cells say.
+import { asArray, asRecord, asString, isRecord, type JsonObject } from '../../core/json.js';
+import { isExact } from '../../core/schema/exact-json.js';
+import { clip, oneLine } from '../../core/text.js';
 
 /** Records that share fewer of their keys than this would make a table of blanks. */
 const MIN_FILLED_SHARE = 0.1;
-const DATE_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d/;
-const RUN_ROWS = 2_000;
+const PREVIEW_VALUES = 3;
+const PREVIEW_CHARS = 40;
 
 /** The keys of a list's records in order of appearance, or nothing if the list is no table. */
 export function columnsOf(list: unknown): string[] | undefined {
@@ -22,51 +22,76 @@ export function columnsOf(list: unknown): string[] | undefined {
   return filled && filled >= keys.size * list.length * MIN_FILLED_SHARE ? [...keys] : undefined;
 }
 
+/** A query's answer, as in `{ columns: ['a', 'b'], rows: [[1, 2]] }`. */
+export interface Grid {
+  rowsKey: string;
+  names: string[];
+}
+
+export function gridOf(object: JsonObject): Grid | undefined {
+  const given = asArray(object.columns).map((each) => asString(asRecord(each).name ?? each));
+  const fits = (row: unknown): boolean =>
+    Array.isArray(row) ? row.length === given.length : isRecord(row);
+  const rowsKey = ['rows', 'data'].find((key) => Array.isArray(object[key]));
+  if (!rowsKey || !given.length || !asArray(object[rowsKey]).every(fits)) return undefined;
+  const names = new Set<string>();
+  for (const [index, name] of given.entries()) {
+    if (name === undefined) return undefined;
+    // A join can give two columns one name.
+    names.add(names.has(name) ? `${name} (${index + 1})` : name);
+  }
+  return names.size === given.length ? { rowsKey, names: [...names] } : undefined;
+}
+
+export const recordsOf = (rows: unknown[], names: string[]): unknown[] =>
+  rows.map((row) =>
+    Array.isArray(row) ? Object.fromEntries(names.map((name, i) => [name, row[i]])) : row,
+  );
+
+/**
+ * A copy of shown data for the page's code. A number that is shown as it was written, such as
+ * `1.10`, is a number again, unless that would round it.
+ */
+export function withNumbers(shown: unknown, parsed: unknown): unknown {
+  if (typeof parsed === 'number') return isExact(String(shown)) ? parsed : shown;
+  if (Array.isArray(shown)) return shown.map((item, i) => withNumbers(item, asArray(parsed)[i]));
+  if (!isRecord(shown)) return shown;
+  const members = Object.entries(shown);
+  return Object.fromEntries(
+    members.map(([key, member]) => [key, withNumbers(member, asRecord(parsed)[key])]),
+  );
+}
+
 /** A record may lack a key such as `constructor`, which every object inherits. */
 export const cellOf = (record: JsonObject, key: string): unknown =>
   Object.hasOwn(record, key) ? record[key] : undefined;
 
-const isBlank = (value: unknown): boolean => value == null || value === '';
-
-/** Servers send money and long ids as text, so that they stay exact. */
-export const isNumeric = (value: unknown): boolean =>
-  isBlank(value) || typeof value === 'number' || (typeof value === 'string' && isDecimal(value));
-
-const isDateTime = (value: unknown): boolean =>
-  isBlank(value) || (typeof value === 'string' && DATE_TIME.test(value));
-
 export const cellText = (value: unknown): string =>
   typeof value === 'object' && value ? JSON.stringify(value) : String(value ?? '');
 
-/** The records' indexes, by the type of one column. Blanks come last in both directions. */
-export async function sortedRows(
-  records: JsonObject[],
-  key: string,
-  isDescending: boolean,
-): Promise<number[]> {
-  const pace = pacer();
-  const collator = new Intl.Collator(undefined, { numeric: true });
-  const values = records.map((record) => cellOf(record, key));
-  const texts = values.map(cellText);
-  const toNumber = values.every(isNumeric) ? Number : values.every(isDateTime) ? Date.parse : null;
-  const numbers = toNumber ? texts.map((text) => toNumber(text)) : [];
-  // Ids that are too long for a number to tell apart fall through to their digits.
-  const compare = (a: number, b: number): number =>
-    numbers[a]! - numbers[b]! ||
-    (texts[a] === texts[b] ? 0 : collator.compare(texts[a]!, texts[b]!));
-  const order = isDescending ? (a: number, b: number): number => compare(b, a) : compare;
-  const rows = [...values.keys()];
-  const filled = rows.filter((row) => texts[row]);
-  // Comparing texts is slow. The last sort finds these runs in order, and only has to merge them.
-  const runs: number[][] = [];
-  for (let start = 0; start < filled.length; start += RUN_ROWS) {
-    runs.push(filled.slice(start, start + RUN_ROWS).sort(order));
-    await pace();
-  }
-  return [...runs.flat().sort(order), ...rows.filter((row) => !texts[row])];
+/** An object's first texts and numbers, which mostly say what it is: a name, or an amount. */
+export function previewOf(object: JsonObject): string {
+  const values = Object.values(object);
+  const texts = values
+    .filter((value) => typeof value === 'number' || asString(value))
+    .slice(0, PREVIEW_VALUES)
+    .map((value) => clip(String(value), PREVIEW_CHARS));
+  // Without this, the preview would pass for the whole value.
+  if (texts.length && texts.length < values.length) texts.push('…');
+  return oneLine(texts.join(', '), PREVIEW_CHARS);
 }
 
-/** What a filter looks through: a record's values at any depth, and not its keys. */
+/** Letters whose stroke Unicode does not count as an accent. */
+const STROKED: Record<string, string> = { Ø: 'O', Ł: 'L', Đ: 'D' };
+
+/** Text without its case and accents, so that "jose" finds José. */
+export const folded = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .toUpperCase()
+    .replace(/[\u0300-\u036fØŁĐ]/g, (mark) => STROKED[mark] ?? '');
+
+/** What a filter/** What a filter looks through: a record's values at any depth, and not its keys. */
 export const searchText = (value: unknown): string =>
   typeof value === 'object' && value
     ? Object.values(value).map(searchText).join('\n')

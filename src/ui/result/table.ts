@@ -4,12 +4,19 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { JsonObject } from '../../core/json.js';
 import { pacer } from '../../core/pacing.js';
+import type { Shape } from '../../core/schema/shape.js';
 import { clip } from '../../core/text.js';
 import { fileNameOf, saveFile } from '../files.js';
 import type { Translate } from '../strings.js';
+import { ancestry } from '../theme.js';
+import { windowOf } from '../window.js';
+import { areAmounts } from './amounts.js';
+import { formatted } from './columns.js';
 import { toCsv } from './csv.js';
-import type { Member } from './members.js';
-import { cellOf, isNumeric, searchText, sortedRows } from './records.js';
+import { membersOf, type Member } from './members.js';
+import { cellOf, cellText, folded, searchText, withNumbers } from './records.js';
+import type { Column } from './rendition.js';
+import { sortedRows } from './sort.js';
 
 const MAX_ROWS = 20_000;
 const MAX_COLUMNS = 200;
@@ -21,41 +28,58 @@ const SHORT_ROWS = 10;
 
 export interface TableOptions {
   records: JsonObject[];
-  columns: Member[];
+  /** The same records, with a number wherever the server sent one. */
+  parsed: JsonObject[];
+  keys: string[];
+  /** Of one record. */
+  shape: Shape;
   /** What the list is called, unless it is the whole result. */
   name: string | undefined;
   onChange(): void;
 }
 
-export type CellView = (value: unknown, row: number, column: Member) => unknown;
+/** What the page wants of the main table. */
+export interface TableSetup {
+  columns: Column[];
+  onSelect: ((row: JsonObject) => void) | undefined;
+  report(problem: string): void;
+}
+
+export type CellView = (value: unknown, parsed: unknown, row: number, column: Member) => unknown;
+
+type ShownColumn = Member & Column;
 
 export class Table {
   readonly #options: TableOptions;
-  readonly #pageRows: number;
-  /** The columns that are lined up as numbers, judged by the first page. */
-  readonly #numeric: Set<Member>;
-  /** Each record's text in lower case, from the first time that the filter needed it. */
-  readonly #searchTexts: string[] = [];
-  #sort: { column: Member; isDescending: boolean } | undefined;
+  readonly #allColumns: Member[];
+  /** By key, whether a column is lined up as numbers, judged by the first page that shows it. */
+  readonly #numeric = new Map<string, boolean>();
+  /** The records that the page's formats have needed so far. */
+  readonly #pageRecords: JsonObject[] = [];
+  #setup: TableSetup | undefined;
+  #columns: ShownColumn[] = [];
+  /** Each record's folded text, from the first time that the filter needed it. */
+  #searchTexts: string[] = [];
+  #sort: { key: string; isDescending: boolean } | undefined;
+  #selected: number | undefined;
   #query = '';
   /** The indexes of all records, in the order shown. */
   #order: number[];
   /** The indexes of the records that the filter lets through, if there is one. */
   #matches: Set<number> | undefined;
-  #page = 0;
+  /** Where the page starts, among those records. */
+  #start = 0;
 
   constructor(options: TableOptions) {
-    const { records, columns } = (this.#options = options);
-    const sample = records.slice(0, PAGE_ROWS);
-    this.#pageRows = Math.min(PAGE_ROWS, Math.ceil(PAGE_CELLS / columns.length));
-    this.#numeric = new Set(
-      columns.filter(({ key }) => sample.every((record) => isNumeric(cellOf(record, key)))),
-    );
-    this.#order = [...records.keys()];
+    this.#options = options;
+    this.#allColumns = membersOf(options.keys, options.shape);
+    this.#order = [...options.records.keys()];
   }
 
-  render(t: Translate, cellView: CellView): TemplateResult {
-    const { records, columns, name = t('resultTable') } = this.#options;
+  render(t: Translate, setup: TableSetup | undefined, cellView: CellView): TemplateResult {
+    this.#follow(setup);
+    const columns = this.#columns;
+    const { records, name = t('resultTable') } = this.#options;
     const rows = this.#order.filter((row) => this.#matches?.has(row) ?? true);
     const save = html`<button class="button" @click=${(event: Event) => this.#save(rows, event)}>
       ${t('downloadCsv')}
@@ -67,46 +91,113 @@ export class Table {
         ${save}
       </div>`;
     }
-    const start = this.#page * this.#pageRows;
-    const shown = rows.slice(start, start + this.#pageRows);
+    const shown = rows.slice(this.#start, this.#start + this.#pageRows);
     const isLong = records.length > Math.min(SHORT_ROWS, this.#pageRows);
-    const cell = (row: number, column: Member): TemplateResult =>
-      html`<td class=${this.#numeric.has(column) ? 'numeric' : nothing}>
-        ${cellView(cellOf(records[row]!, column.key), row, column)}
-      </td>`;
+    for (const column of columns) {
+      if (this.#numeric.has(column.key)) continue;
+      const values = shown.map((row) => this.#cell(row, column)).filter(cellText);
+      this.#numeric.set(column.key, areAmounts(values));
+    }
     return html`<div class="records">
       ${isLong ? html`<div class="actions">${this.#filter(t)}${save}</div>` : nothing}
       <div class="scroller" tabindex="0" role="group" aria-label=${name}>
         <table part="table" aria-label=${name}>
           <thead>
             <tr>
+              ${setup?.onSelect ? html`<th class="pick" scope="col"><span class="unseen">${t('selectedRow')}</span></th>` : nothing}
               ${columns.map((column) => this.#header(column))}
             </tr>
           </thead>
           <tbody>
-            ${shown.map(
-              (row) =>
-                html`<tr>
-                  ${columns.map((column) => cell(row, column))}
-                </tr>`,
-            )}
+            ${shown.map((row) => this.#row(row, t, cellView))}
           </tbody>
         </table>
       </div>
-      ${isLong ? this.#pager(start, shown.length, rows.length, t) : save}
+      ${isLong ? this.#pager(shown.length, rows.length, t) : save}
     </div>`;
   }
 
+  get #pageRows(): number {
+    return Math.min(PAGE_ROWS, Math.ceil(PAGE_CELLS / this.#columns.length));
+  }
+
+  /** A framework may hand over new columns at every render, so the user's choices outlast them. */
+  #follow(setup: TableSetup | undefined): void {
+    const { keys, shape } = this.#options;
+    const given = setup?.columns ?? [];
+    if (given[0] !== this.#setup?.columns[0]) this.#searchTexts = [];
+    this.#setup = setup;
+    this.#columns = this.#allColumns;
+    if (!given.length) return;
+    if (!given.some(({ key }) => keys.includes(key)))
+      return setup!.report('the table has none of its keys');
+    this.#columns = given.map(({ key, title, format }) => {
+      const member =
+        this.#allColumns.find((each) => each.key === key) ?? membersOf([key], shape)[0]!;
+      return { ...member, label: title ?? member.label, format };
+    });
+  }
+
+  #recordForPage(row: number): JsonObject {
+    const { records, parsed } = this.#options;
+    return withNumbers(records[row], parsed[row]) as JsonObject;
+  }
+
+  /** The page's text for a cell, or else its value. */
+  #cell(row: number, column: ShownColumn): unknown {
+    const value = cellOf(this.#options.records[row]!, column.key);
+    if (!column.format) return value;
+    const record = (this.#pageRecords[row] ??= this.#recordForPage(row));
+    return formatted(column, record, this.#setup!.report) ?? value;
+  }
+
+  #row(row: number, t: Translate, cellView: CellView): TemplateResult {
+    const values = this.#columns.map((column) => this.#cell(row, column));
+    const cells = this.#columns.map(
+      (column, index) =>
+        html`<td class=${this.#numeric.get(column.key) ? 'numeric' : nothing}>
+          ${cellView(values[index], cellOf(this.#options.parsed[row]!, column.key), row, column)}
+        </td>`,
+    );
+    if (!this.#setup?.onSelect)
+      return html`<tr>
+        ${cells}
+      </tr>`;
+    // Radio buttons are one tab stop, and a key that checks one also clicks it.
+    return html`<tr class="selectable" @click=${(event: MouseEvent) => this.#select(row, event)}>
+      <td class="pick">
+        <input
+          type="radio"
+          name="row"
+          aria-label=${clip(values.slice(0, 2).map(searchText).join(' '), 200).trim() || t('selectedRow')}
+          .checked=${live(row === this.#selected)}
+          @keydown=${({ key, repeat, target }: KeyboardEvent) => key === 'Enter' && !repeat && (target as HTMLElement).click()}
+        />
+      </td>
+      ${cells}
+    </tr>`;
+  }
+
+  #select(row: number, { target, detail }: MouseEvent): void {
+    const clicked = target as Element;
+    const isCopying = windowOf(clicked).getSelection()?.type === 'Range';
+    const isForCell = isCopying || clicked.closest('details, button');
+    if ((isForCell && !clicked.matches('input')) || (detail > 1 && row === this.#selected)) return;
+    this.#selected = row;
+    this.#options.onChange();
+    this.#setup?.onSelect?.(this.#recordForPage(row));
+  }
+
   #header(column: Member): TemplateResult {
-    const sort = this.#sort?.column === column ? this.#sort : undefined;
+    const sort = this.#sort?.key === column.key ? this.#sort : undefined;
     return html`<th
       scope="col"
-      class=${this.#numeric.has(column) ? 'numeric' : nothing}
+      class=${this.#numeric.get(column.key) ? 'numeric' : nothing}
       aria-sort=${sort ? (sort.isDescending ? 'descending' : 'ascending') : nothing}
     >
       <button
-        title=${clip(column.description ?? column.key, 500)}
-        @click=${() => this.#sortBy(column)}
+        title=${(!this.#setup?.columns.length && clip(column.description ?? column.key, 500)) || nothing}
+        @click=${({ target }: Event) => this.#sortBy(column, localeOf(target as Element))}
       >
         ${column.label}
       </button>
@@ -119,11 +210,12 @@ export class Table {
       aria-label=${t('filterRows')}
       placeholder=${t('filterRows')}
       .value=${live(this.#query)}
-      @input=${({ target }: Event) => this.#filterBy((target as HTMLInputElement).value)}
+      @input=${({ target }: Event) => this.#filterBy((target as HTMLInputElement).value, t)}
     />`;
   }
 
-  #pager(start: number, count: number, total: number, t: Translate): TemplateResult {
+  #pager(count: number, total: number, t: Translate): TemplateResult {
+    const start = this.#start;
     const range = {
       first: (start + 1).toLocaleString(),
       last: (start + count).toLocaleString(),
@@ -134,7 +226,7 @@ export class Table {
       html`<button
         class="button"
         aria-disabled=${!isPossible}
-        @click=${() => isPossible && this.#show(this.#page + step)}
+        @click=${() => isPossible && this.#show(Math.max(0, start + step * this.#pageRows))}
       >
         ${label}
       </button>`;
@@ -149,24 +241,28 @@ export class Table {
   }
 
   /** Ascending, then descending, then back to the server's order. */
-  async #sortBy(column: Member): Promise<void> {
-    const { records } = this.#options;
-    const last = this.#sort?.column === column ? this.#sort : undefined;
-    const sort = (this.#sort = last?.isDescending ? undefined : { column, isDescending: !!last });
-    const order = sort ? await sortedRows(records, column.key, !!last) : [...records.keys()];
+  async #sortBy({ key }: Member, locale: string | undefined): Promise<void> {
+    const { records, parsed } = this.#options;
+    const last = this.#sort?.key === key ? this.#sort : undefined;
+    const sort = (this.#sort = last?.isDescending ? undefined : { key, isDescending: !!last });
+    const values = records.map((record, row) => {
+      const [shown, sent] = [cellOf(record, key), cellOf(parsed[row]!, key)];
+      return typeof sent === 'number' ? withNumbers(shown, sent) : shown;
+    });
+    const order = sort ? await sortedRows(values, !!last, locale) : [...records.keys()];
     if (sort !== this.#sort) return;
     this.#order = order;
     this.#show(0);
   }
 
-  /** Keeps the rows that have every word, in any column. */
-  async #filterBy(query: string): Promise<void> {
+  /** Keeps the rows that have every word, in any column that is shown. */
+  async #filterBy(query: string, t: Translate): Promise<void> {
     this.#query = query;
-    const words = query.toLowerCase().match(/\S+/g) ?? [];
+    const words = folded(query).match(/\S+/g) ?? [];
     const matches = new Set<number>();
     const pace = pacer();
     for (const [row, record] of this.#options.records.entries()) {
-      const text = (this.#searchTexts[row] ??= searchText(record).toLowerCase());
+      const text = (this.#searchTexts[row] ??= folded(this.#textOf(record, row, t)));
       if (words.every((word) => text.includes(word))) matches.add(row);
       await pace();
       if (query !== this.#query) return;
@@ -175,19 +271,39 @@ export class Table {
     this.#show(0);
   }
 
-  #show(page: number): void {
-    this.#page = page;
+  /** Both what a row shows and what it holds, so that "1,299" and "1299" find it. */
+  #textOf(record: JsonObject, row: number, t: Translate): string {
+    const texts = this.#columns.map((column) => {
+      const value = cellOf(record, column.key);
+      const shown = column.format ? this.#cell(row, column) : '';
+      return [typeof value === 'boolean' ? t(value ? 'yes' : 'no') : value, shown];
+    });
+    return searchText(texts);
+  }
+
+  #show(start: number): void {
+    this.#start = start;
     this.#options.onChange();
   }
 
   async #save(rows: number[], { target }: Event): Promise<void> {
-    const { records, columns, name = 'result' } = this.#options;
+    const { records, name = 'result' } = this.#options;
     const { ownerDocument } = target as Element;
     const chosen = rows.map((row) => records[row]!);
     saveFile(
       fileNameOf(`${name.replace(/[/?#]/g, ' ')}.csv`),
-      await toCsv(chosen, columns),
+      await toCsv(chosen, this.#columns),
       ownerDocument,
     );
+  }
+}
+
+function localeOf(element: Element): string | undefined {
+  const lang = ancestry(element).find((node) => node.getAttribute('lang'));
+  try {
+    return Intl.getCanonicalLocales(lang?.getAttribute('lang') ?? [])[0];
+  } catch {
+    // A tag such as `en_US` leaves it to the browser.
+    return undefined;
   }
 }

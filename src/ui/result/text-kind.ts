@@ -23,9 +23,9 @@ export function kindOf(text: string, mimeType = ''): TextKind {
   if (/^text\/markdown/i.test(mimeType)) return MARKS.test(sampleOf(text)) ? 'markdown' : 'prose';
   if (mimeType && !/^text\/plain/i.test(mimeType)) return 'code';
   const sample = sampleOf(text);
-  if (FENCE_OR_TABLE.test(sample)) return 'markdown';
+  if (FENCE_OR_TABLE.test(sample)) return mimeType ? 'code' : 'markdown';
   if (CODE.some((sign) => sign.test(sample))) return 'code';
-  return MARKS.test(sample) ? 'markdown' : 'prose';
+  return !mimeType && MARKS.test(sample) ? 'markdown' : 'prose';
 }
 
 /** A long text scrolls in a box of its own, so that it does not take over a chat. */

@@ -18,7 +18,7 @@ import { errorView } from '../error-view.js';
 import { fileNameOf, saveFile } from '../files.js';
 import { safeUrl } from '../links.js';
 import type { StringKey, Translate } from '../strings.js';
-import type { Rendition, ResultRendition } from './rendition.js';
+import type { MainTable, Rendition, ResultRendition } from './rendition.js';
 import { isLong, kindOf, type TextKind } from './text-kind.js';
 import { hasOwnData } from './wrapping.js';
 
@@ -63,6 +63,7 @@ export interface ResultOptions {
   read?: ResourceReader;
   /** The tool's `outputSchema`. */
   schema?: unknown;
+  mainTable?: MainTable;
 }
 
 export class ResultView {
@@ -72,6 +73,8 @@ export class ResultView {
   #result: CallToolResult | undefined;
   #schema: unknown;
   #read: ResourceReader | undefined;
+  /** What the page wants of the main table, and the view of the data or the text that has it. */
+  #main: { table?: MainTable; owner?: unknown } = {};
   #memory = newMemory();
 
   constructor(onChange: () => void, warn: (message: string) => void) {
@@ -79,7 +82,8 @@ export class ResultView {
     this.#warn = warn;
   }
 
-  render(result: CallToolResult | undefined, { t, read, schema }: ResultOptions): unknown {
+  render(result: CallToolResult | undefined, options: ResultOptions): unknown {
+    const { t, read, schema, mainTable } = options;
     this.#read = read;
     if (result !== this.#result || !sameJson(schema, this.#schema)) {
       [this.#result, this.#schema, this.#memory] = [result, schema, newMemory()];
@@ -95,6 +99,8 @@ export class ResultView {
           )
         : undefined;
     const data = whole === 'loading' ? undefined : whole;
+    const owner = data ?? content.map(contentsOf).find(isJsonText);
+    this.#main = { table: isError ? undefined : mainTable, owner };
     const blocks = data ? content.filter((block) => !data.repeats.has(block)) : content;
     const shown = blocks.slice(0, this.#count(content) * BLOCK_PORTION);
     return html`<div part="result" class=${isError ? 'result failure' : 'result'}>
@@ -122,6 +128,7 @@ export class ResultView {
   ): unknown {
     if (typeof data === 'object')
       return this.#withSource(
+        data,
         data,
         'rawJson',
         this.#verbatim(data, data.json, 'result.json', t),
@@ -153,8 +160,14 @@ export class ResultView {
     return renditions.get(key) as Made | 'loading' | undefined;
   }
 
-  #withSource(view: Rendition, label: StringKey, source: unknown, t: Translate): TemplateResult {
-    return html`${view.render(t)}
+  #withSource(
+    owner: unknown,
+    view: Rendition,
+    label: StringKey,
+    source: unknown,
+    t: Translate,
+  ): TemplateResult {
+    return html`${view.render(t, owner === this.#main.owner ? this.#main.table : undefined)}
       <details class="original">
         <summary class="muted">${t(label)}</summary>
         ${source}
@@ -192,7 +205,8 @@ export class ResultView {
       }
     };
     if (TEXT_TYPE.test(String(mimeType)) && !texts.has(resource)) {
-      withBytes((bytes) => texts.set(resource, new TextDecoder().decode(bytes)));
+      const [, charset] = /charset="?([\w-]+)/i.exec(String(mimeType)) ?? [];
+      withBytes((bytes) => texts.set(resource, new TextDecoder(charset).decode(bytes)));
     }
     const decoded = texts.get(resource);
     const save = (event: Event): void =>
@@ -258,7 +272,7 @@ export class ResultView {
     const look = view === 'loading' ? 'pending' : kind;
     const source = this.#verbatim(owner, text, fileName, t, look);
     return view && view !== 'loading'
-      ? this.#withSource(view, isJson ? 'rawJson' : 'rawText', source, t)
+      ? this.#withSource(owner, view, isJson ? 'rawJson' : 'rawText', source, t)
       : source;
   }
 
@@ -301,6 +315,8 @@ export class ResultView {
     return html`<button class="button" @click=${grow}>${t('showMore')}</button>`;
   }
 }
+
+const contentsOf = (block: JsonObject): JsonObject => asRecord(block.resource ?? block);
 
 const isJsonText = ({ text }: JsonObject): boolean => kindOf(asString(text) ?? '') === 'json';
 
