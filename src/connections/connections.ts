@@ -1,6 +1,7 @@
 import type { HandlerConnections } from '../adapters/http/options.js';
 import { checkOptions, type ConnectionsOptions } from './options.js';
 import { ROUTES } from './routes.js';
+import { SealedStore } from './sealed-store.js';
 import { Site } from './site.js';
 import type { UserAdapter } from './user-adapter.js';
 import { User, type UserServers } from './user-servers.js';
@@ -38,6 +39,7 @@ export function createConnections(options: ConnectionsOptions): Connections {
   return {
     of,
     store: options.store,
+    sealed: (store) => new SealedStore(store, [options.secret].flat()),
     serve: (user, request) => ROUTES[request.route](of(user), request, site),
     close: async () => void (await Promise.all([...open].map((each) => each.close()))),
   };

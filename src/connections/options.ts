@@ -19,7 +19,7 @@ export interface OfferedServer {
 export type AllowUrl = (url: URL) => boolean | undefined | Promise<boolean | undefined>;
 
 export interface ConnectionsOptions {
-  /** Where the records are kept: `fileStore` for one instance, or `redisStore` for several. */
+  /** Where the records are kept: `fileStore` for one machine, or `postgresStore` or `redisStore`. */
   store: RecordStore;
   /** 32 characters or more, which seal the records. Of several, the first seals and any opens. */
   secret: string | readonly string[];
@@ -49,6 +49,8 @@ function problemOf(options: ConnectionsOptions): string | undefined {
     typeof each === 'string' && each.length >= MIN_SECRET_CHARS;
   if (![store?.add, store?.set, store?.get, store?.delete].every((each) => each))
     return 'a store with add, set, get and delete, such as fileStore(folder)';
+  if (!store.replace)
+    return 'a store with replace(key, expected, value). The changelog of 0.2.0 shows how to add it';
   if (!secrets.length || !secrets.every(isSecret))
     return `a secret of ${MIN_SECRET_CHARS} characters or more. Make one with: openssl rand -hex 32`;
   if (redirectUrl && !isWebUrl(redirectUrl) && !/^\/[^/]/.test(redirectUrl))

@@ -1,11 +1,13 @@
 // One user's stored record. Its shape is a format that later releases must open: see docs/connections.md.
 import type { Grant } from '../adapters/sdk/sign-in/grant.js';
+import { pause } from '../core/async.js';
 import { Emitter } from '../core/emitter.js';
 import { McpUiError, errorFor } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import type { SealedStore } from './sealed-store.js';
 
-const CHANGE_MS = 5_000;
+const RETRY_MS = 5;
+const GIVE_UP_MS = 20_000;
 
 export interface StoredServer {
   id: string;
@@ -28,6 +30,8 @@ export interface UserRecord {
   removed: { id: string; urlHash: string }[];
 }
 
+const emptyRecord = (): UserRecord => ({ servers: [], removed: [] });
+
 export function serverIn({ servers }: UserRecord, id: string): StoredServer {
   const server = servers.find((each) => each.id === id);
   if (server) return server;
@@ -35,13 +39,15 @@ export function serverIn({ servers }: UserRecord, id: string): StoredServer {
 }
 
 export class Records {
-  /** Each record that is read or written, unless a newer one has been seen. */
+  /** Each record that is read, unless a newer one has been seen. */
   readonly seen = new Emitter<UserRecord>();
 
   readonly #store: SealedStore;
   readonly #key: string;
   #clock = 0;
   #seenAt = 0;
+  /** This instance's changes take turns, since all but one would only have to try again. */
+  #lastChange: Promise<unknown> = Promise.resolve();
 
   constructor(store: SealedStore, user: string) {
     this.#store = store;
@@ -51,34 +57,45 @@ export class Records {
   /** Always from the store, since another instance may have changed it. */
   async read(): Promise<UserRecord> {
     const startedAt = ++this.#clock;
-    const record = await this.#load();
-    this.#announce(record, startedAt);
+    const record = (await this.#store.get<UserRecord>(this.#key)) ?? emptyRecord();
+    if (startedAt > this.#seenAt) {
+      this.#seenAt = startedAt;
+      this.seen.emit(record);
+    }
     return record;
   }
 
-  /** Saves what `edit` does to the record. It edits the newest one, so no other change is lost. */
-  change<T>(edit: (record: UserRecord) => T): Promise<T> {
-    return this.#store.locked(this.#key, CHANGE_MS, async (lease) => {
-      const record = await this.#load();
+  /**
+   * Saves what `edit` does to the record. If another instance saves first, `edit` runs again on the
+   * newer record, so it must change nothing else.
+   */
+  async change<T>(edit: (record: UserRecord) => T): Promise<T> {
+    const giveUpAt = Date.now() + GIVE_UP_MS;
+    const saved = this.#lastChange.then(() => this.#save(edit, giveUpAt));
+    this.#lastChange = saved.catch(() => {});
+    const result = await saved;
+    // Open connections follow the change now, and not with their next request.
+    await this.read().catch(() => {});
+    return result;
+  }
+
+  /** Any change seals the record with the first secret. A user who has no record gets none. */
+  async reseal(): Promise<void> {
+    if (await this.#store.get(this.#key)) await this.change(() => {});
+  }
+
+  async #save<T>(edit: (record: UserRecord) => T, giveUpAt: number): Promise<T> {
+    for (let attempts = 1; Date.now() < giveUpAt; attempts++) {
+      const last = await this.#store.getVersion<UserRecord>(this.#key);
+      const record = last?.value ?? emptyRecord();
       const result = edit(record);
-      if (!lease.hasTime())
-        throw errorFor(
-          'store-failed',
-          'The change was not saved, as the store is too slow. Retry.',
-        );
-      await this.#store.set(this.#key, record);
-      this.#announce(record, ++this.#clock);
-      return result;
-    });
-  }
-
-  async #load(): Promise<UserRecord> {
-    return (await this.#store.get<UserRecord>(this.#key)) ?? { servers: [], removed: [] };
-  }
-
-  #announce(record: UserRecord, at: number): void {
-    if (at < this.#seenAt) return;
-    this.#seenAt = at;
-    this.seen.emit(record);
+      // Even an edit that changes nothing is written, which voids any write that is still under way.
+      const isSaved = await (last
+        ? this.#store.replace(this.#key, last, record)
+        : this.#store.add(this.#key, record));
+      if (isSaved) return result;
+      await pause(Math.random() * attempts * RETRY_MS);
+    }
+    throw errorFor('store-failed', 'The change was not saved, as the store is too busy. Retry.');
   }
 }

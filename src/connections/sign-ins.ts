@@ -107,7 +107,10 @@ export class SignIns {
       onChallenge: async (whole) => {
         const challenge = whole.slice(0, 2 * KB);
         const current = sameSignIn(await this.#records.read(), server);
-        if (current && current.challenge !== challenge) await this.#edit(server, { challenge });
+        if (!current || current.challenge === challenge) return;
+        await this.#records.change((record) =>
+          Object.assign(sameSignIn(record, server) ?? {}, { challenge }),
+        );
       },
     };
   }
@@ -130,30 +133,30 @@ export class SignIns {
       const current = sameSignIn(await this.#records.read(), server);
       if (!current || !sameJson(current.grant.tokens, refused.tokens)) return current?.grant ?? {};
       const grant = await refresh(this.#grantOf(current), this.#fetchFor(server));
-      if (await this.#save(server, grant, lease)) return grant;
+      if (await this.#save(current, grant, lease)) return grant;
       // The user has signed out meanwhile.
       await this.revoke({ ...server, grant });
       return {};
     });
   }
 
-  /** The stored refresh token is spent by now, so a store that fails for a moment is waited for. */
+  /**
+   * Resolves with `false` if the sign-in has ended. The stored refresh token is spent by now, so a
+   * store that fails for a moment is waited for.
+   */
   async #save(server: StoredServer, grant: Grant, lease: Lease): Promise<boolean> {
     try {
-      return await this.#edit(server, { grant });
+      return await this.#records.change((record) => {
+        const current = sameSignIn(record, server);
+        // An attempt that seemed to fail may have been saved, and renewed again since.
+        if (current && sameJson(current.grant.tokens, server.grant.tokens)) current.grant = grant;
+        return !!current;
+      });
     } catch (error) {
       if (!lease.hasTime()) throw error;
       await pause(SAVE_AGAIN_MS);
       return this.#save(server, grant, lease);
     }
-  }
-
-  /** Resolves with `false` if that sign-in has ended. */
-  #edit(server: StoredServer, fields: Partial<StoredServer>): Promise<boolean> {
-    return this.#records.change((record) => {
-      const current = sameSignIn(record, server);
-      return !!current && !!Object.assign(current, fields);
-    });
   }
 
   /** The host may have changed its client's secret since the sign-in. */

@@ -62,6 +62,8 @@ export interface UserServers {
   update(id: string, change: ServerChange): Promise<void>;
   /** Also revokes its sign-in. */
   remove(id: string): Promise<void>;
+  /** Seals the user's record with the first secret, so that the others can be dropped. */
+  reseal(): Promise<void>;
 }
 
 const hashOf = (url: string): string => createHash('sha256').update(url).digest('hex');
@@ -125,6 +127,8 @@ export class User implements UserServers {
     await within(GOODBYE_MS, this.link.closing);
     await this.signIns.revoke(server);
   };
+
+  readonly reseal = (): Promise<void> => this.records.reseal();
 
   /** Adds a server without asking it anything. */
   async save({ url: pasted, title, token }: NewServer): Promise<StoredServer> {

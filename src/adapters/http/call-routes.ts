@@ -53,9 +53,10 @@ export class CallRoutes {
   /** By the adapter's state. Nobody can guess one, and only its call's page has been told it. */
   readonly #questions = new ExpiringMap<OpenQuestion>();
 
-  constructor(store: CallStore | undefined) {
+  /** `store` is shared with a chat's loop. Only handlers read `ledgerStore`, so it can be sealed. */
+  constructor(store: CallStore | undefined, ledgerStore: CallStore | undefined) {
     this.#store = store;
-    this.#ledger = new CallLedger(store);
+    this.#ledger = new CallLedger(ledgerStore);
   }
 
   async run(context: RequestContext, call: AllowedCall, listening: Listening): Promise<Outcome> {

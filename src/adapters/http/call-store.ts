@@ -2,8 +2,7 @@ import { withTimeout } from '../../core/async.js';
 import type { Answer } from '../../core/call/input.js';
 
 const STORE_TIMEOUT_MS = 10_000;
-/** How often a store that cannot expire values by itself looks for those that have expired. */
-export const SWEEP_EVERY_MS = 60_000;
+const SWEEP_EVERY_MS = 5 * 60_000;
 
 /**
  * Where the handler remembers its calls. Instances that share one, such as Redis, do not run a
@@ -20,7 +19,24 @@ export interface CallStore {
 export interface RecordStore extends CallStore {
   add(key: string, value: string, ttlMs?: number): Answer<boolean>;
   set(key: string, value: string, ttlMs?: number): Answer<unknown>;
+  /** Stores the value for good only if the key holds `expected`, in one atomic step, and says whether it did. */
+  replace(key: string, expected: string, value: string): Answer<boolean>;
   delete(key: string): Answer<unknown>;
+}
+
+export interface SharedStoreOptions {
+  /** Goes before each key, to keep two products on one database apart. */
+  prefix?: string;
+}
+
+/** Clears what has expired, now and then again, also on an idle site. A failure waits for the next time. */
+export function sweepRegularly(sweep: () => Promise<unknown>): void {
+  const again = (): void => {
+    const timer = setTimeout(() => sweepRegularly(sweep), SWEEP_EVERY_MS);
+    // The timer must not keep the process alive. On some runtimes it is only a number.
+    timer.unref?.();
+  };
+  sweep().then(again, again);
 }
 
 /** Most clients wait for ever for a store that hangs, and so would every call. */

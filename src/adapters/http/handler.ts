@@ -19,7 +19,8 @@ const INERT_HEADERS = {
 export function createHandler(options: HandlerOptions): (request: Request) => Promise<Response> {
   const { maxBodyBytes = MAX_BODY_BYTES } = options;
   const allowedOrigins = new Set(options.allowedOrigins);
-  const calls = new CallRoutes(options.callStore ?? options.connections?.store);
+  const store = options.callStore ?? options.connections?.store;
+  const calls = new CallRoutes(store, store && (options.connections?.sealed(store) ?? store));
   if (typeof options.authorize !== 'function') {
     throw new TypeError('createHandler needs authorize(request, action). It decides who may call.');
   }

@@ -19,6 +19,8 @@ export interface Action {
 /** What the handler needs of `createConnections`, whose code it does not load. Only `of` is for hosts. */
 export interface HandlerConnections {
   readonly store: CallStore;
+  /** The same store, with each value sealed. */
+  sealed(store: CallStore): CallStore;
   of(user: string): { readonly adapter: McpAdapter };
   /** Answers a route for `createHandler`, which has asked `authorize`. */
   serve(user: string, request: ConnectionRequest): Promise<unknown>;

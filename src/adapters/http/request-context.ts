@@ -131,8 +131,10 @@ export class RequestContext {
   }
 
   log(error: unknown): void {
-    if (this.#options.onError) this.#options.onError(error, this.request);
-    else console.error(error);
+    const { onError = (each) => console.error(each) } = this.#options;
+    // A logger that throws or rejects must not cost the request its response.
+    const tell = async (): Promise<void> => onError(error, this.request);
+    tell().catch((failure: unknown) => console.error(error, failure));
   }
 
   /** Never rejects, since a stream that has begun can no longer fail with a status. */

@@ -73,7 +73,7 @@ test('a renewal outlasts a login server and a store that each fail once', async 
   login.tokenAnswer = { status: 503, body: 'Down' };
   assert.equal(await call(one), 'unreachable');
   login.tokenAnswer = undefined;
-  t.mock.method(store, 'set', () => Promise.reject(new Error('Down')), { times: 1 });
+  t.mock.method(store, 'replace', () => Promise.reject(new Error('Down')), { times: 1 });
   assert.equal(await call(one), 'ran');
   await login.expire();
   assert.equal(await call(two), 'ran');
