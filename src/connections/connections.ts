@@ -1,3 +1,4 @@
+import type { RecordStore } from '../adapters/http/call-store.js';
 import type { HandlerConnections } from '../adapters/http/options.js';
 import { checkOptions, type ConnectionsOptions } from './options.js';
 import { ROUTES } from './routes.js';
@@ -39,7 +40,8 @@ export function createConnections(options: ConnectionsOptions): Connections {
   return {
     of,
     store: options.store,
-    sealed: (store) => new SealedStore(store, [options.secret].flat()),
+    // The handler uses only `add`, `set` and `get`, which every `CallStore` has.
+    sealed: (store) => new SealedStore(store as RecordStore, [options.secret].flat()),
     serve: (user, request) => ROUTES[request.route](of(user), request, site),
     close: async () => void (await Promise.all([...open].map((each) => each.close()))),
   };

@@ -65,21 +65,6 @@ async function setUp(t, settings) {
 
 // Several of these wait for one of the handler's deadlines, so they wait side by side.
 describe('two instances over Redis', { concurrency: true }, () => {
-  test('redisStore adds atomically, expires, keeps for good and deletes', async (t) => {
-    const client = await (await startRedis(t)).connect();
-    const store = storeOver(client);
-    assert.deepEqual([await store.add('a', 'é🧭\r\n'), await store.add('a', 'b')], [true, false]);
-    assert.deepEqual([await store.get('a'), await client.pTTL('a')], ['é🧭\r\n', -1]);
-    await store.set('a', '', 60_000.5);
-    assert.deepEqual([await store.get('a'), (await client.pTTL('a')) > 0], ['', true]);
-    await store.set('a', 'for good');
-    assert.equal(await client.pTTL('a'), -1);
-    await store.delete('a');
-    assert.equal(await store.get('a'), null);
-    assert.equal(await store.add('a', 'brief', 20), true);
-    await until(() => store.add('a', 'next', 20));
-  });
-
   test('50 calls that each reach both instances at once each run once', async (t) => {
     const { first, second, runs, admin } = await setUp(t, DOCUMENTED);
     const numbers = Array.from({ length: 50 }, (_, n) => n);

@@ -52,7 +52,7 @@ export async function startPostgres(t) {
   async function crash() {
     child.kill('SIGQUIT');
     await closed;
-    await until(() => pools.every(({ totalCount }) => !totalCount));
+    await until(() => pools.every(({ idleCount }) => !idleCount));
   }
   t.after(async () => {
     await crash();

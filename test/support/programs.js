@@ -24,7 +24,10 @@ export function programPath(name, install) {
     join(scratch, 'usr/sbin'),
     ...postgresFolders(),
   ];
-  const find = () => folders().map((folder) => join(folder, name)).find((path) => existsSync(path));
+  const find = () =>
+    folders()
+      .map((folder) => join(folder, name))
+      .find((path) => existsSync(path));
   if (find()) return find();
   if (!isRoot || !existsSync('/etc/debian_version'))
     throw new Error(`No ${name} found. These tests need it: install it, and put it on PATH.`);

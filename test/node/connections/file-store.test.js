@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileStore } from 'mcp-web-components/connections';
 import { tempFolder } from '../../support/temp-folder.js';
-import { until } from '../support/until.js';
+import { settle, until } from '../support/until.js';
 
 test('a value stays until it expires or is deleted, under any key', async () => {
   const folder = join(tempFolder(), 'new');
@@ -47,13 +47,29 @@ test('a process that is killed while it writes leaves a whole value', async () =
   const child = spawn(process.execPath, ['--input-type=module', '-e', script, folder]);
   const store = fileStore(folder);
   try {
-    await until(
-      async () => (await store.get('key')) && readdirSync(join(folder, 'lasting')).length > 1,
-    );
+    await until(async () => (await store.get('key')) && readdirSync(join(folder, 'drafts')).length);
   } finally {
     child.kill('SIGKILL');
   }
   await once(child, 'close');
   const value = await store.get('key');
   assert.ok(value === value[0].repeat(4e6));
+  assert.equal(await store.replace('key', value, 'next'), true);
+  assert.deepEqual(readdirSync(join(folder, 'drafts')), []);
+});
+
+test('an idle store clears what has expired, also beside a damaged file', async (t) => {
+  t.mock.timers.enable({ apis: ['setTimeout', 'Date'] });
+  const folder = tempFolder();
+  const store = fileStore(folder);
+  await store.set('brief', 'a result', 60_000);
+  await store.set('long', 'an approval', 1e12);
+  for (const name of ['0.json', 'f.json.1234']) writeFileSync(join(folder, 'expiring', name), '{"');
+  const giveUpAt = performance.now() + 15_000;
+  while (readdirSync(join(folder, 'expiring')).length > 1 && performance.now() < giveUpAt) {
+    t.mock.timers.tick(60_000);
+    await settle();
+  }
+  assert.equal(readdirSync(join(folder, 'expiring')).length, 1);
+  assert.equal(await store.get('long'), 'an approval');
 });

@@ -164,11 +164,47 @@ test('a record that cannot be opened is an error, and is never written over', as
     await store.set('mcp-servers:bob', text);
     await assertFails(connections.of('bob'), message);
   }
+});
 
-  await another({ secret: [secret, SECRET] })
-    .connections.of('alice')
-    .update('server', {});
-  assert.equal((await another({ secret }).connections.of('alice').list())[0].status, 'ready');
+test('the secret changes in a rolling deploy, also for a user who has no servers left', async (t) => {
+  const { mcp, store, another, connections } = await setUp(t);
+  await connections.of('bob').add({ url: mcp.url });
+  await connections.of('bob').remove('server');
+  const next = 'another secret, which is as long!';
+  const [ready, switched, done] = [[SECRET, next], [next, SECRET], next].map(
+    (secret) => another({ secret }).connections,
+  );
+  for (const user of ['alice', 'bob', 'carol']) await switched.of(user).reseal();
+  for (const { of } of [ready, switched, done])
+    assert.deepEqual([(await of('alice').list())[0].status, await of('bob').list()], ['ready', []]);
+  assert.equal((await done.of('bob').add({ url: `${mcp.url}/other` })).id, 'server-2');
+  assert.equal(await store.get('mcp-servers:carol'), undefined);
+});
+
+test("a call's result is stored sealed, and a repeat on another instance gets it", async (t) => {
+  const { mcp, store, as, another } = await setUp(t);
+  const set = t.mock.method(store, 'set');
+  const request = { server: 'server', name: 'note', callId: '1'.repeat(32) };
+  const result = await as('alice')('tool-call', request);
+  assert.equal(result.content[0].text, 'Ran note');
+  assert.deepEqual(
+    [await another().as('alice')('tool-call', request), mcp.runs],
+    [result, ['a note']],
+  );
+  const written = JSON.stringify(set.mock.calls.map((each) => each.arguments));
+  assert.match(written, /:outcome/);
+  assert.doesNotMatch(written, /Ran note/);
+});
+
+test('an onError that throws or rejects leaves the request its response', async (t) => {
+  const printed = t.mock.method(console, 'error', () => {});
+  const adapter = { listServers: () => Promise.reject(new Error('Down')) };
+  for (const onError of [() => assert.fail('No log'), async () => assert.fail('No log')]) {
+    const handler = createHandler({ adapter, authorize: () => true, onError });
+    const response = await handler(new Request('http://127.0.0.1/servers'));
+    assert.equal((await response.json()).error.reason, 'server-error');
+  }
+  await until(() => printed.mock.callCount() === 2);
 });
 
 test('a token that a server quotes reaches no page and no log', async (t) => {
@@ -239,6 +275,8 @@ test('bad input and a bad set-up each get an error that names the cause', async 
 
   assert.throws(() => createConnections({ store, secret: 'short' }), /32 characters/);
   assert.throws(() => createConnections({ store: new Map(), secret: SECRET }), /a store/);
+  const outdated = { ...store, replace: undefined };
+  assert.throws(() => createConnections({ store: outdated, secret: SECRET }), /replace\(key/);
   assert.throws(() => connections.of(undefined), /user's id/);
   assert.throws(() => createHandler({ connections, authorize: () => true }), /userOf/);
   const plain = createHandler({ adapter: fakeAdapter({}), authorize: () => true });
