@@ -6,6 +6,7 @@ import type { McpAdapter } from 'mcp-web-components';
 import { createHandler } from 'mcp-web-components/server';
 import { withCause, localHost, sendFile } from '#cli';
 import { createDemoServer } from '../server/server.ts';
+import { createShopServer } from '../server/shop.ts';
 import { exampleFiles, pageScript } from './builds.ts';
 import { chatExample } from './chat-example.ts';
 import { docs } from './docs.ts';
@@ -31,6 +32,8 @@ export function createRoutes(adapter: McpAdapter, problems: string[]): Hono {
 
   const endpoint = createMcpHandler(createDemoServer);
   routes.all('/mcp', sameOriginOnly, (c) => endpoint.fetch(c.req.raw));
+  const shop = createMcpHandler(createShopServer);
+  routes.all('/shop', sameOriginOnly, (c) => shop.fetch(c.req.raw));
 
   routes.route('/', createSignInRoutes());
   routes.route('/', docs);
@@ -51,7 +54,7 @@ export function createRoutes(adapter: McpAdapter, problems: string[]): Hono {
   );
   routes.route('/examples/own-servers/api', ownServersExample(onError));
   routes.route('/examples/chat', chatExample());
-  for (const name of ['react', 'vue', 'chat']) {
+  for (const name of ['react', 'vue', 'admin-react', 'admin-vue', 'chat']) {
     const base = `/examples/${name}/`;
     routes.get(`${base}*`, async (c) => {
       const file = c.req.path.slice(base.length) || 'index.html';

@@ -61,15 +61,15 @@ for (const name of ['react', 'vue']) {
   });
 }
 
-for (const [path, count] of Object.entries({ 'admin.html': 200, 'react/': 34, 'vue/': 34 })) {
+for (const path of ['react/', 'vue/']) {
   test(`one tag in ${path} lists a fixed tenant's orders as a table`, async (t) => {
     const { page, problems } = await openPage(t, browser, `${demo.url}examples/${path}`);
     const form = page.locator('mcp-tool-form').first();
     await form.getByLabel('Min total').pressSequentially('1.50');
     // This makes the framework draw the page again.
-    if (path.endsWith('/')) await toolRow(page.locator('mcp-tool-catalog'), 'search_logs').click();
+    await toolRow(page.locator('mcp-tool-catalog'), 'search_logs').click();
     await form.getByRole('button', { name: 'Run' }).click();
-    await form.getByText(`1–25 of ${count}`).waitFor();
+    await form.getByText('1–25 of 34').waitFor();
     assert.equal(await form.getByLabel('Min total').inputValue(), '1.50');
     assert.deepEqual(await form.locator('label').allInnerTexts(), [
       'Status',

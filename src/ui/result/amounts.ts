@@ -14,7 +14,7 @@ const MAX_CHARS = 80;
 /** Digits with their separators, and what stands before and after them. */
 const PARTS = /^(\D*?)(\.?\d(?:[\d.,٫٬'’ ]*\d)?)(\D*)$/;
 /** Any other text before a number makes it a name, as in "v1.10". */
-const CURRENCY = /^$|\p{Sc}|[%٪]|^([A-Z]{3}|kr|Fr|R[pM]?)[.,]?$/u;
+const CURRENCY = /^$|\p{Sc}|[%٪]|^([A-Z]{3}|kr|Fr|Ksh|S\/|R[psM]?)[.,]?$/u;
 /** A hyphen between capitals and bare digits is no minus sign. */
 const ID = /^[A-Z]+-\d+$/;
 /** Groups are of three digits, or in India of two before the last three. */
