@@ -162,6 +162,7 @@ export const frameStyles = css`
   .asking-box {
     position: sticky;
     inset-block-end: 0.5em;
+    scroll-margin-block: 0.5em;
   }
   .consent,
   .asking-box,

@@ -1,6 +1,7 @@
 // The strip that asks for permission. It is drawn beside the app, where the app cannot reach it.
 import { html, nothing, render, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
+import { ref } from 'lit/directives/ref.js';
 import type { ApprovalRequest, ConsentDialog } from '../../core/call/consent.js';
 import { clip } from '../../core/text.js';
 import { saveFile } from '../../ui/files.js';
@@ -63,12 +64,16 @@ function wordedView(request: ApprovalRequest, rows: ConsentRow[], t: Translate):
   return html`<ul class="worded" tabindex="0" ?hidden=${!rows.length}>
       ${rows.map((row) => rowView(row, t, 'auto'))}
     </ul>
-    <details>
+    <details @toggle=${({ target }: Event) => reveal((target as Element).parentElement!)}>
       <summary>${t('consentExact')}</summary>
       <p>${titleOf(request, t)}</p>
       ${detailView(request, t)}
     </details>`;
 }
+
+/** The user has just pressed a form's button, which may be at the bottom of the window. */
+const reveal = (prompt: Element | undefined): void =>
+  queueMicrotask(() => prompt?.scrollIntoView({ block: 'nearest' }));
 
 export function consentView(
   { request, canRemember, answer }: ConsentDialog,
@@ -84,6 +89,7 @@ export function consentView(
     role="group"
     aria-labelledby="question"
     ${answerGuard(request)}
+    ${ref(worded && reveal)}
   >
     <strong id="question" role="alert">${title}</strong>
     ${guard([request, t], () => (worded ? wordedView(request, worded.rows(t), t) : detailView(request, t)))}

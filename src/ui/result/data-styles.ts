@@ -67,6 +67,7 @@ export const dataStyles = css`
   }
 
   .records {
+    --_cell-gap: clamp(0.3em, 1.2cqi, 0.75em);
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 0.5em;
@@ -106,7 +107,7 @@ export const dataStyles = css`
   }
   .records th > button {
     inline-size: 100%;
-    padding: 0.4em 0.75em;
+    padding: 0.4em var(--_cell-gap);
     border: 0;
     background: none;
     font-weight: 600;
@@ -134,7 +135,7 @@ export const dataStyles = css`
     rotate: 225deg;
   }
   .records td {
-    padding: 0.35em 0.75em;
+    padding: 0.35em var(--_cell-gap);
     border-block-start: var(--_line);
     text-align: start;
     vertical-align: top;

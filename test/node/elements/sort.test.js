@@ -14,7 +14,10 @@ const FORMATS = [
   { minimumFractionDigits: 3 },
   { signDisplay: 'always' },
   { style: 'percent', maximumFractionDigits: 1 },
-  ...['USD', 'EUR', 'JPY', 'CHF', 'SEK', 'KWD'].map((currency) => ({ style: 'currency', currency })),
+  ...['USD', 'EUR', 'JPY', 'CHF', 'SEK', 'KWD'].map((currency) => ({
+    style: 'currency',
+    currency,
+  })),
   { style: 'currency', currency: 'USD', currencySign: 'accounting' },
   { style: 'currency', currency: 'EUR', currencyDisplay: 'code' },
   { style: 'unit', unit: 'kilogram' },
