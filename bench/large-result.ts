@@ -17,11 +17,14 @@ const STEPS = ['show', 'sort', 'filter', 'turn', 'save'] as const;
 type Figure = (typeof STEPS)[number] | 'ms';
 
 /** Runs in the page. The result comes as real servers send it: as text, as data, and with a schema. */
-function prepare([rows, columns]: readonly [number, number]): void {
+function prepare([rows, columns, isFormatted]: readonly [number, number, boolean]): void {
+  const euros = new Intl.NumberFormat('de', { style: 'currency', currency: 'EUR' });
   const cellAt = (at: number, column: number): string | number =>
     column % 2
       ? ((at * 7919 + column) % 10_007) / 100
-      : `Customer ${(at * 7919 + column) % 10_007}`;
+      : isFormatted && !column
+        ? euros.format((at * 7919) % 1_000_003)
+        : `Customer ${(at * 7919 + column) % 10_007}`;
   const keys = Array.from({ length: columns }, (_, column) => `field_${column}`);
   const records = Array.from({ length: rows }, (_, at) =>
     Object.fromEntries(keys.map((key, column) => [key, cellAt(at, column)])),
@@ -45,6 +48,10 @@ function prepare([rows, columns]: readonly [number, number]): void {
   };
   window.showResult = () => {
     const frame = document.createElement('mcp-app-frame');
+    const format = (value: unknown): string =>
+      typeof value === 'number' ? euros.format(value) : String(value).toUpperCase();
+    if (isFormatted)
+      Object.assign(frame, { columns: keys.map((key) => ({ key, format })), selectable: true });
     document.body.append(Object.assign(frame, { adapter, tool: tool.name, toolResult }));
   };
   window.showPlainTable = () => {
@@ -100,8 +107,10 @@ async function usePlainTable(page: Page): Promise<Record<Figure, number>> {
 
 export async function largeResults(setting: Setting): Promise<void> {
   for (const size of [
-    [10_000, 10],
-    [500, 200],
+    [10_000, 10, false],
+    [10_000, 10, true],
+    [500, 200, false],
+    [500, 200, true],
   ] as const) {
     const run =
       (use: typeof useTable): Run<Figure> =>
@@ -113,7 +122,7 @@ export async function largeResults(setting: Setting): Promise<void> {
           return use(page);
         });
     const measured = await turnAbout({ ours: run(useTable), plain: run(usePlainTable) });
-    const label = `Longest task with ${size[0]} rows of ${size[1]} columns`;
+    const label = `Longest task with ${size[0]} rows of ${size[1]}${size[2] ? ' formatted' : ''} columns`;
     compare(`${label}, against a plain table`, measured, 'ours', 'plain', 'ms');
     const steps = STEPS.map((step) => `${step} ${measured.of('ours', step).toFixed(0)}`);
     row('  by step, in ms, with 0 for under 50', steps.join(', '));

@@ -12,6 +12,7 @@ import {
   $$,
   box,
   button,
+  click,
   create,
   expectAccessible,
   part,
@@ -211,6 +212,169 @@ describe('a list of records in a result', () => {
   }
 });
 
+describe("a table's cells", () => {
+  it('sort by value in the notation of the nearest lang', async () => {
+    const parent = Object.assign(box(), { lang: 'de' });
+    const frame = await showData([{ n: 'n/a' }, { n: '1.200 €' }, { n: '5 €' }], { parent });
+    button(frame, 'N').click();
+    await until(() => $(frame, '.numeric[aria-sort]'));
+    expect(column(frame, 1)).to.eql(['5 €', '1.200 €', 'n/a']);
+  });
+
+  it('that are JSON numbers are read as such in any language', async () => {
+    const parent = Object.assign(box(), { lang: 'de' });
+    const frame = await show(textResult('[{"n":5},{"n":1.200}]'), 'table', { parent });
+    button(frame, 'N').click();
+    await until(() => $(frame, '[aria-sort]'));
+    expect(column(frame, 1)).to.eql(['1.200', '5']);
+  });
+
+  it('have plain words, which follow the strings', async () => {
+    const total = { amount: 1999, currency: 'EUR' };
+    const frame = await showData([{ gone: null, paid: true, sent: false, total }]);
+    expect(texts(frame, 'td')).to.eql(['', 'Yes', 'No', '1999, EUR']);
+    frame.strings = { yes: 'Ja', no: 'Nein' };
+    await until(() => texts(frame, 'td').join() === ',Ja,Nein,1999, EUR');
+  });
+
+  it('are found with or without their accents', async () => {
+    const names = ['José', 'cafe\u0301', 'Straße', 'Søren', 'Zoe'];
+    const frame = await showData([...names.map((city) => ({ city })), ...orders(10)]);
+    for (const [index, query] of ['jose', 'CAFE', 'strasse', 'soren', 'zoë'].entries()) {
+      Object.assign($(frame, 'input'), { value: query }).dispatchEvent(new Event('input'));
+      await until(() => column(frame, 1).join() === names[index]);
+    }
+  });
+});
+
+describe("a query's columns and rows", () => {
+  const named = ['a', 'b'].map((name) => ({ name, type: 'int' }));
+  for (const [way, value] of Object.entries({
+    names: { columns: ['a', 'b'], rows: [[1, 2]] },
+    'names and types': { columns: named, rows: [[1, 2]] },
+    'records for rows': { result: { columns: named, rows: [{ a: 1, b: 2 }] } },
+    'a data frame': { columns: ['a', 'b'], index: [0], data: [[1, 2]] },
+  })) {
+    it(`are one table and its CSV, with ${way}`, async () => {
+      const frame = await show(jsonResult(value), 'table');
+      expect([texts(frame, 'th, td'), texts(frame, 'dt').includes('Columns')]).to.eql([
+        ['A', 'B', '1', '2'],
+        false,
+      ]);
+      expect((await savedCsv(frame)).lines).to.eql(['A,B', '1,2']);
+    });
+  }
+
+  it('keep their order, and both of two columns with one name', async () => {
+    const frame = await showData({ columns: ['id', '2025', 'id'], rows: [[1, 2, 3]] });
+    expect(texts(frame, 'th, td')).to.eql(['id', '2025', 'id (3)', '1', '2', '3']);
+  });
+
+  it('are no table if a row has more values than there are columns', async () => {
+    const frame = await showData({ columns: ['a'], rows: [[1, 2]] });
+    expect([$(frame, 'table'), texts(frame, 'dt')]).to.eql([null, ['Columns', 'Rows']]);
+  });
+});
+
+describe('columns', () => {
+  const money = (cents) => `$${(cents / 100).toLocaleString('en', { minimumFractionDigits: 2 })}`;
+  const columns = () => [{ key: 'cents', title: 'Total', format: money }, { key: 'city' }];
+  const sales = [129_900, null, 950].map((cents, i) => ({ id: `x${i}`, city: 'Oslo', cents }));
+
+  it('choose, name and format cells, while sorting and the CSV use the values', async () => {
+    const frame = await showData({ sales }, { columns: columns() });
+    expect(texts(frame, 'th')).to.eql(['Total', 'City']);
+    button(frame, 'Total').click();
+    await until(() => $(frame, '[aria-sort]'));
+    frame.columns = columns();
+    await frame.updateComplete;
+    expect(column(frame, 1)).to.eql(['$9.50', '$1,299.00', '']);
+    expect((await savedCsv(frame)).lines).to.eql([
+      'Total,City',
+      '950,Oslo',
+      '129900,Oslo',
+      ',Oslo',
+    ]);
+  });
+
+  it('are what the filter looks through, as they are shown', async () => {
+    const frame = await showData([...sales, ...orders(10)], { columns: columns() });
+    for (const [query, found] of Object.entries({ '1,299': '$1,299.00', x0: '', 950: '$9.50' })) {
+      Object.assign($(frame, 'input'), { value: query }).dispatchEvent(new Event('input'));
+      await until(() => column(frame, 1).join() === found);
+    }
+  });
+
+  it('can be an attribute that comes late, and find their list beside a longer one', async () => {
+    const frame = await showData({ facets: orders(9), sales });
+    frame.setAttribute('columns', '[{"key":"id","title":"<b>Sale</b>"}]');
+    await until(() => texts(frame, 'th, td').join() === '<b>Sale</b>,x0,x1,x2');
+  });
+
+  it('make a row of a lone record', async () => {
+    const frame = await show(jsonResult(sales[0]), 'table', { columns: columns() });
+    expect(texts(frame, 'td')).to.eql(['$1,299.00', 'Oslo']);
+  });
+
+  for (const [given, words] of [
+    ["[{key:'city'}]", 'it must be a list'],
+    [[{ key: 'cents', format: 'money' }], 'it must be a list'],
+    [[{ key: 'Cents' }], 'none of its keys'],
+    [[{ key: 'cents', format: (cents) => cents.trim() }], 'the format of "cents" threw'],
+  ]) {
+    it(`that cannot be used give one error, "${words}", and lose no value`, async () => {
+      const frame = await showData(sales, { columns: given });
+      await until(() => frame.seen.error.length);
+      const [{ error }, ...others] = frame.seen.error;
+      expect([error.reason, others]).to.eql(['bad-property', []]);
+      expect(error.message).to.include(words);
+      expect(texts(frame, 'td')).to.include('129900');
+    });
+  }
+});
+
+describe('a selectable table', () => {
+  async function selectable(result, options) {
+    const frame = await show(result, 'table', { selectable: true, ...options });
+    const picks = [];
+    frame.addEventListener('mcp-row-select', ({ row }) => picks.push(row));
+    const marked = () => texts(frame, 'tr:has(:checked) > td:nth-child(2)');
+    return { frame, picks, marked };
+  }
+
+  it('has its rows picked by pointer and by key, and keeps the mark on its row', async () => {
+    const { frame, picks, marked } = await selectable(jsonResult(orders(30)));
+    await click($$(frame, 'tbody tr')[1].lastElementChild);
+    $(frame, ':checked').focus();
+    for (const key of ['ArrowDown', 'Enter']) await press(key);
+    expect(picks.map((row) => row.order_id)).to.eql([2, 3, 3]);
+    await expectAccessible(frame);
+    button(frame, 'City').click();
+    await until(() => $(frame, '[aria-sort]'));
+    expect(marked()).to.eql(['3']);
+    button(frame, 'Next').click();
+    await until(() => !marked().length);
+    button(frame, 'Previous').click();
+    await until(() => marked()[0] === '3');
+  });
+
+  it('hands over the whole record, with numbers as numbers and a long id in full', async () => {
+    const text = '[{"id":12345678901234567891,"total":12.50,"code":"1.10"}]';
+    const columns = [{ key: 'total', format: (total, row) => `${total.toFixed(3)} ${row.code}` }];
+    const { frame, picks, marked } = await selectable(textResult(text), { columns });
+    $(frame, '[type=radio]').click();
+    expect(picks).to.eql([{ id: '12345678901234567891', total: 12.5, code: '1.10' }]);
+    expect(marked()).to.eql(['12.500 1.10']);
+  });
+
+  it('is only the main one, and opening a cell picks nothing', async () => {
+    const { frame, picks } = await selectable(jsonResult([{ name: 'a', lines: orders(2) }]));
+    await click($(frame, 'td summary'));
+    await click(await until(() => $(frame, 'td td')));
+    expect([picks, $$(frame, '[type=radio]').length]).to.eql([[], 1]);
+  });
+});
+
 describe('an object in a result', () => {
   it('is a list of labelled values, whose nested data opens in place', async () => {
     const frame = await showData({
@@ -325,6 +489,13 @@ describe('text in a result', () => {
     expect(texts(frame, 'li')).to.eql(['one <img src=x>', 'two']);
     expect(getComputedStyle($(frame, '.heading')).fontWeight).to.equal('650');
     expect([$(frame, 'img'), $(frame, '.original pre').textContent]).to.eql([null, source]);
+  });
+
+  it('stays as it is in a text/plain resource, in its own charset', async () => {
+    const text = '# Caf\xe9 **menu**';
+    const resource = { uri: 'a://b', mimeType: 'text/plain; charset=ISO-8859-1', blob: btoa(text) };
+    const frame = await show({ content: [{ type: 'resource', resource }] }, 'pre:not(.pending)');
+    expect([$(frame, 'pre').innerText, $(frame, '.markdown')]).to.eql([text, null]);
   });
 
   it("keeps the lines of a list's item", async () => {

@@ -1,7 +1,8 @@
 import { expect } from '@open-wc/testing';
+import { executeServerCommand } from '@web/test-runner-commands';
 import { appServer, inState, memoryAdapter, textResult, tool } from './support/apps.js';
 import { mountForm } from './support/catalogs.js';
-import { $, $$, attach, box, button, create, deferred, kit, part } from './support/page.js';
+import { $, $$, attach, box, button, click, create, deferred, kit, part } from './support/page.js';
 import { expectAccessible, press, rejection, textOf, type, until } from './support/page.js';
 
 const ORDERS = {
@@ -260,6 +261,272 @@ describe("a form's submit()", () => {
     await form.submit();
     expect(sent(form)[1]).to.eql({ tenant: 'globex', customer: 'Ada', limit: 20 });
   });
+});
+
+describe("a form's fields", () => {
+  const choices = (form, label) => [...field(form, label).options].map(textOf);
+
+  it('reword, narrow and hide what is asked, and a hidden one is never sent', async () => {
+    const form = await mount({ values: { limit: 5 } });
+    const fields = {
+      customer: { title: 'Buyer', description: '', oneOf: [{ const: 'c1', title: 'Ada' }] },
+      min_total: { description: 'In euros.', minimum: -5, default: 3 },
+      limit: { hidden: true },
+    };
+    form.setAttribute('fields', JSON.stringify(fields));
+    form.values = { customer: 'c1', limit: 7, min_total: -1 };
+    expect(await form.submit()).to.be.undefined;
+    expect($$(form, '[part=label]').map(textOf)).to.eql(['Buyer', 'Min total', 'Placed after']);
+    expect($$(form, '[part=help]').map(textOf)).to.eql(['In euros.']);
+    expect(textOf($(form, 'p.issue'))).to.equal('Enter a number that is at least 0.');
+    form.values = { customer: 'c1', limit: 7 };
+    await form.submit();
+    expect(sent(form)).to.eql([{ tenant: 'acme', customer: 'c1', min_total: 3 }]);
+  });
+
+  it("replace the choices of a shared, optional type, as Python's SDK writes it", async () => {
+    const inputSchema = {
+      properties: { state: { anyOf: [{ $ref: '#/$defs/Status' }, { type: 'null' }] } },
+      $defs: { Status: { title: 'Status', enum: ['a', 'b', 'c'] } },
+    };
+    const adapter = memoryAdapter({ main: { tools: [tool('orders', { inputSchema })] } });
+    const form = await mount({ adapter, fields: { state: { title: 'Status', enum: ['a', 'b'] } } });
+    expect(choices(form, 'Status')).to.eql(['(not set)', 'a', 'b']);
+  });
+
+  it('may change while the user types, who keeps the text and the focus', async () => {
+    const form = await mount();
+    await typeIn(form, 'Min total', '-');
+    form.fields = { customer: { enum: ['Ada', 'Bo'] } };
+    await until(() => field(form, 'Customer').options);
+    await type('1');
+    expect([choices(form, 'Customer'), field(form, 'Min total').value]).to.eql([
+      ['(choose)', 'Ada', 'Bo'],
+      '-1',
+    ]);
+  });
+
+  it('that are no objects are refused by name', async () => {
+    const form = attach(ordersForm({ fields: { customer: 'Buyer' } }));
+    expect((await rejection(form.submit())).message).to.include('The "fields" of this form');
+  });
+
+  it('can be styled through their parts', async () => {
+    const form = await mount();
+    const names = ['field', 'label', 'input', 'help'];
+    attach(document.createElement('style')).textContent = names
+      .map((name, i) => `mcp-tool-form::part(${name}) { z-index: ${i + 1} }`)
+      .join('');
+    expect(names.map((name) => getComputedStyle(part(form, name)).zIndex).join()).to.equal(
+      '1,2,3,4',
+    );
+  });
+
+  it('say in plain words what is wrong, and keep a misspelled number in its field', async () => {
+    const properties = {
+      ids: { type: 'array', items: { type: 'string' } },
+      code: { type: 'string', pattern: '^[A-Z]{2}$' },
+      rate: { type: 'number' },
+    };
+    const tools = [tool('orders', { inputSchema: { properties, required: ['ids'] } })];
+    const adapter = memoryAdapter({ main: { tools } });
+    const form = await mount({ adapter, values: { code: 'x', rate: '1,5' } });
+    await form.submit();
+    await form.updateComplete;
+    expect($$(form, 'p.issue').map(textOf)).to.eql([
+      'This is required.',
+      'This is not written as expected.',
+      kit.englishStrings.commaInNumber,
+    ]);
+    expect(field(form, 'Rate')).to.include({ localName: 'input', value: '1,5' });
+  });
+});
+
+describe("a form's consent prompt", () => {
+  const inputSchema = {
+    required: ['reason_code'],
+    properties: {
+      reason_code: { title: 'Reason', oneOf: [{ const: 'R1', title: 'Duplicate' }] },
+      note: { type: 'string' },
+      limit: { type: 'number' },
+      notify: { type: 'boolean', default: true },
+      to: { anyOf: [{ type: 'string' }, { type: 'array', items: { type: 'string' } }] },
+    },
+  };
+  const prompt = (form) => frameOf(form)?.hasUpdated && part(frameOf(form), 'consent');
+
+  async function asking(properties) {
+    const annotations = { destructiveHint: true };
+    const tools = [tool('delete_v2', { title: 'Delete invoices', inputSchema, annotations })];
+    const adapter = memoryAdapter({ main: { tools } });
+    const values = { note: 'old\u202e', to: ['a', 'b'] };
+    const form = await mount({ adapter, tool: 'delete_v2', values, ...properties });
+    part(form, 'run').click();
+    return form;
+  }
+
+  it("has the form's words, with the exact values one click away", async () => {
+    const form = await asking({ fields: { note: { title: 'Remark' }, tenant: { hidden: true } } });
+    const { innerText } = await until(() => prompt(form));
+    expect(innerText.split('\n').filter(Boolean).slice(0, 7)).to.eql([
+      'Run “Delete invoices”?',
+      'Reason: Duplicate',
+      'Remark: old\\u202e',
+      'Notify: Yes',
+      'To 1: a',
+      'To 2: b',
+      'Exact values',
+    ]);
+    await expectAccessible(form);
+    $(frameOf(form), '.consent summary').click();
+    for (const exact of ['delete_v2 on main', '"reason_code": "R1"', '"tenant": "acme"'])
+      expect(prompt(form).innerText).to.include(exact);
+    button(frameOf(form), 'Deny').click();
+    const error = await until(() => part(frameOf(form), 'error'));
+    expect(textOf(error.querySelector('p'))).to.equal('The tool did not run.');
+  });
+
+  it('follows strings that are set while it is open, as does every other word', async () => {
+    const form = await asking({ fixed: undefined });
+    await until(() => prompt(form));
+    const words = Object.entries(kit.englishStrings);
+    form.strings = Object.fromEntries(
+      words.map(([key, text]) => [key, text.replace(/(^|})[^{]+/g, '$1§')]),
+    );
+    await until(() => prompt(form).innerText.includes('§'));
+    $(frameOf(form), '.consent details').open = true;
+    const shown = `${textOf($(form, 'form'))} ${prompt(form).innerText}`;
+    const servers =
+      'Reason Duplicate Note Limit Notify To Delete invoices old u202e a b delete_v2 main reason_code R1 note notify true to';
+    expect(shown.match(/[a-z]\w*/gi).filter((word) => !servers.split(' ').includes(word))).to.eql(
+      [],
+    );
+  });
+
+  for (const [edit, make] of Object.entries({
+    'a correction': (form) => typeIn(form, 'Note', 'x'),
+    'text that cannot be read yet': (form) => typeIn(form, 'Limit', '-'),
+    Reset: (form) => button(form, 'Reset').click(),
+    'new values from the page': (form) => (form.values = { note: 'new' }),
+  })) {
+    it(`goes with ${edit}`, async () => {
+      const form = await asking();
+      await until(() => prompt(form));
+      const allow = button(frameOf(form), 'Allow once');
+      await make(form);
+      await form.updateComplete;
+      allow.click();
+      await until(() => !frameOf(form));
+      expect([textOf($(form, '.warning')), sent(form)]).to.eql([
+        'The form has changed. The tool did not run.',
+        [],
+      ]);
+    });
+  }
+
+  it("that is the page's own is withdrawn too, but a call that has been sent goes on", async () => {
+    const [signals, answer] = [[], deferred()];
+    const approve = (_, { signal }) => signals.push(signal) > 1 || deferred().promise;
+    const form = await asking({ handlers: { approve } });
+    form.adapter.answer = () => answer.promise;
+    await until(() => signals.length);
+    await typeIn(form, 'Limit', '1');
+    await until(() => signals[0].aborted);
+    const result = form.submit();
+    await until(() => sent(form).length);
+    await type('2');
+    answer.resolve(textResult('Done.'));
+    await result;
+    expect(sent(form).map(({ limit }) => limit)).to.eql([1]);
+  });
+
+  it('asks each time with confirm="always", whatever was allowed before', async () => {
+    const form = await asking();
+    await until(() => prompt(form));
+    button(frameOf(form), 'Always allow').click();
+    await until(() => form.seen['tool-result'].length);
+    form.confirm = 'always';
+    part(form, 'run').click();
+    await until(() => prompt(form));
+    expect([button(frameOf(form), 'Always allow'), sent(form).length]).to.eql([undefined, 1]);
+  });
+
+  it('comes into view under a button at the bottom of the window', async () => {
+    box('height: 100vh');
+    const form = await asking();
+    const { bottom } = (await until(() => prompt(form))).getBoundingClientRect();
+    expect(bottom).to.be.within(0, innerHeight);
+  });
+});
+
+describe('one press', () => {
+  for (const [key, target] of [
+    ['Enter', (form) => field(form, 'Customer')],
+    [' ', (form) => part(form, 'run')],
+  ]) {
+    it(`of "${key}" that bounces is one run, and a press after an edit is another`, async () => {
+      const form = await mount({ values: { customer: 'Ada' } });
+      // The presses are 120 ms apart, however long this machine takes over them.
+      let presses = 0;
+      const stamp = (event) =>
+        Object.defineProperty(event, 'timeStamp', { value: 120 * presses++ });
+      form.addEventListener('click', stamp, true);
+      target(form).focus();
+      await press(key);
+      await until(() => form.seen['tool-result'].length);
+      await press(key);
+      await typeIn(form, 'Min total', '3');
+      await press('Enter');
+      await until(() => sent(form).at(-1).min_total);
+      expect(sent(form)).to.have.length(2);
+    });
+  }
+
+  it('of Shift+Enter runs nothing, in a date, a checkbox or a key', async () => {
+    const properties = {
+      day: { type: 'string', format: 'date' },
+      on: { type: 'boolean', default: true },
+      tags: { additionalProperties: { type: 'string' } },
+    };
+    const adapter = memoryAdapter({
+      main: { tools: [tool('orders', { inputSchema: { properties } })] },
+    });
+    const form = await mount({ adapter, values: { tags: { a: 'b' } } });
+    await executeServerCommand('key', { way: 'down', key: 'Shift' });
+    for (const selector of ['[type=date]', '[type=checkbox]', '.key']) {
+      $(form, selector).focus();
+      await press('Enter');
+    }
+    await executeServerCommand('key', { way: 'up', key: 'Shift' });
+    expect(frameOf(form)).to.be.null;
+  });
+
+  for (const [label, text] of [
+    ['Placed after', '01'],
+    ['Min total', 'x'],
+  ]) {
+    it(`of Run or Reset counts, although leaving "${label}" shows an issue`, async () => {
+      for (const name of ['Run', 'Reset']) {
+        const form = await mount({ values: { customer: 'Ada' } }, box('width:300px'));
+        await typeIn(form, label, text);
+        await click(button(form, name));
+        if (name === 'Reset') await until(() => !field(form, 'Customer').value);
+        else await until(() => textOf($(form, 'form [role=status]')).includes('Nothing was sent'));
+        form.remove();
+      }
+    });
+  }
+});
+
+it('no translation drops the sentence about whether the tool ran', async () => {
+  const strings = { errorDetail: 'Fehler.', 'effect-may-have-run': 'Es lief vielleicht.' };
+  const form = await mount({ strings, values: { customer: 'Ada' } });
+  form.adapter.answer = () => Promise.reject(new Error('down'));
+  await rejection(form.submit());
+  const detail = () => textOf($(frameOf(form), '[part=error] p'));
+  await until(() => detail() === 'Fehler. Es lief vielleicht.');
+  form.strings = { errorDetail: '', 'effect-may-have-run': '' };
+  await until(() => detail() === kit.englishStrings['effect-may-have-run']);
 });
 
 describe("a form's slot for the result", () => {

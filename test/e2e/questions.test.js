@@ -133,7 +133,7 @@ test('an answer that meets a sign-out or a dead network is sent again as typed, 
   const input = JSON.stringify({ rounds: [[form('Name?')]] });
   const page = await user.open(
     site.pageUrl(
-      `<mcp-app-frame api-url="/api" tool="ask" tool-input='${input}' auto-call></mcp-app-frame>`,
+      `<div style="height: 60vh"></div><mcp-app-frame api-url="/api" tool="ask" tool-input='${input}' auto-call></mcp-app-frame>`,
     ),
   );
   await question(page).getByText('asking asks').waitFor();
@@ -142,14 +142,46 @@ test('an answer that meets a sign-out or a dead network is sent again as typed, 
   await page.getByText('You are signed out', { exact: true }).waitFor();
   verdict = true;
   await user.setOffline(true);
-  await page.locator('[part=accept]').click();
+  // Playwright's click would scroll the page, which makes the button wait again.
+  const send = () => page.locator('[part=accept]:not([aria-disabled])').press('Enter');
+  await send();
   await page.getByText('The server cannot be reached').waitFor();
+  const [error, card] = await Promise.all(
+    [page.locator('[part=error]'), question(page)].map((each) => each.boundingBox()),
+  );
+  assert.ok(error.y >= 0 && error.y + error.height <= card.y, 'the error is in view');
+  assert.ok(card.y + card.height <= page.viewportSize().height, 'and so is the question');
   await user.setOffline(false);
-  await page.locator('[part=accept]').click();
+  await send();
   assert.deepEqual(
     [await page.locator('[part=result] pre').textContent(), asking.starts],
     [accepted('Ada'), ['ask']],
   );
+});
+
+test("after a lost server, the catalog's Retry shows the answer as it was typed", async (t) => {
+  const asking = new Asking();
+  const remote = await sessionServer(t, asking);
+  t.after(() => asking.close());
+  const site = await serveSite(t, { mcpUrl: remote.url });
+  const user = await newUser(t, browser);
+  const page = await user.open(
+    site.pageUrl('<mcp-tool-catalog mcp-url="/mcp" selected="ask" try-it></mcp-tool-catalog>'),
+  );
+  await page.getByRole('button', { name: 'JSON', exact: true }).click();
+  await page.getByLabel('Arguments as JSON').fill(JSON.stringify({ rounds: [[form('Name?')]] }));
+  await page.locator('[part~=run]').click();
+  const name = question(page).getByRole('textbox', { name: 'Your name' });
+  await name.fill('Ada');
+  remote.stop();
+  const retry = page.locator('mcp-app-frame').getByRole('button', { name: 'Retry' });
+  await retry.waitFor();
+  await remote.restart();
+  await retry.click();
+  assert.equal(await name.inputValue(), 'Ada');
+  await name.fill('Ada L');
+  await page.locator('[part=accept]').click();
+  assert.equal(await page.locator('mcp-app-frame pre').textContent(), accepted('Ada L'));
 });
 
 test("a gateway's error without CORS headers does not say that the tool did not run", async (t) => {
