@@ -12,6 +12,8 @@ export interface OfferedServer {
   /** A client that you have registered with its login server. Without it, the kit registers one. */
   oauthClientId?: string;
   oauthClientSecret?: string;
+  /** The only authorization server that it may name. Without it, your client stays with the first one seen. */
+  issuer?: string;
   /** Exactly the scope to ask for. */
   oauthScope?: string;
 }
@@ -25,6 +27,8 @@ export interface ConnectionsOptions {
   secret: string | readonly string[];
   /** Where the page serves `oauth-callback.html`, as a URL or a path. Only OAuth needs it. */
   redirectUrl?: string;
+  /** Your client ID metadata document, for the authorization servers that take one. */
+  clientMetadataUrl?: string;
   offered?: readonly OfferedServer[];
   /**
    * Asked before each request to a user's server or its login server. `true` allows it, `false`
@@ -43,7 +47,8 @@ const isWebUrl = (url: unknown): boolean =>
   typeof url === 'string' && /^https?:\/\//i.test(url) && URL.canParse(url);
 
 function problemOf(options: ConnectionsOptions): string | undefined {
-  const { store, secret, redirectUrl, offered = [], allowUrl, policy, idleMs = 1 } = options;
+  const { store, secret, redirectUrl, clientMetadataUrl } = options;
+  const { offered = [], allowUrl, policy, idleMs = 1 } = options;
   const secrets = [secret].flat();
   const isSecret = (each: unknown): boolean =>
     typeof each === 'string' && each.length >= MIN_SECRET_CHARS;
@@ -57,6 +62,10 @@ function problemOf(options: ConnectionsOptions): string | undefined {
     return 'a redirectUrl that starts with https:// or with /';
   if (!offered.every(({ id, url }) => typeof id === 'string' && id && isWebUrl(url)))
     return 'an id and a full URL for each offered server';
+  if (!offered.every(({ issuer }) => issuer === undefined || isWebUrl(issuer)))
+    return "a full URL as an offered server's issuer";
+  if (clientMetadataUrl && !/^https:\/\/[^/]+\/[^#]+$/.test(clientMetadataUrl))
+    return 'a clientMetadataUrl that starts with https:// and has a path';
   if (new Set(offered.map(({ id }) => id)).size < offered.length)
     return 'another id for each offered server';
   if (allowUrl && typeof allowUrl !== 'function') return 'allowUrl to be a function';

@@ -71,8 +71,11 @@ export class SealedStore {
     return this.#write(key, value, (store, text) => store.replace(key, last.text, text));
   }
 
-  async delete(key: string): Promise<void> {
-    await this.#ask((store) => store.delete(key));
+  /** Keeps the first text that a key is given. It is not sealed, so that it outlasts the secret. */
+  pin(key: string, text: string): Promise<string> {
+    return this.#ask(async (store) =>
+      (await store.add(key, text)) ? text : String(await store.get(key)),
+    );
   }
 
   /**
@@ -94,7 +97,7 @@ export class SealedStore {
       return await work({ hasTime });
     } finally {
       // Any later, the lock may be another's.
-      if (hasTime()) await this.delete(key).catch(() => {});
+      if (hasTime()) await this.#ask((store) => store.delete(key)).catch(() => {});
     }
   }
 

@@ -1,10 +1,9 @@
 // One user's sign-ins. Every step goes through the store, so the next may come to another instance.
-import type { FetchLike, OAuthClientInformationMixed } from '@modelcontextprotocol/client';
+import type { FetchLike } from '@modelcontextprotocol/client';
 import type { BegunSignIn } from '../adapters/http/connection-wire.js';
 import type { GrantKeeper } from '../adapters/sdk/sign-in/credentials.js';
 import { supersedes, type Grant } from '../adapters/sdk/sign-in/grant.js';
-import type { ClientStore } from '../adapters/sdk/sign-in/oauth-client.js';
-import { LOGIN_TIMEOUT_MS, failed } from '../adapters/sdk/sign-in/oauth-requests.js';
+import { LOGIN_TIMEOUT_MS, NeedsToken, failed } from '../adapters/sdk/sign-in/oauth-requests.js';
 import {
   beginSignIn,
   finishSignIn,
@@ -17,6 +16,7 @@ import { errorFor } from '../core/errors.js';
 import { randomId, sha256 } from '../core/ids.js';
 import { sameJson } from '../core/json.js';
 import { KB, SIGN_IN_TIMEOUT_MS } from '../core/limits.js';
+import { checkIssuer, currentGrant, hostClientFor, registrationsIn } from './oauth-clients.js';
 import { serverIn, type Records, type StoredServer, type UserRecord } from './records.js';
 import { bounded } from './responses.js';
 import type { Lease } from './sealed-store.js';
@@ -24,7 +24,6 @@ import type { Site } from './site.js';
 
 /** A login server's answers are stored, and so must stay small. */
 const MAX_LOGIN_ANSWER_BYTES = 64 * KB;
-const CLIENT_TTL_MS = 90 * 24 * 3_600_000;
 /** The request for new tokens, and as long again to save them. */
 const RENEWAL_MS = 2 * LOGIN_TIMEOUT_MS;
 const SAVE_AGAIN_MS = 250;
@@ -53,17 +52,24 @@ export class SignIns {
     const { redirectUrl } = this.#site.options;
     if (!redirectUrl)
       throw errorFor('bad-property', 'To sign in with OAuth, createConnections needs redirectUrl.');
+    const key = await this.#pendingKey(server);
     const need = {
       serverUrl: new URL(server.url),
       redirectUrl: new URL(redirectUrl, origin).href,
-      client: this.#offeredClient(server),
-      clients: this.#clients(),
+      client: hostClientFor(this.#site, server.url),
+      clients: registrationsIn(this.#site),
+      checkIssuer: (issuer: string) => checkIssuer(this.#site, server, issuer),
+      // A sign-in that succeeds leaves nothing under this key, since it changes the `signInId`.
+      isRetry: !!(await this.#site.store.get(key).catch(() => undefined)),
       scope: this.#site.offeredAt(server.url)?.oauthScope,
       last: server.grant,
       challenge: server.challenge,
     };
-    const pending = await beginSignIn(need, this.#fetchFor(server));
-    await this.#site.store.set(await this.#pendingKey(server), pending, SIGN_IN_TIMEOUT_MS);
+    const pending = await beginSignIn(need, this.#fetchFor(server)).catch((error: unknown) => {
+      if (!(error instanceof NeedsToken)) throw error;
+      throw errorFor('sign-in-failed', error.message, { signIn: { server: id, method: 'bearer' } });
+    });
+    await this.#site.store.set(key, pending, SIGN_IN_TIMEOUT_MS);
     return { loginUrl: pending.loginUrl, redirectUrl: pending.redirectUrl, state: pending.state };
   }
 
@@ -76,7 +82,7 @@ export class SignIns {
       if (found?.state !== answer.get('state'))
         throw failed('This sign-in has expired, or was not begun by you. Sign in again.');
       // A login server that gets a code twice revokes what it gave for it.
-      await this.#site.store.delete(key);
+      await this.#site.store.set(key, { isSpent: true }, SIGN_IN_TIMEOUT_MS);
       return found;
     });
     const grant = await finishSignIn(pending, answer, this.#fetchFor(server));
@@ -97,7 +103,7 @@ export class SignIns {
   }
 
   revoke(server: StoredServer): Promise<void> {
-    return within(GOODBYE_MS, revoke(this.#grantOf(server), this.#fetchFor(server)));
+    return within(GOODBYE_MS, revoke(currentGrant(this.#site, server), this.#fetchFor(server)));
   }
 
   /** Looks after the sign-in that `server` has now, and no later one. */
@@ -132,7 +138,7 @@ export class SignIns {
     return this.#site.store.locked(`renew:${server.signInId}`, RENEWAL_MS, async (lease) => {
       const current = sameSignIn(await this.#records.read(), server);
       if (!current || !sameJson(current.grant.tokens, refused.tokens)) return current?.grant ?? {};
-      const grant = await refresh(this.#grantOf(current), this.#fetchFor(server));
+      const grant = await refresh(currentGrant(this.#site, current), this.#fetchFor(server));
       if (await this.#save(current, grant, lease)) return grant;
       // The user has signed out meanwhile.
       await this.revoke({ ...server, grant });
@@ -157,31 +163,6 @@ export class SignIns {
       await pause(SAVE_AGAIN_MS);
       return this.#save(server, grant, lease);
     }
-  }
-
-  /** The host may have changed its client's secret since the sign-in. */
-  #grantOf(server: StoredServer): Grant {
-    const { grant } = server;
-    const client = this.#offeredClient(server);
-    return client && client.client_id === grant.client?.client_id ? { ...grant, client } : grant;
-  }
-
-  #offeredClient({ url }: StoredServer): OAuthClientInformationMixed | undefined {
-    const { oauthClientId, oauthClientSecret } = this.#site.offeredAt(url) ?? {};
-    if (!oauthClientId) return undefined;
-    return { client_id: oauthClientId, client_secret: oauthClientSecret || undefined };
-  }
-
-  /** All users share a registration, as they would share a client that the host has registered. */
-  #clients(): ClientStore {
-    const { store } = this.#site;
-    const keyOf = async (key: string): Promise<string> => `mcp-client:${await sha256(key)}`;
-    return {
-      // One that cannot be opened is registered again.
-      get: async (key) =>
-        store.get<OAuthClientInformationMixed>(await keyOf(key)).catch(() => undefined),
-      set: async (key, client) => store.set(await keyOf(key), client, CLIENT_TTL_MS),
-    };
   }
 
   async #pendingKey({ signInId }: StoredServer): Promise<string> {

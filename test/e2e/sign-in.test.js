@@ -597,6 +597,20 @@ for (const tag of ['mcp-tool-catalog', 'mcp-tool-form']) {
   });
 }
 
+test('after a sign-in that led nowhere, the next one registers again, also after a reload', async (t) => {
+  const { page, user, login } = await setUp(t, catalog());
+  await signIn(page);
+  await button(page, 'Sign out').click();
+  await login.forgetClients();
+  const [popup] = await Promise.all([user.waitForEvent('page'), button(page, 'Sign in').click()]);
+  await popup.getByText('invalid_client').waitFor();
+  await popup.close();
+  await page.reload();
+  await signIn(page);
+  await rowOf(page, 'note').waitFor();
+  assert.equal(login.registrations, 2);
+});
+
 test('a second sign-in and a second tab use the client that is registered', async (t) => {
   const { page, user, url, login } = await setUp(t, catalog());
   await signIn(page);

@@ -35,7 +35,10 @@ export async function logIn(start, as) {
  * A test may set `editAnswer(params)`, `editMetadata(metadata)`, `loginHeaders`, `tokenAnswer`, which
  * is the `{ status, body }` of a faulty token endpoint, and `around(context, next)`, a Koa middleware.
  */
-export async function loginServer(t, { refresh = true, registration = true, clients = [] } = {}) {
+export async function loginServer(
+  t,
+  { refresh = true, registration = true, clients = [], document } = {},
+) {
   let listener;
   const { url } = await listen(t, (request, response) => listener(request, response));
   const provider = new Provider(url, {
@@ -48,7 +51,12 @@ export async function loginServer(t, { refresh = true, registration = true, clie
     findAccount: (_, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
     issueRefreshToken: () => refresh,
     rotateRefreshToken: true,
+    // The default error page loads a web font.
+    renderError: (context, { error }) => void (context.body = error),
+    // A client ID metadata document is the only thing that it would fetch.
+    fetch: async () => Response.json(document),
     features: {
+      clientIdMetadataDocument: { enabled: !!document, ack: 'draft-03' },
       devInteractions: { enabled: false },
       registration: { enabled: registration },
       revocation: { enabled: true, allowedPolicy: () => true },

@@ -9,6 +9,7 @@ import {
 } from '../../../src/adapters/sdk/sign-in/oauth.ts';
 import { logIn, loginServer } from '../../e2e/support/login-server.js';
 import { protectedServer } from '../../e2e/support/protected-server.js';
+import { listenFetch } from '../support/http.js';
 
 const REDIRECT_URL = 'http://127.0.0.1/callback';
 
@@ -74,14 +75,52 @@ test('null fields, an issuer with a final slash and no PKCE methods still sign i
   assert.equal(login.logins[0].code_challenge_method, 'S256');
 });
 
-test('a registered client is used again, until the login server forgets it', async (t) => {
+test('a registered client is used again, with no request that tests it, until a retry', async (t) => {
   const { login, signIn } = await setUp(t);
-  await signIn();
-  await signIn();
-  assert.equal(login.registrations, 1);
+  const exchanges = [];
+  const send = (url, init) => (
+    `${url}`.endsWith('/token') && exchanges.push(url),
+    fetch(url, init)
+  );
+  await signIn({}, send);
+  await signIn({}, send);
+  assert.deepEqual([login.registrations, exchanges.length], [1, 2]);
   await login.forgetClients();
+  await signIn({ isRetry: true });
   await signIn();
   assert.equal(login.registrations, 2);
+  login.around = (context, next) => (context.path === '/reg' ? (context.status = 429) : next());
+  assert.ok((await signIn({ isRetry: true })).tokens);
+});
+
+/** A server of protocol 2025-03-26, which is its own authorization server under `path`. */
+async function ownLogin(t, { path = '', hasMetadata, missing = 404 }) {
+  const { url } = await listenFetch(t, (request) => {
+    const { pathname, searchParams } = new URL(request.url);
+    if (pathname === `${path}/authorize`)
+      return Response.redirect(`http://localhost/?code=c&state=${searchParams.get('state')}`);
+    const answer = {
+      [`${path}/register`]: { client_id: 'own', redirect_uris: [REDIRECT_URL] },
+      [`${path}/token`]: { access_token: 'own-token', token_type: 'Bearer' },
+      '/.well-known/oauth-authorization-server': hasMetadata && {
+        issuer: url + path,
+        authorization_endpoint: `${url}${path}/authorize`,
+        token_endpoint: `${url}${path}/token`,
+        registration_endpoint: `${url}${path}/register`,
+        response_types_supported: ['code'],
+      },
+    }[pathname];
+    return answer ? Response.json(answer) : new Response(null, { status: missing });
+  });
+  return { serverUrl: new URL(`${url}/mcp`), challenge: 'Bearer' };
+}
+
+test('a server of 2025-03-26 signs in at its default endpoints, or at those that it names', async (t) => {
+  const { begin, signIn } = await setUp(t);
+  for (const kind of [{}, { path: '/oauth', hasMetadata: true }])
+    assert.equal((await signIn(await ownLogin(t, kind))).tokens.access_token, 'own-token');
+  for (const kind of [{ missing: 502 }, { path: '/elsewhere' }])
+    await assert.rejects(begin(await ownLogin(t, kind)), /may need a token/);
 });
 
 test('a login server that cannot be used is named as the cause', async (t) => {
@@ -97,7 +136,7 @@ test('a login server that cannot be used is named as the cause', async (t) => {
     [/metadata cannot be used: HTTP 503/, answering('/.well-known/', { status: 503 })],
     [/refused to register/, answering('/reg', { status: 403 })],
     [/no way to register/, edited({ registration_endpoint: undefined })],
-    [/\(issuer\)/, edited({ issuer: `${login.url}/other` })],
+    [/of http\S+other, and not of http\S+ \(issuer\)/, edited({ issuer: `${login.url}/other` })],
     [/S256/, edited({ code_challenge_methods_supported: ['plain'] })],
   ];
   for (const [message, fault] of faults) {

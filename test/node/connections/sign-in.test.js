@@ -10,12 +10,12 @@ import { deferred, until } from '../support/until.js';
 
 const server = 'server';
 
-async function setUp(t, { loginOptions, offer, revision } = {}) {
+async function setUp(t, { loginOptions, offer, revision, ...options } = {}) {
   const login = await loginServer(t, loginOptions);
   const mcp = await protectedServer(t, login, { revision });
   const store = fileStore(tempFolder());
   const offered = offer && [{ id: server, url: mcp.url, ...offer }];
-  const [one, two] = [1, 2].map(() => instance(t, { store, offered }));
+  const [one, two] = [1, 2].map(() => instance(t, { store, offered, ...options }));
   for (const user of ['alice', 'bob']) await one.connections.of(user).add({ url: mcp.url });
   return { login, mcp, store, one, two };
 }
@@ -127,17 +127,25 @@ test('a renewal that ends after a sign-out signs nobody in again', async (t) => 
   await until(async () => login.secrets.length === 4 && !(await liveTokens(login)));
 });
 
+const secret = 'secret-of-the-product';
+const redirect_uris = ['http://127.0.0.1/oauth-callback.html'];
+const WITH_CLIENT = {
+  registration: false,
+  clients: [
+    {
+      client_id: 'product',
+      client_secret: secret,
+      token_endpoint_auth_method: 'client_secret_basic',
+      redirect_uris,
+    },
+  ],
+};
+const OFFER = { oauthClientId: 'product', oauthClientSecret: secret };
+
 test("an offered server signs in with the host's client secret and exact scope", async (t) => {
-  const secret = 'secret-of-the-product';
-  const client = {
-    client_id: 'product',
-    client_secret: secret,
-    token_endpoint_auth_method: 'client_secret_basic',
-    redirect_uris: ['http://127.0.0.1/oauth-callback.html'],
-  };
   const { login, one } = await setUp(t, {
-    loginOptions: { registration: false, clients: [client] },
-    offer: { oauthClientId: 'product', oauthClientSecret: secret, oauthScope: 'read write' },
+    loginOptions: WITH_CLIENT,
+    offer: { ...OFFER, oauthScope: 'read write' },
   });
   const answers = [];
   const ask = async (...request) => answers[answers.push(await one.as('alice')(...request)) - 1];
@@ -146,4 +154,66 @@ test("an offered server signs in with the host's client secret and exact scope",
   const [{ scope, prompt }] = login.logins;
   assert.deepEqual([await call(one, 'write'), scope, prompt], ['ran', 'read write', undefined]);
   assert.ok(!JSON.stringify(answers).includes(secret));
+});
+
+test("the host's client secret goes only to the issuer that was set, or else first seen", async (t) => {
+  const { login, mcp, store, one, two } = await setUp(t, {
+    loginOptions: WITH_CLIENT,
+    offer: OFFER,
+  });
+  await signInThrough(one.as('alice'), server, 'a');
+  const other = await loginServer(t, WITH_CLIENT);
+  mcp.metadata = { authorization_servers: [other.url] };
+  const { error } = await two.as('bob')('connection-sign-in', { server });
+  assert.match(error.message, new RegExp(`${other.url}, .* only with ${login.url}`));
+
+  const moved = instance(t, {
+    store,
+    offered: [{ id: server, url: mcp.url, ...OFFER, issuer: `${other.url}/` }],
+  });
+  assert.deepEqual(await signInThrough(moved.as('bob'), server, 'b'), {});
+  await login.expire();
+  assert.deepEqual([await call(moved), login.refreshes], ['signed-out', 0]);
+  mcp.metadata = undefined;
+  assert.match(
+    (await moved.as('bob')('connection-sign-in', { server })).error.message,
+    /only with/,
+  );
+});
+
+test("the host's client comes before its metadata document, and that before a registration", async (t) => {
+  const clientMetadataUrl = 'https://product.invalid/client.json';
+  const document = {
+    client_id: clientMetadataUrl,
+    client_name: 'Product',
+    redirect_uris,
+    grant_types: ['authorization_code', 'refresh_token'],
+    token_endpoint_auth_method: 'none',
+  };
+  for (const [options, clientId] of [
+    [{ loginOptions: { ...WITH_CLIENT, document }, offer: OFFER }, 'product'],
+    [{ loginOptions: { document } }, clientMetadataUrl],
+    [{ loginOptions: { document, registration: false } }, clientMetadataUrl],
+    [{}, 'registered'],
+  ]) {
+    const { login, one } = await setUp(t, { clientMetadataUrl, ...options });
+    await signInThrough(one.as('alice'), server, 'a');
+    const used = login.registrations ? 'registered' : login.logins[0].client_id;
+    assert.deepEqual([used, await call(one)], [clientId, 'ran']);
+  }
+  assert.throws(() => instance(t, { clientMetadataUrl: 'https://product.invalid' }), /a path/);
+});
+
+test('a sign-in that was abandoned or has failed gets a new client, on any instance', async (t) => {
+  const { login, one, two } = await setUp(t);
+  await signInThrough(one.as('alice'), server, 'a');
+  await login.forgetClients();
+  await one.as('bob')('connection-sign-in', { server });
+  assert.equal(login.registrations, 1);
+  login.tokenAnswer = { status: 401, body: { error: 'invalid_client' } };
+  assert.match((await signInThrough(two.as('bob'), server, 'b')).error.message, /invalid_client/);
+  login.tokenAnswer = undefined;
+  await signInThrough(one.as('bob'), server, 'b');
+  await signInThrough(two.as('alice'), server, 'a');
+  assert.deepEqual([await call(one, 'note', 'bob'), login.registrations], ['ran', 3]);
 });

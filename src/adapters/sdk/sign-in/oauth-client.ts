@@ -1,7 +1,6 @@
 // The client that the kit signs in as: one that the host has registered, or one of its own.
 import '../no-eval.js';
 import {
-  exchangeAuthorization,
   isHttpsUrl,
   registerClient,
   resolveClientMetadata,
@@ -9,8 +8,7 @@ import {
   type FetchLike,
   type OAuthClientInformationMixed,
 } from '@modelcontextprotocol/client';
-import { randomId } from '../../../core/ids.js';
-import { errorCodeOf, failed, startFailure } from './oauth-requests.js';
+import { NeedsToken, startFailure } from './oauth-requests.js';
 
 type Client = OAuthClientInformationMixed;
 
@@ -22,15 +20,21 @@ export interface ClientStore {
 
 export interface ClientNeed {
   serverUrl: URL;
-  /** The host's own client, if it has one. */
+  /** The host's own client: one that it has registered, or the URL of its metadata document. */
   client: Client | undefined;
   clients: ClientStore;
+  /**
+   * The user's last sign-in failed or was abandoned. An authorization server that has forgotten a
+   * client says so only to the user, on a page that leads nowhere, so the stored client is replaced.
+   */
+  isRetry?: boolean;
   redirectUrl: string;
   scope: string | undefined;
 }
 
+/** In the specification's order: the host's client, its metadata document, then a registration. */
 export async function clientFor(
-  { serverUrl, client: given, clients, redirectUrl, scope }: ClientNeed,
+  { serverUrl, client: given, clients, isRetry, redirectUrl, scope }: ClientNeed,
   metadata: AuthorizationServerMetadata,
   fetchFn: FetchLike,
 ): Promise<Client> {
@@ -41,14 +45,14 @@ export async function clientFor(
     : ' Use a token, or ask this site to offer the server with a client of its own.';
   if (!metadata.registration_endpoint) {
     const problem = isDocument ? 'takes no URL as a client id' : 'has no way to register a client';
-    throw failed(`The login server ${problem}.${advice}`);
+    throw new NeedsToken(`The login server ${problem}.${advice}`);
   }
 
   // A client may ask only for the scope that it was registered with. Each server gets its own, or
   // a login server could skip the consent for one because the user has given it for another.
   const key = JSON.stringify([metadata.issuer, serverUrl.origin, redirectUrl, scope]);
   const known = await clients.get(key);
-  if (known && (await isRegistered(known, redirectUrl, metadata, fetchFn))) return known;
+  if (known && !isRetry) return known;
   const clientMetadata = resolveClientMetadata({
     redirectUrl,
     clientMetadata: {
@@ -60,6 +64,8 @@ export async function clientFor(
   });
   const options = { metadata, clientMetadata, scope, fetchFn };
   const client = await registerClient(metadata.issuer, options).catch((error: unknown) => {
+    // It may take only so many, and the stored one may be good after all.
+    if (known) return known;
     throw startFailure(error, 'The login server refused to register a client', advice);
   });
   await clients.set(key, client);
@@ -71,28 +77,4 @@ function authMethodFor(metadata: AuthorizationServerMetadata): string {
   const offered = metadata.token_endpoint_auth_methods_supported ?? [];
   const usable = ['none', 'client_secret_post', 'client_secret_basic'];
   return usable.find((method) => offered.includes(method)) ?? 'none';
-}
-
-/**
- * A login server that has forgotten a client says so only to the user, on a page that leads nowhere.
- * Its token endpoint tells beforehand, since it checks the client before it looks at the code.
- */
-function isRegistered(
-  client: Client,
-  redirectUri: string,
-  metadata: AuthorizationServerMetadata,
-  fetchFn: FetchLike,
-): Promise<boolean> {
-  return exchangeAuthorization(metadata.issuer, {
-    metadata,
-    clientInformation: client,
-    authorizationCode: randomId(),
-    codeVerifier: randomId() + randomId(),
-    iss: metadata.issuer,
-    redirectUri,
-    fetchFn,
-  }).then(
-    () => true,
-    (error: unknown) => !/^(invalid|unauthorized)_client$/.test(errorCodeOf(error) ?? ''),
-  );
 }

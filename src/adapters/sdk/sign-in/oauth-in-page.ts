@@ -21,24 +21,29 @@ import {
 } from './oauth.js';
 import { watchPopup, type Popup } from './popup.js';
 
-const CLIENT_KEY = 'mcp-web-components client ';
+const STORAGE_KEY = 'mcp-web-components client ';
 
 /** A registration belongs to the site and not to a user, so all tabs share it. Storage may be refused. */
+function stored<T>(key: string): T | undefined {
+  try {
+    return JSON.parse(localStorage.getItem(STORAGE_KEY + key) ?? '');
+  } catch {
+    return undefined;
+  }
+}
+
+function store(key: string, value: unknown): void {
+  try {
+    if (value) localStorage.setItem(STORAGE_KEY + key, JSON.stringify(value));
+    else localStorage.removeItem(STORAGE_KEY + key);
+  } catch {
+    // The next sign-in registers again.
+  }
+}
+
 const clients: ClientStore = {
-  async get(key) {
-    try {
-      return JSON.parse(localStorage.getItem(CLIENT_KEY + key) ?? '');
-    } catch {
-      return undefined;
-    }
-  },
-  async set(key, client) {
-    try {
-      localStorage.setItem(CLIENT_KEY + key, JSON.stringify(client));
-    } catch {
-      // The next sign-in registers again.
-    }
-  },
+  get: async (key) => stored(key),
+  set: async (key, client) => store(key, client),
 };
 
 async function signIn(
@@ -46,8 +51,16 @@ async function signIn(
   popup: Popup,
   send: FetchLike | undefined,
 ): Promise<Grant> {
-  const pending = await beginSignIn({ ...need, clients }, send);
-  return finishSignIn(pending, await popup.visit(pending.loginUrl, pending.state), send);
+  const unfinished = `unfinished ${need.serverUrl.origin}`;
+  const pending = await beginSignIn({ ...need, clients, isRetry: stored(unfinished) }, send);
+  store(unfinished, true);
+  const grant = await finishSignIn(
+    pending,
+    await popup.visit(pending.loginUrl, pending.state),
+    send,
+  );
+  store(unfinished, false);
+  return grant;
 }
 
 /** A page's own provider, with the server that it signs in to. */

@@ -5,7 +5,7 @@ import {
   assertSecureTokenEndpoint,
   type FetchLike,
 } from '@modelcontextprotocol/client';
-import { errorFor, isUiError, messageOf, type McpUiError } from '../../../core/errors.js';
+import { McpUiError, errorFor, isUiError, messageOf } from '../../../core/errors.js';
 import { asRecord, isRecord, withoutNulls } from '../../../core/json.js';
 import { oneLine } from '../../../core/text.js';
 import { Fault } from '../../network/fault.js';
@@ -13,6 +13,13 @@ import { Fault } from '../../network/fault.js';
 export const LOGIN_TIMEOUT_MS = 30_000;
 
 export const failed = (message: string): McpUiError => errorFor('sign-in-failed', message);
+
+/** OAuth is no way in to this server, though a pasted token may be. */
+export class NeedsToken extends McpUiError {
+  constructor(message: string) {
+    super('denied', message, { reason: 'sign-in-failed' });
+  }
+}
 
 /**
  * A `fetch` for one step of a sign-in, whose requests share a deadline. Login servers send `null`

@@ -5,7 +5,6 @@ import {
   OAuthError,
   checkResourceAllowed,
   computeScopeUnion,
-  discoverOAuthServerInfo,
   exchangeAuthorization,
   extractWWWAuthenticateParams,
   refreshAuthorization,
@@ -14,7 +13,6 @@ import {
   startAuthorization,
   type AuthorizationServerMetadata,
   type FetchLike,
-  type OAuthDiscoveryState,
   type OAuthTokens,
 } from '@modelcontextprotocol/client';
 import { errorFor, isUiError } from '../../../core/errors.js';
@@ -26,7 +24,12 @@ import { isToken } from './authorizer.js';
 import type { Grant } from './grant.js';
 import { clientFor, type ClientNeed } from './oauth-client.js';
 import {
-  corsHint,
+  discover,
+  isSameIssuer,
+  noAuthorizationServer,
+  type Discovery,
+} from './oauth-discovery.js';
+import {
   errorCodeOf,
   exchangeFailure,
   failed,
@@ -38,8 +41,6 @@ import {
 /** A refresh token that meets one of these may still be good. */
 const PASSING_ERRORS = ['server_error', 'temporarily_unavailable', 'too_many_requests'];
 
-type Discovery = OAuthDiscoveryState & { authorizationServerMetadata: AuthorizationServerMetadata };
-
 export interface SignInNeed extends ClientNeed {
   /** Exactly the scope to ask for. Without it, the server's own word counts. */
   scope: string | undefined;
@@ -49,6 +50,8 @@ export interface SignInNeed extends ClientNeed {
   challenge: string | undefined;
   /** What one refused call lacked, which need not be the last one. */
   missingScope?: string;
+  /** Throws if the host's client is not meant for the authorization server that the server names. */
+  checkIssuer?(issuer: string): Promise<void>;
 }
 
 /** A sign-in that waits for its user. */
@@ -70,11 +73,14 @@ export async function beginSignIn(need: SignInNeed, send?: FetchLike): Promise<P
   const fetchFn = loginFetch(send);
   const asked = readChallenge(need.challenge);
   const metadataUrl = asked.resourceMetadataUrl?.href ?? last.discovery?.resourceMetadataUrl;
-  const discovery = await discover(serverUrl, metadataUrl, fetchFn);
+  const { isAssumed, ...discovery } = await discover(serverUrl, metadataUrl, fetchFn);
   const metadata = discovery.authorizationServerMetadata;
   const resource = resourceOf(serverUrl, discovery);
   const scope = need.scope || scopeFor(discovery, last.scope, need.missingScope ?? asked.scope);
-  const client = await clientFor({ ...need, scope }, metadata, fetchFn);
+  await need.checkIssuer?.(metadata.issuer);
+  const client = await clientFor({ ...need, scope }, metadata, fetchFn).catch((error: unknown) => {
+    throw isAssumed ? noAuthorizationServer() : error;
+  });
   const state = randomId();
   const { authorizationUrl, codeVerifier } = await startAuthorization(metadata.issuer, {
     metadata,
@@ -90,37 +96,6 @@ export async function beginSignIn(need: SignInNeed, send?: FetchLike): Promise<P
   const grant = { client, discovery, scope, resource };
   return { loginUrl: authorizationUrl.href, redirectUrl, state, verifier: codeVerifier, grant };
 }
-
-async function discover(
-  serverUrl: URL,
-  resourceMetadataUrl: string | undefined,
-  fetchFn: FetchLike,
-): Promise<Discovery> {
-  const found = await discoverOAuthServerInfo(serverUrl, {
-    resourceMetadataUrl: resourceMetadataUrl ? new URL(resourceMetadataUrl) : undefined,
-    skipIssuerMetadataValidation: true,
-    fetchFn,
-  }).catch((error: unknown) => {
-    throw startFailure(error, "The login server's metadata cannot be used");
-  });
-  const metadata = found.authorizationServerMetadata;
-  if (!metadata) {
-    const problem = found.resourceMetadata
-      ? "The login server's metadata cannot be read."
-      : 'This server names no login server, so it may need a token instead.';
-    throw failed(problem + corsHint());
-  }
-  if (!isSameIssuer(metadata.issuer, found.authorizationServerUrl))
-    throw failed("The login server's metadata is that of another server (issuer).");
-  // The popup still has the page's origin, so a `javascript:` URL would run as the page.
-  if (![metadata.authorization_endpoint, metadata.token_endpoint].every(isSecure))
-    throw failed('The login server has an address that is not https.');
-  return { ...found, resourceMetadataUrl, authorizationServerMetadata: metadata };
-}
-
-/** Real login servers write their own name both with and without a final slash. */
-const isSameIssuer = (a: string, b: string): boolean =>
-  a.replace(/\/$/, '') === b.replace(/\/$/, '');
 
 /** Otherwise a server could have the user fetch it a token that is meant for another. */
 function resourceOf(serverUrl: URL, { resourceMetadata }: Discovery): string {
@@ -174,7 +149,10 @@ export function codeIn(
     iss === null
       ? !asRecord(metadata).authorization_response_iss_parameter_supported
       : isSameIssuer(iss, metadata?.issuer ?? iss);
-  if (!isExpected) throw failed('The answer does not name the login server that was asked (iss).');
+  if (!isExpected) {
+    const [named, asked] = [iss ?? 'no login server', metadata?.issuer ?? ''];
+    throw failed(`The answer names ${oneLine(named, 200)}, and not ${oneLine(asked, 200)} (iss).`);
+  }
   const [error, code] = [answer.get('error'), answer.get('code')];
   if (error === 'access_denied')
     throw errorFor('declined', 'The sign-in was refused, so the server gave no access.');
