@@ -10,6 +10,7 @@ import {
   readPort,
   shouldOpen,
   startServers,
+  withCause,
   type Config,
 } from '#cli';
 import { DEFAULT_SERVERS } from './host/default-servers.ts';
@@ -66,7 +67,7 @@ const flags = readFlags();
 const { servers, problems } = serversOf(flags.config, flags.project);
 for (const problem of problems) console.error(problem);
 const { adapter, exiting } = startServers(servers, {
-  onStderr: (server, line) => console.error(`[${server}] ${line}`),
+  onOutput: (server, line) => console.error(`[${server}] ${line}`),
 });
 
 const url = await listen(createRoutes(adapter, problems), flags.port).catch(fail);
@@ -77,8 +78,7 @@ for (const { id } of servers) {
   adapter.listTools({ server: id }).then(
     () => console.log(`Server "${id}" is ready.`),
     (error: unknown) => {
-      const cause = error instanceof Error && error.cause ? error.cause : error;
-      if (!exiting.aborted) console.error(`Server "${id}" did not start: ${messageOf(cause)}`);
+      if (!exiting.aborted) console.error(`Server "${id}" did not start: ${withCause(error)}`);
     },
   );
 }

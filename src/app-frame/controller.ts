@@ -135,6 +135,8 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
 
   /** Retry can fix neither an invalid property, nor a call that the page runs and cannot repeat. */
   get canRetry(): boolean {
+    // A call that was not recorded will not be the next time either.
+    if (this.error?.reason === 'not-live') return false;
     return !faultOf(this.#props) && (!this.#hasPageFailed || !!this.#settings.handlers.retry);
   }
 

@@ -1,12 +1,14 @@
 // Reads the command line.
 import { parseArgs, type ParseArgsConfig } from 'node:util';
+import { KIT_INFO } from '../core/adapter.js';
 import { messageOf } from '../core/errors.js';
 import { quote } from '../core/text.js';
+import { networkVariables } from './config/environment.js';
 import { loadConfig } from './config/read.js';
 import { checkHeaders, checkUrl } from './config/target.js';
 import type { Config, ServerSettings, UrlTarget } from './config/types.js';
 
-export const USAGE = `Usage: mcp-web-components dev [flags] SERVER
+const USAGE = `Usage: mcp-web-components dev [flags] SERVER
        mcp-web-components build [flags] SERVER
 
 SERVER is one of:
@@ -16,14 +18,21 @@ SERVER is one of:
                      opencode or Zed. With --project DIR, as if that folder were open.
 
 dev opens a page on which you can try the server.
-  --watch PATH       Restart when this file or folder changes. The default is the files that
-                     the command names. It can be given several times.
+  --watch PATH       Also restart when this file or folder changes. The source files of the
+                     server's project are always watched.
   --port N           Listen on this port, or on any free one with 0.
   --no-open          Do not open a browser.
 
 build writes docs for any static host.
   --out FOLDER       Where to write them. The default is "site".
-  --examples FILE    The calls to run and record.`;
+  --examples FILE    The calls to run and record.
+  --connect TEXT     The public command or URL that readers use. With several servers, give
+                     ID=TEXT for each.
+  --env NAME         Pass this variable to a stdio server, which gets only the basic ones.
+  --public NAME      This variable, header or argument may appear in the docs. Any other value
+                     that would appear stops the build.
+
+--watch, --connect, --env and --public can be given several times. --version prints the version.`;
 
 const SERVER_OPTIONS = {
   config: { type: 'string' },
@@ -40,12 +49,15 @@ const BUILD_OPTIONS = {
   ...SERVER_OPTIONS,
   out: { type: 'string', default: 'site' },
   examples: { type: 'string' },
+  connect: { type: 'string', multiple: true },
+  env: { type: 'string', multiple: true },
+  public: { type: 'string', multiple: true },
 } as const;
 
 export interface DevFlags {
   command: 'dev';
   config: Config;
-  watch: string[] | undefined;
+  watch: string[];
   port: number | undefined;
   open: boolean;
 }
@@ -55,26 +67,44 @@ export interface BuildFlags {
   config: Config;
   out: string;
   examples: string | undefined;
+  connect: string[];
+  public: string[];
 }
 
-/** It returns nothing if the user has asked for help. */
-export function readFlags(argv: string[]): DevFlags | BuildFlags | undefined {
+/** It returns the text to print if the user has asked for help or for the version. */
+export function readFlags(argv: string[]): DevFlags | BuildFlags | string {
   const dashes = argv.includes('--') ? argv.indexOf('--') : argv.length;
   const [[command, ...args], serverCommand] = [argv.slice(0, dashes), argv.slice(dashes + 1)];
-  if (!command || [command, ...args].some((arg) => ['--help', '-h'].includes(arg)))
-    return undefined;
+  if (!command || [command, ...args].some((arg) => ['--help', '-h'].includes(arg))) return USAGE;
+  if ([command, ...args].some((arg) => ['--version', '-v'].includes(arg))) return KIT_INFO.version;
   if (command === 'dev') {
     const { values, positionals } = parse(args, DEV_OPTIONS);
     const config = serversIn(values, positionals, serverCommand);
     const [port, open] = [readPort(values.port), shouldOpen(values)];
-    return { command, config, watch: values.watch, port, open };
+    return { command, config, watch: values.watch ?? [], port, open };
   }
   if (command === 'build') {
     const { values, positionals } = parse(args, BUILD_OPTIONS);
     const config = serversIn(values, positionals, serverCommand);
-    return { command, config, out: values.out, examples: values.examples };
+    passOnly(values.env ?? [], config);
+    const { out, examples, connect = [] } = values;
+    return { command, config, out, examples, connect, public: values.public ?? [] };
   }
   throw new Error(`${quote(command)} is not a command. Use dev or build, or see --help.`);
+}
+
+/** What a server never gets, it cannot repeat in the docs. */
+function passOnly(names: string[], { servers }: Config): void {
+  if (names.some((name) => name.includes('=')))
+    throw new Error('--env takes only a name. Set the variable in your shell.');
+  const unset = names.find((name) => process.env[name] === undefined);
+  if (unset !== undefined) throw new Error(`--env names ${quote(unset)}, which is not set.`);
+  const targets = servers.map(({ target }) => target).filter((target) => target.type === 'stdio');
+  if (names.length && !targets.length)
+    throw new Error('--env is for a stdio server. For a URL, use --header.');
+  const passed = Object.fromEntries(names.map((name) => [name, process.env[name]!]));
+  for (const target of targets)
+    Object.assign(target, { inheritsEnv: false, env: { ...passed, ...target.env } });
 }
 
 function parse<Options extends ParseArgsConfig['options']>(
@@ -115,10 +145,11 @@ function serversIn(
     throw new Error('--header needs a URL. A config file has "headers" for each server.');
   if (project !== undefined && config === undefined) throw new Error('--project needs --config.');
   if (config !== undefined) return loadConfig(config, project, process.cwd());
-  // The author's own command gets the whole environment, as it would from their shell.
+  // In `dev`, the author's own command gets the whole environment, as it would from their shell.
+  const env = networkVariables(process.env, []);
   const target: ServerSettings['target'] = url
     ? urlTarget(url, header)
-    : { type: 'stdio', command: command!, args, env: {}, inheritsEnv: true, cwd: process.cwd() };
+    : { type: 'stdio', command: command!, args, env, inheritsEnv: true, cwd: process.cwd() };
   return { servers: [{ id: 'server', target, policy: {} }], problems: [] };
 }
 

@@ -1,10 +1,10 @@
 #!/usr/bin/env node
-import { readFlags, USAGE } from './flags.js';
+import { readFlags } from './flags.js';
 import { fail } from './terminal.js';
 
 try {
   const flags = readFlags(process.argv.slice(2));
-  if (!flags) console.log(USAGE);
+  if (typeof flags === 'string') console.log(flags);
   else if (flags.command === 'dev') await (await import('./dev/dev.js')).dev(flags);
   else await (await import('./build/build.js')).build(flags);
 } catch (error) {

@@ -1,14 +1,17 @@
+import { withoutEscapes } from '../adapters/snapshot/inert-markdown.js';
 import { messageOf } from '../core/errors.js';
+import { asRecord, isRecord } from '../core/json.js';
 
-/** A failure and its cause on one line. A deeper cause may quote a response with a key in it. */
+/** A failure, and the system's code for it. A cause's own text may quote a response with a key in it. */
 export function withCause(error: unknown): string {
-  const [message, cause] = [messageOf(error), error instanceof Error && error.cause];
-  return cause && !message.includes(messageOf(cause))
-    ? `${message} (${messageOf(cause)})`
-    : message;
+  let cause = asRecord(error);
+  while (isRecord(cause.cause)) cause = cause.cause;
+  const { code } = cause;
+  const isSystemCode = typeof code === 'string' && /^E[A-Z]+$|^EAI_|CERT|TLS|SSL/.test(code);
+  return withoutEscapes(isSystemCode ? `${messageOf(error)} (${code})` : messageOf(error));
 }
 
 export function fail(error: unknown): never {
-  console.error(messageOf(error));
+  console.error(withoutEscapes(error instanceof Error ? error.message : String(error)));
   process.exit(1);
 }

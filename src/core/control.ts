@@ -105,6 +105,11 @@ export interface Example {
   arguments: Record<string, unknown>;
 }
 
+/** How other programs connect to a server, as its entry in their settings. */
+export type Connect =
+  | { type: 'http' | 'sse'; url: string; headers?: Record<string, string> }
+  | { type: 'stdio'; command: string; args: string[]; env?: Record<string, string> };
+
 export interface AdapterControl {
   readonly backend?: BackendControl;
   readonly ownServers?: OwnServers;
@@ -124,6 +129,7 @@ export interface AdapterControl {
   /** It can send nothing to a server. A result that it gives was recorded. */
   readonly isStatic?: true;
   readonly examples?: (server: string, tool: string) => Example[];
+  readonly connectOf?: (server: string) => Connect | undefined;
 }
 
 // Symbols, so that they survive `{ ...adapter }` and cannot clash with an adapter's own members.

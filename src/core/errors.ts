@@ -25,6 +25,7 @@ const REASONS = {
   'sign-in-failed': 'denied',
   'address-refused': 'denied',
   unreachable: 'adapter-failed',
+  starting: 'adapter-failed',
   cors: 'adapter-failed',
   'blocked-by-page': 'adapter-failed',
   'not-mcp': 'adapter-failed',

@@ -2,15 +2,18 @@
 import { LiveList } from '../core/cache/live-list.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import type { CatalogServer, CatalogTool } from '../core/catalog/types.js';
+import { controlOf } from '../core/control.js';
 import type { McpUiError } from '../core/errors.js';
 import { LIST_TIMEOUT_MS } from '../core/limits.js';
 import { resourceUriOf } from '../core/tool-meta.js';
 import { wordsIn } from './word-list.js';
 import {
+  exampleEntries,
   nameOf,
   namesOtherKind,
   offeringOf,
   type Entry,
+  type ExampleEntry,
   type Offered,
   type Offering,
   type Page,
@@ -73,6 +76,7 @@ export class Contents {
   readonly #unsubscribe: () => void;
   /** By a server's list, so that one that has not changed keeps its entries. */
   readonly #offerings = new WeakMap<object, Offering[]>();
+  readonly #examples = new WeakMap<Entry, ExampleEntry[]>();
   #listing: Listing | undefined;
 
   /** Follows the catalog, and loads the other lists, until `close`. */
@@ -105,11 +109,21 @@ export class Contents {
     for (const { live } of this.#sources) live.close();
   }
 
+  examplesOf(entry: Entry): readonly ExampleEntry[] {
+    const recorded = controlOf(this.catalog.adapter)?.examples;
+    if (!recorded || entry.server === undefined || 'kind' in entry) return [];
+    if (!this.#examples.has(entry))
+      this.#examples.set(entry, exampleEntries(entry, recorded(entry.server, entry.name)));
+    return this.#examples.get(entry)!;
+  }
+
   /** The page that has exactly this name. */
   find(name: string): Page | undefined {
     const { tools, offerings, servers } = this.listing;
     const isNamed = (page: Page): boolean => nameOf(page) === name;
     const serverPages = servers.map(({ server }): Page => ({ kind: 'server', server: server.id }));
+    if (name.startsWith('example:'))
+      return tools.flatMap((tool) => this.examplesOf(tool)).find(isNamed);
     return tools.find(isNamed) ?? offerings.find(isNamed) ?? serverPages.find(isNamed);
   }
 

@@ -43,7 +43,7 @@ import { CatalogUser } from './user.js';
  * @tag mcp-tool-catalog
  *
  * @fires {McpSelectEvent} mcp-select - The user has opened a tool. Has `tool`, `server`, `name` and `selected`.
- * @fires {McpOpenEvent} mcp-open - The user has opened a server, a resource, a template or a prompt. Has `kind`, `server` and `selected`.
+ * @fires {McpOpenEvent} mcp-open - The user has opened a server, a resource, a template, a prompt or an example. Has `kind`, `server` and `selected`.
  * @fires {McpErrorEvent} mcp-error - A server, the selection or a run has failed. Has `error`.
  *
  * @slot header - Content above the list and the describe block.
@@ -105,7 +105,7 @@ export class McpToolCatalog extends StyledElement {
   @property({ attribute: 'oauth-scope' }) oauthScope?: string;
   /** Your product's `name` and `version`, which apps and an `mcp-url` server see. */
   @property({ attribute: false }) hostInfo?: ProgramInfo;
-  /** What is open: a tool by any name that `ToolCatalog.resolve` takes, `server:ID`, `prompt:ID/NAME` or `resource:ID/URI`. */
+  /** What is open: a tool by any name that `ToolCatalog.resolve` takes, `server:ID`, `prompt:ID/NAME`, `resource:ID/URI` or `example:ID/TOOL/TITLE`. */
   @property({ reflect: true })
   set selected(name: string | undefined) {
     this.#assign('selected', name);

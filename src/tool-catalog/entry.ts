@@ -3,6 +3,7 @@ import type { Prompt, Resource, ResourceTemplateType } from '@modelcontextprotoc
 import type { ServerInfo } from '../core/adapter.js';
 import { summaryOf } from '../core/catalog/summary.js';
 import type { CatalogTool } from '../core/catalog/types.js';
+import type { Example } from '../core/control.js';
 import { oneLine } from '../core/text.js';
 
 export type Offered =
@@ -16,7 +17,15 @@ export type Offered =
  */
 export type Offering = Offered & CatalogTool & { server: string };
 
-export type Entry = CatalogTool | Offering;
+/** A recorded call. It opens its tool's page, and its `alias` ends its link. */
+export type ExampleEntry = CatalogTool & {
+  kind: 'example';
+  server: string;
+  tool: CatalogTool;
+  example: Example;
+};
+
+export type Entry = CatalogTool | Offering | ExampleEntry;
 
 export interface ServerPage {
   kind: 'server';
@@ -26,6 +35,34 @@ export interface ServerPage {
 export type Page = Entry | ServerPage;
 
 export const isOffering = (page: Page): page is Offering => 'item' in page;
+
+export const isExample = (page: Page): page is ExampleEntry => 'example' in page;
+
+/** A link goes by the title, so that it outlasts a change in the examples' order. */
+export function exampleEntries(tool: CatalogTool, examples: Example[]): ExampleEntry[] {
+  const taken = new Set<string>();
+  return examples.map((example, index) => {
+    const name = oneLine(example.title ?? '', 200);
+    const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+    const slug = (words.length && !taken.has(words.join('-')) ? words : [...words, index + 1]).join(
+      '-',
+    );
+    taken.add(slug);
+    // Search reads the definition, and must find an example by its title alone.
+    const definition = { name, inputSchema: { type: 'object' as const } };
+    const alias = `${tool.name}/${slug}`;
+    return {
+      kind: 'example',
+      server: tool.server!,
+      name,
+      alias,
+      summary: '',
+      definition,
+      tool,
+      example,
+    };
+  });
+}
 
 export function offeringOf(server: string, key: string, offered: Offered): Offering {
   const { name = key, title, description = '' } = offered.item;
@@ -38,12 +75,14 @@ export function offeringOf(server: string, key: string, offered: Offered): Offer
 
 export const serverTitle = ({ id, title }: ServerInfo): string => oneLine(title ?? id, 100);
 
-/** Whether a name stands for a server, a resource or a prompt, and so not for a tool. */
-export const namesOtherKind = (name: string): boolean => /^(server|resource|prompt):/.test(name);
+/** Whether a name stands for a server, a resource, a prompt or an example, and so not for a tool. */
+export const namesOtherKind = (name: string): boolean =>
+  /^(server|resource|prompt|example):/.test(name);
 
 export function nameOf(page: Page): string {
   if (isOffering(page))
     return `${page.kind === 'prompt' ? 'prompt' : 'resource'}:${page.server}/${page.alias}`;
+  if (isExample(page)) return `example:${page.server}/${page.alias}`;
   if ('kind' in page) return `server:${page.server}`;
   // `server/name` outlasts an alias, which changes when another server brings the same name.
   const joined = `${page.server}/${page.name}`;
@@ -53,5 +92,5 @@ export function nameOf(page: Page): string {
 /** Stays the same when a list is loaded again. */
 export const keyOf = (entry: Entry): string =>
   JSON.stringify(
-    isOffering(entry) ? [entry.server, entry.alias, entry.kind] : [entry.server, entry.name],
+    'kind' in entry ? [entry.server, entry.alias, entry.kind] : [entry.server, entry.name],
   );

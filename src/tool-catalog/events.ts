@@ -19,7 +19,7 @@ export class McpSelectEvent extends McpEvent {
 export class McpOpenEvent extends McpEvent {
   /** `selected` is the element's new value for that property. */
   constructor(
-    readonly kind: 'server' | 'resource' | 'template' | 'prompt',
+    readonly kind: 'server' | 'resource' | 'template' | 'prompt' | 'example',
     readonly server: string,
     readonly selected: string,
   ) {

@@ -244,6 +244,9 @@ export const catalogStyles = css`
     font-size: 0.88em;
     line-height: 1.4;
   }
+  .notice.calm p {
+    color: var(--_muted);
+  }
   .notice strong {
     display: block;
   }

@@ -19,7 +19,7 @@ export function errorDetail(error: McpUiError, t: Translate): string {
 
 export const errorView = (error: McpUiError, t: Translate, retry?: () => void): TemplateResult =>
   html`<div
-    class=${error.reason === 'declined' ? 'invitation' : 'failure'}
+    class=${error.reason === 'declined' || error.reason === 'starting' ? 'invitation' : 'failure'}
     part="error"
     role="alert"
   >

@@ -103,8 +103,8 @@ test('a URL that fails says why, without the key in it', { timeout: 30_000 }, as
       locked: { url: `${base}/locked` },
     },
   });
-  await printed(/"wrong" did not start: .*HTTP 404, and SSE failed too: .*404/);
-  await printed(/"typed" did not start: .*HTTP 404\.\n/);
+  await printed(/"wrong" did not start: .*HTTP 404\. Check that/);
+  await printed(/"typed" did not start: .*HTTP 404\. Check that/);
   const { input } = await printed(/"locked" did not start: .*HTTP 401.*OAuth/);
   assert.doesNotMatch(input, /s3cret/);
 });

@@ -37,7 +37,7 @@ test('npx passes on the command after --, and two builds give the same bytes', a
       cwd,
       program: ['npx', '--offline', 'mcp-web-components'],
     }).ended;
-    assert.equal(stdout, `Wrote ${out}. Tools: 1. Examples: 1.\n`);
+    assert.ok(stdout.startsWith(`Wrote ${out}. Tools: 1. Examples: 1.\n`), stdout);
   }
   assert.deepEqual(filesIn(join(cwd, 'first')), filesIn(join(cwd, 'second')));
 });

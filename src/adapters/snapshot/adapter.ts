@@ -1,7 +1,7 @@
 import type { McpAdapter } from '../../core/adapter.js';
 import { abortable } from '../../core/async.js';
 import { cleanServers } from '../../core/clean.js';
-import { controlOf, withControl, type Example } from '../../core/control.js';
+import { controlOf, withControl, type Connect, type Example } from '../../core/control.js';
 import { McpUiError, errorFor, messageOf } from '../../core/errors.js';
 import { asRecord, asString } from '../../core/json.js';
 import { LIST_TIMEOUT_MS } from '../../core/limits.js';
@@ -106,9 +106,10 @@ function adapterOver(
       title: asString(call.title),
       arguments: asRecord(call.arguments),
     }));
+  const connectOf = (server: string): Connect | undefined => serverNamed(server)?.connect;
   return withControl(
     adapter,
-    { ...(live ? control : { isStatic: true }), reconnect, examples },
+    { ...(live ? control : { isStatic: true }), reconnect, examples, connectOf },
     live,
   );
 }

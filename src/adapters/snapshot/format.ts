@@ -3,6 +3,7 @@ import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontext
 import type { ServerInfo } from '../../core/adapter.js';
 import { LISTS } from '../../core/cache/list-loader.js';
 import { cleanServer } from '../../core/clean.js';
+import type { Connect } from '../../core/control.js';
 import { errorFor, messageOf, type McpUiError } from '../../core/errors.js';
 import { asArray, asRecord, isRecord, type JsonObject } from '../../core/json.js';
 import { OPERATIONS } from '../../core/operations.js';
@@ -22,6 +23,7 @@ export interface SnapshotServer extends ServerInfo {
   resourceTemplates: ResourceTemplateType[];
   prompts: Prompt[];
   recordings?: Recordings;
+  connect?: Connect;
 }
 
 export interface Snapshot {
@@ -85,5 +87,6 @@ function readServer(raw: unknown, index: number): SnapshotServer {
     ...cleanServer(raw.id, raw),
     ...Object.fromEntries(lists),
     ...recorded,
+    ...(isRecord(raw.connect) && { connect: raw.connect }),
   } as SnapshotServer;
 }

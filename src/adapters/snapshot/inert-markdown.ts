@@ -6,20 +6,32 @@ const FENCE = /^(\s*)(`{3,}|~{3,})\s*([\w+-]*)/;
 /** In a table, or right after a bare URL, a reader may not take a span for code. */
 const CODE_OR_MARK = /(?<=^\(?|\s\(?)`[^`|]+`(?!`)|[\\<[`]|~(?=~~)/g;
 
+/** Each of these opens a level of nesting, and a few thousand overflow a parser's stack. */
+const DEEP_NESTING = /^(?:[>\s]|[-*+]\s|\d+[.)]\s){40}/;
+/** A terminal's colours and commands, and any other control but a tab or a line break. */
+const ESCAPES =
+  // eslint-disable-next-line no-control-regex
+  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\r(?!\n)|[^\P{Cc}\t\n\r]/gu;
+
+/** Text that cannot colour, clear or retitle the terminal that prints it. */
+export const withoutEscapes = (text: string): string => text.replace(ESCAPES, '');
+
 /** A bare URL would swallow a backslash, and leave the `<` after it free. */
 const escaped = (mark: string): string => (mark === '<' ? '&lt;' : `\\${mark}`);
 
 export const inlineText = (text: string): string =>
-  oneLine(text).replace(/[\\`*_[\]<>#|~&]/g, escaped);
+  oneLine(withoutEscapes(text)).replace(/[\\`*_[\]<>#|~&]/g, escaped);
 
 export function inlineCode(given: string): string {
-  const text = oneLine(given) || ' ';
+  const text = oneLine(withoutEscapes(given)) || ' ';
   const [fence, pad] = [fenceFor(text, 1), text.includes('`') ? ' ' : ''];
   return fence + pad + text + pad + fence;
 }
 
-const inertLine = (line: string): string =>
-  line.replace(CODE_OR_MARK, (found) => (found.length > 1 ? found : escaped(found)));
+function inertLine(line: string): string {
+  const inert = line.replace(CODE_OR_MARK, (found) => (found.length > 1 ? found : escaped(found)));
+  return DEEP_NESTING.test(inert) ? inert.trim().replace(/^(\d*)([>*+.)-])/, '$1\\$2') : inert;
+}
 
 /** With another backtick after it, a run of them starts a code span. */
 function fenceIn(line: string): RegExpExecArray | undefined {
@@ -35,7 +47,10 @@ export function quotation(markdown: string): string {
     if (block) parts.push('', fenced(block.lines.join('\n'), block.language), '');
     block = undefined;
   };
-  for (const line of markdown.trim().split(/\r\n|\n|\r/)) {
+  for (const line of markdown
+    .trim()
+    .split(/\r\n|\n|\r/)
+    .map(withoutEscapes)) {
     const [, indent = '', fence, language = ''] = fenceIn(line) ?? [];
     if (!block && fence) block = { indent: indent.length, fence, language, lines: [] };
     else if (!block) parts.push(inertLine(line));

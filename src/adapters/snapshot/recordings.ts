@@ -1,10 +1,9 @@
 // Results and apps that were stored with a snapshot, each in a file of its own. It is loaded on need.
 // docs/command.md describes the format, and later releases must read it.
-import type { Tool } from '@modelcontextprotocol/client';
 import { errorFor } from '../../core/errors.js';
 import { asArray, asRecord, isRecord, sameJson, type JsonObject } from '../../core/json.js';
 import { itemOf, propertiesOf, shapeOf, type Shape } from '../../core/schema/shape.js';
-import { quote } from '../../core/text.js';
+import { byCodeUnit, quote } from '../../core/text.js';
 import { badSnapshot, callsOf, parseJson, type SnapshotServer } from './format.js';
 
 export const RECORDING_VERSION = 1;
@@ -48,14 +47,15 @@ export async function replay(
 
 function matchingCall(server: SnapshotServer, name: string, args: unknown): JsonObject | undefined {
   const tool = server.tools.find((each) => each.name === name);
-  return tool && callsOf(server, name).find((call) => isSameCall(tool, args, call));
+  if (!tool) return undefined;
+  const shape = shapeOf(tool.inputSchema);
+  const key = callKeyOf(args, shape);
+  return callsOf(server, name).find((call) => callKeyOf(call.arguments ?? {}, shape) === key);
 }
 
-export function isSameCall(tool: Tool, args: unknown, recorded: JsonObject): boolean {
-  if (recorded.tool !== tool.name) return false;
-  const shape = shapeOf(tool.inputSchema);
-  return sameJson(withoutDefaults(args, shape), withoutDefaults(recorded.arguments ?? {}, shape));
-}
+/** It is the same for two calls of a tool that one recording answers. */
+export const callKeyOf = (args: unknown, shape: Shape): string =>
+  JSON.stringify(withoutDefaults(args, shape));
 
 /** A form sends the schema's defaults, which an example can leave out. Both are the same call. */
 function withoutDefaults(value: unknown, shape: Shape): unknown {
@@ -65,9 +65,11 @@ function withoutDefaults(value: unknown, shape: Shape): unknown {
     [shape, ...shape.branches].flatMap(propertiesOf).map((each) => [each.name, each.shape]),
   );
   return Object.fromEntries(
-    Object.entries(value).flatMap(([name, member]) => {
-      const own = shapes.get(name) ?? shapeOf(true);
-      return sameJson(member, own.schema.default) ? [] : [[name, withoutDefaults(member, own)]];
-    }),
+    Object.entries(value)
+      .sort(([a], [b]) => byCodeUnit(a, b))
+      .flatMap(([name, member]) => {
+        const own = shapes.get(name) ?? shapeOf(true);
+        return sameJson(member, own.schema.default) ? [] : [[name, withoutDefaults(member, own)]];
+      }),
   );
 }

@@ -1,45 +1,42 @@
-// How a reader connects their own program to the servers.
-import { basename, isAbsolute, relative } from 'node:path';
-import type { Snapshot } from '../../adapters/snapshot/format.js';
-import { publicUrl, slugOf } from '../../tool-catalog/detail/connect-settings.js';
-import { isNetworkVariable } from '../config/network-variables.js';
+// How a reader connects their own program, from `--connect` and the names of the server's settings.
+import type { Connect } from '../../core/control.js';
+import { quote } from '../../core/text.js';
+import { isNetworkVariable } from '../config/environment.js';
+import { shellWords } from '../config/shell-words.js';
 import type { ServerEntry } from '../config/types.js';
-import { SECRET_NAME, namedArguments } from './settings.js';
-
-const URL_PASSWORD = /(?<=:\/\/[^/:]*:)[^/]+(?=@)/;
 
 const placeholder = (name: string): string => `YOUR_${name}`.replace(/[\W_]+/g, '_').toUpperCase();
 
-const placeholders = (names: string[]): Record<string, string> | undefined =>
-  names.length ? Object.fromEntries(names.map((name) => [name, placeholder(name)])) : undefined;
+const ifAny = (entries: string[][]): Record<string, string> | undefined =>
+  entries.length ? Object.fromEntries(entries) : undefined;
 
-/** An argument without a password, or a path that only this computer has. */
-function portable(arg: string, cwd: string): string {
-  if (!isAbsolute(arg)) return arg.replace(URL_PASSWORD, placeholder('password'));
-  const inside = relative(cwd, arg).replaceAll('\\', '/');
-  return inside.startsWith('..') || isAbsolute(inside) ? basename(arg) : inside || '.';
-}
-
-function settingsOf({ target }: ServerEntry): object {
-  if (target.type !== 'stdio') {
-    const url = publicUrl({ url: target.url, auth: undefined });
-    return { type: target.type, url, headers: placeholders(Object.keys(target.headers)) };
+function connectOf(text: string, { target }: ServerEntry): Connect {
+  if (/^https?:\/\/\S+$/i.test(text)) {
+    const headers = Object.entries(target.type === 'stdio' ? {} : target.headers).map(
+      ([name, value]) => [name, /^bearer /i.test(value) ? 'Bearer YOUR_TOKEN' : placeholder(name)],
+    );
+    return { type: target.type === 'sse' ? 'sse' : 'http', url: text, headers: ifAny(headers) };
   }
-  return {
-    command: portable(target.command, target.cwd),
-    args: namedArguments(target.args).map(
-      ({ name, prefix, value }) =>
-        prefix + (SECRET_NAME.test(name) ? placeholder(name) : portable(value, target.cwd)),
-    ),
-    env: placeholders(Object.keys(target.env).filter((name) => !isNetworkVariable(name))),
-  };
+  const [command, ...args] = shellWords(text);
+  if (!command) throw new Error('--connect needs the command or the URL that readers use.');
+  const names = Object.keys(target.type === 'stdio' ? target.env : {});
+  const env = names
+    .filter((name) => !isNetworkVariable(name))
+    .map((name) => [name, placeholder(name)]);
+  return { type: 'stdio', command, args, env: ifAny(env) };
 }
 
-/** The `mcpServers` object that most programs read. */
-export function connectSettings(entries: ServerEntry[], { servers }: Snapshot): object {
-  const named = servers.map((server) => {
-    const name = servers.length > 1 ? server.id : slugOf(server);
-    return [name, settingsOf(entries.find(({ id }) => id === server.id)!)];
-  });
-  return { mcpServers: Object.fromEntries(named) };
+/** By server id. */
+export function readConnects(flags: string[], servers: ServerEntry[]): Map<string, Connect> {
+  const connects = new Map<string, Connect>();
+  for (const flag of flags) {
+    const named = servers.find(({ id }) => flag.startsWith(`${id}=`));
+    const server = named ?? (servers.length === 1 ? servers[0] : undefined);
+    if (!server || connects.has(server.id)) {
+      const ids = servers.map(({ id }) => quote(id)).join(', ');
+      throw new Error(`Give --connect ID=TEXT once for each server. The ids are ${ids}.`);
+    }
+    connects.set(server.id, connectOf(flag.slice(named ? named.id.length + 1 : 0).trim(), server));
+  }
+  return connects;
 }

@@ -1,7 +1,8 @@
 // Runs the examples, and reads the apps that show them.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { Recordings } from '../../adapters/snapshot/format.js';
-import { RECORDING_VERSION, isSameCall } from '../../adapters/snapshot/recordings.js';
+import { withoutEscapes } from '../../adapters/snapshot/inert-markdown.js';
+import { RECORDING_VERSION, callKeyOf } from '../../adapters/snapshot/recordings.js';
 import { APP_MIME_TYPE, type McpAdapter } from '../../core/adapter.js';
 import { withTimeout } from '../../core/async.js';
 import { AdapterCache } from '../../core/cache/adapter-cache.js';
@@ -10,11 +11,14 @@ import { sha256 } from '../../core/ids.js';
 import { asRecord, stringsIn } from '../../core/json.js';
 import { READ_TIMEOUT_MS } from '../../core/limits.js';
 import { findMismatch } from '../../core/schema/mismatch.js';
+import { shapeOf } from '../../core/schema/shape.js';
 import { oneLine, quote } from '../../core/text.js';
 import { isVisibleTo, resourceUriOf } from '../../core/tool-meta.js';
 import { withCause } from '../terminal.js';
 import type { ExampleCall } from './examples.js';
-import type { Redactor } from './redact.js';
+
+/** Returns the data as it may be published, or throws. `place` names it in that error. */
+type Publishable = <T>(data: T, place: string) => T;
 
 export class Recorder {
   /** The text of each recording, by its path. */
@@ -23,42 +27,45 @@ export class Recorder {
   readonly warnings: string[] = [];
 
   readonly #adapter: McpAdapter;
-  readonly #redactor: Redactor;
+  readonly #publishable: Publishable;
+  /** The recording that a reader gets for each call. */
+  readonly #played = new Map<string, string>();
 
-  constructor(adapter: McpAdapter, redactor: Redactor) {
+  constructor(adapter: McpAdapter, publishable: Publishable) {
     this.#adapter = adapter;
-    this.#redactor = redactor;
+    this.#publishable = publishable;
   }
 
   async record(example: ExampleCall): Promise<void> {
     const { label, server, tool, title, arguments: args } = example;
     const recordings = this.byServer.get(server) ?? { calls: [], resources: [] };
     this.byServer.set(server, recordings);
-    try {
-      const uri = resourceUriOf(tool);
-      if (uri && !recordings.resources.some((each) => each.uri === uri))
-        recordings.resources.push({
-          uri,
-          file: await this.#store(await this.#readApp(server, uri)),
-        });
-      const file = await this.#store(await this.#call(example));
-      await this.#warnIfUnplayable(example, file, recordings);
-      recordings.calls.push({ tool: tool.name, title, arguments: args, file });
-    } catch (cause) {
+    const failed = (cause: unknown): never => {
       throw new Error(`${label} failed: ${withCause(cause)}`, { cause });
+    };
+    const uri = resourceUriOf(tool);
+    if (uri && !recordings.resources.some((each) => each.uri === uri)) {
+      const app = await this.#readApp(server, uri).catch(failed);
+      recordings.resources.push({ uri, file: await this.#store(app, `the app of ${label}`) });
     }
+    const file = await this.#store(
+      await this.#call(example).catch(failed),
+      `the result of ${label}`,
+    );
+    await this.#warnIfUnplayable(example, file);
+    recordings.calls.push({ tool: tool.name, title, arguments: args, file });
   }
 
   /** A reader's call goes through the form, and is then looked up by its arguments. */
   async #warnIfUnplayable(
-    { label, tool, arguments: args }: ExampleCall,
+    { label, server, tool, arguments: args }: ExampleCall,
     file: string,
-    { calls }: Recordings,
   ): Promise<void> {
     const mismatch = await findMismatch(args, tool.inputSchema, 'arguments');
     if (mismatch) this.warnings.push(`${label} may not run in the form: ${mismatch}.`);
-    const first = calls.find((call) => isSameCall(tool, args, call));
-    if (first && first.file !== file)
+    const key = JSON.stringify([server, tool.name, callKeyOf(args, shapeOf(tool.inputSchema))]);
+    if (!this.#played.has(key)) this.#played.set(key, file);
+    if (this.#played.get(key) !== file)
       this.warnings.push(`${label} repeats an earlier call, so readers get that one's result.`);
   }
 
@@ -73,7 +80,7 @@ export class Recorder {
     delete result._meta?.['io.modelcontextprotocol/related-task'];
     if (!result.isError) return result;
     const texts = result.content.flatMap((block) => (block.type === 'text' ? [block.text] : []));
-    throw new Error(oneLine(texts.join(' ')) || 'The tool reported an error.');
+    throw new Error(oneLine(withoutEscapes(texts.join(' '))) || 'The tool reported an error.');
   }
 
   /** Read as a frame reads it, so that a broken app fails here and not in front of a reader. */
@@ -93,8 +100,8 @@ export class Recorder {
   }
 
   /** A file is named by its contents, so a browser may keep it for good. */
-  async #store(result: unknown): Promise<string> {
-    const text = `${JSON.stringify({ version: RECORDING_VERSION, result: this.#redactor.redact(result) })}\n`;
+  async #store(result: unknown, place: string): Promise<string> {
+    const text = `${JSON.stringify({ version: RECORDING_VERSION, result: this.#publishable(result, place) })}\n`;
     const file = `recordings/${(await sha256(text)).slice(0, 16)}.json`;
     this.files.set(file, text);
     return file;

@@ -17,7 +17,9 @@ export function loadConfig(file: string, folder: string | undefined, current: st
   const project = folder === undefined ? undefined : locate(folder);
   if (project && !statSync(project, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`--project must be a folder, and ${project} is not one.`);
-  return readConfig(locate(file), process.env, { project, current });
+  const path = locate(file);
+  const reload = (): Config => readConfig(path, process.env, { project, current });
+  return { ...reload(), file: { path, reload } };
 }
 
 /** It throws if the whole file is unusable. A single bad entry goes into `problems` instead. */

@@ -1,10 +1,12 @@
 // Works out from a server's entry which command to run, or which URL to connect to.
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { networkVariables, readEnvFile } from './environment.js';
 import type { ConfigFile } from './file.js';
 import { expandHome, expandHomeInArgs } from './home.js';
-import { networkVariables } from './network-variables.js';
 import { scalar } from './schema.js';
+import { shellWords } from './shell-words.js';
 import type { StdioTarget, UrlTarget } from './types.js';
 import type { Expand } from './variables.js';
 
@@ -15,6 +17,7 @@ export const targetSchema = z.object({
   command: z.string().trim().nullish(),
   args: z.array(scalar).nullish(),
   env: valuesSchema,
+  envFile: z.string().nullish(),
   cwd: z.string().nullish(),
   url: z.string().nullish(),
   /** Gemini CLI's name for a URL that is known to be Streamable HTTP. */
@@ -49,19 +52,23 @@ export function readTarget(
 
 function readCommand(entry: TargetKeys, file: ConfigFile, expand: Expand): StdioTarget {
   const expandPath: Expand = (text) => expandHome(expand(text));
-  const command = expandPath(entry.command ?? '');
+  const cwd = resolve(file.workspace, expandPath(entry.cwd ?? '.'));
+  // Cursor takes a whole command line here, but the path of a program can have spaces too.
+  const line = entry.command ?? '';
+  const mayBeLine = /^[^/\\]+\s/.test(line) || !entry.args?.length;
+  const isLine = mayBeLine && !existsSync(resolve(cwd, expandPath(line)));
+  const [program = '', ...words] = isLine ? shellWords(line) : [line];
+  const command = expandPath(program);
   if (!command) throw new Error(`it needs a "command"${entry.type ? '' : ' or a "url"'}.`);
-  const args = expandHomeInArgs(command, (entry.args ?? []).map(expand));
-  const env = {
-    ...networkVariables(file.env, Object.keys(entry.env ?? {})),
-    ...expandValues(entry.env, expandPath),
-  };
+  const args = expandHomeInArgs(command, [...words, ...(entry.args ?? [])].map(expand));
+  const envFile = entry.envFile && resolve(file.workspace, expandPath(entry.envFile));
+  const ownNames = Object.keys({ ...readEnvFile(envFile), ...entry.env });
+  const env = { ...networkVariables(file.env, ownNames), ...expandValues(entry.env, expandPath) };
   // Node refuses these too, but its message quotes the value.
   if ([...args, ...Object.values(env)].some((text) => text.includes('\0'))) {
     throw new Error('a value in its "args" or "env" has a null character. Files must be UTF-8.');
   }
-  const cwd = resolve(file.workspace, expandPath(entry.cwd ?? '.'));
-  return { type: 'stdio', command, args, env, cwd };
+  return { type: 'stdio', command, args, env, cwd, ...(envFile && { envFile }) };
 }
 
 const expandValues = (values: TargetKeys['env'], expand: Expand): Record<string, string> =>

@@ -20,11 +20,11 @@ export function readToolRules(raw: unknown): { policy: ServerPolicy; filters: To
   const { enabledTools, disabledTools, includeTools, excludeTools } = check(rulesSchema, raw);
   refuseUnknownRestrictions(asRecord(raw));
 
+  // Taken as a plain character, it would hand out a tool that its writer meant to remove.
+  if ([enabledTools, disabledTools].flat().some((pattern) => pattern?.includes('?')))
+    throw new Error('"?" is no wildcard in "enabledTools" or "disabledTools". Use "*".');
+
   const filters: ToolFilter[] = [];
-  // `withPolicy` ignores `disabledTools` next to `enabledTools`, but an exclusion must always hold.
-  if (enabledTools?.length && disabledTools) {
-    filters.push((name) => !disabledTools.some((pattern) => matchesWildcard(pattern, name)));
-  }
   // Gemini CLI has no wildcards here. It accepts `name(...)`, and an empty list includes nothing.
   if (includeTools) {
     filters.push((name) => includeTools.some((item) => item.split('(')[0] === name));
@@ -32,11 +32,7 @@ export function readToolRules(raw: unknown): { policy: ServerPolicy; filters: To
   if (excludeTools) filters.push((name) => !excludeTools.includes(name));
 
   return {
-    // In a config file, an empty `enabledTools` keeps every tool.
-    policy: {
-      enabledTools: enabledTools?.length ? enabledTools : undefined,
-      disabledTools: disabledTools ?? undefined,
-    },
+    policy: { enabledTools: enabledTools ?? undefined, disabledTools: disabledTools ?? undefined },
     filters,
   };
 }
@@ -54,13 +50,4 @@ function refuseUnknownRestrictions(entry: Record<string, unknown>): void {
       );
     }
   }
-}
-
-/** `*` matches any run of characters, and `?` matches one. */
-export function matchesWildcard(pattern: string, name: string): boolean {
-  const source = pattern
-    .replace(/[\\^$.+()[\]{}|]/g, '\\$&')
-    .replaceAll('?', '.')
-    .replace(/\*+/g, '.*');
-  return new RegExp(`^${source}$`, 's').test(name);
 }

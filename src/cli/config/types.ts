@@ -6,6 +6,8 @@ export interface StdioTarget {
   command: string;
   args: string[];
   env: Record<string, string>;
+  /** A file of more variables, which is read at each start. Those in `env` win. */
+  envFile?: string;
   /** It gets the whole environment of this process, and not only the basic variables. */
   inheritsEnv?: boolean;
   cwd: string;
@@ -58,4 +60,6 @@ export interface Config {
   servers: ServerEntry[];
   /** A message for each server that was left out because it is unusable. */
   problems: string[];
+  /** The config file, if the servers are from one. */
+  file?: { path: string; reload(): Config };
 }

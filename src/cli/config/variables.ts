@@ -1,6 +1,7 @@
 // Fills in the `${...}` variables of Claude, Cursor and VS Code, which other programs build on.
 import { homedir } from 'node:os';
 import { basename, dirname, resolve, sep } from 'node:path';
+import { asArray, asRecord, asString } from '../../core/json.js';
 import { readText, type ConfigFile } from './file.js';
 import { expandHome } from './home.js';
 
@@ -22,7 +23,8 @@ export function lookUpCommon(name: string, file: ConfigFile): string | undefined
   if (name === 'workspaceFolderBasename') return basename(workspace);
   if (name === 'userHome') return homedir();
   if (name === 'pathSeparator' || name === '/') return sep;
-  if (/^(input|command|config):/.test(name)) {
+  if (name.startsWith('input:')) return lookUpInput(name.slice(6), file);
+  if (/^(command|config):/.test(name)) {
     throw new Error(`only an editor can fill in \${${name}}. Use \${env:NAME} in its place.`);
   }
   if (name.startsWith('env:')) {
@@ -32,6 +34,16 @@ export function lookUpCommon(name: string, file: ConfigFile): string | undefined
   }
   const [, variable, fallback] = /^(\w+)(?::-(.*))?$/.exec(name) ?? [];
   return variable && (lookUpEnv(variable, file) || fallback);
+}
+
+/** VS Code would ask its user. The prefix keeps an id such as `pwd` from meaning the shell's `PWD`. */
+function lookUpInput(id: string, file: ConfigFile): string {
+  const variable = `INPUT_${id.replace(/\W/g, '_').toUpperCase()}`;
+  const inputs = asArray(file.root.inputs ?? asRecord(file.root.mcp).inputs).map(asRecord);
+  const value =
+    lookUpEnv(variable, file) || asString(inputs.find((each) => each.id === id)?.default);
+  if (!value) throw new Error(`set the variable ${variable}, which fills in \${input:${id}}.`);
+  return value;
 }
 
 /** Checks for an own property, so that a word such as `$constructor` is not taken as set. */

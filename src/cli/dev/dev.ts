@@ -1,74 +1,127 @@
 // `mcp-web-components dev`: the catalog on a server that restarts when its files change.
-import { relative } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
+import { existsSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
 import { createHandler } from '../../adapters/http/handler.js';
+import { isUiError, messageOf } from '../../core/errors.js';
+import { sameJson } from '../../core/json.js';
+import { methodsFor, perform } from '../../core/operations.js';
+import type { Config } from '../config/types.js';
 import type { DevFlags } from '../flags.js';
 import { listen, openBrowser } from '../listen.js';
 import { localHost, sendFile } from '../local-host.js';
+import type { RunningServer } from '../servers/running-server.js';
 import { startServers } from '../servers/start.js';
-import { withCause } from '../terminal.js';
+import { DevServer, type Reporter } from './dev-server.js';
 import { DevLog } from './log.js';
 import { DEV_PAGE } from './page/html.js';
-import { filesOf, watch } from './watch.js';
+import { SignIn, signInRoutes } from './sign-in.js';
+import { sourcesOf } from './source-files.js';
+import { watch } from './watch.js';
 
-export async function dev({ config: { servers, problems }, ...flags }: DevFlags): Promise<void> {
+export async function dev({ config, ...flags }: DevFlags): Promise<void> {
+  const missing = flags.watch.find((path) => !existsSync(path));
+  if (missing) throw new Error(`--watch needs a file or a folder, and ${missing} does not exist.`);
   const log = new DevLog();
-  const { adapter, notify, stop, exiting } = startServers(servers, {
-    onStderr(server, line) {
+  const signIns = new Map<string, SignIn>();
+  const { adapter, notify, running, exiting } = startServers(config.servers, {
+    onOutput(server, line) {
       console.error(`[${server}] ${line}`);
-      log.line('stderr', server, stripVTControlCharacters(line));
+      log.line('stderr', server, line);
     },
     onMessage: (server, way, message) => log.message(`${way} ${server}`, message),
+    authorizerOf({ id }, url) {
+      // A token is for one address, and the config file may have been given another.
+      if (signIns.get(id)?.url.href !== new URL(url).href) signIns.set(id, new SignIn(url));
+      return signIns.get(id)!.credentials;
+    },
   });
-  function report(problem: string): void {
-    if (exiting.aborted) return;
-    console.error(problem);
-    log.line('error', 'host', problem);
-  }
+  const reporter: Reporter = {
+    say(text) {
+      console.log(text);
+      log.line('stderr', 'host', text);
+    },
+    report(problem) {
+      if (exiting.aborted) return;
+      console.error(problem);
+      log.line('error', 'host', problem);
+    },
+  };
+  const onError = (error: unknown): void => reporter.report(messageOf(error));
 
-  /** Counts the restarts. A start that a later one has cut short has nothing to report. */
-  let run = 0;
-  async function start(): Promise<void> {
-    const own = run;
-    const onFailure = (error: unknown): void => void (own === run && report(withCause(error)));
-    await Promise.all(servers.map(({ id }) => adapter.listTools({ server: id }).catch(onFailure)));
-    if (own !== run) return;
-    log.run = run;
-    for (const { id } of servers)
+  const servers = new Map<string, DevServer>();
+  const watched = new Set<string>();
+  for (const server of running) {
+    const { id } = server.entry;
+    const { files, folders } = sourcesOf(server.entry);
+    const devServer = new DevServer(server, files, reporter);
+    servers.set(id, devServer);
+    server.settled.subscribe(() => {
       for (const kind of ['resources', 'prompts'] as const) notify({ server: id, kind });
+    });
+    const given = flags.watch.map((path) => resolve(path));
+    for (const path of [...(folders.length ? folders : files), ...given]) watched.add(path);
+    await watch({ paths: [...files, ...given], folders }, onError, (...change) =>
+      devServer.restarter.noteChange(...change),
+    );
   }
-
-  const watched = flags.watch ?? servers.flatMap(filesOf);
-  await watch(watched, report, async (path) => {
-    const text = `Restarting, because ${path} has changed.`;
-    console.log(text);
-    log.line('stderr', 'host', text);
-    run++;
-    await stop();
-    // A server that hangs as it starts must not hold up the restart that mends it.
-    void start();
-  });
+  const { file } = config;
+  if (file)
+    await watch({ paths: [file.path], folders: [] }, onError, () => {
+      try {
+        followConfig(file.reload(), running, reporter);
+      } catch (error) {
+        onError(error);
+      }
+    });
 
   // The page has no login. The handler refuses other origins, and `localHost` other host names.
   const handler = createHandler({
-    adapter,
+    adapter: {
+      ...adapter,
+      ...methodsFor((name, params, options) => {
+        const request = (): ReturnType<typeof perform<typeof name>> =>
+          perform(adapter, name, params, options);
+        return servers.get(params.server)?.send(name === 'callTool', request) ?? request();
+      }),
+    },
     authorize: () => true,
-    onError: (error) => log.line('error', 'host', withCause(error)),
+    // The page shows a coded error itself.
+    onError: (error) => void (isUiError(error) || onError(error)),
   });
   const routes = localHost()
-    .all('/api/mcp/*', (c) => handler(c.req.raw))
-    .get('/log', (c) =>
-      c.json(log.since(c.req.query('since')), 200, { 'cache-control': 'no-store' }),
+    .route(
+      '/api/mcp',
+      signInRoutes(signIns, (id) => servers.get(id)?.server.restart()),
     )
+    .all('/api/mcp/*', (c) => handler(c.req.raw))
+    .get('/log', (c) => {
+      const states = [...servers.values()].map(({ state }) => state);
+      return c.json({ ...log.since(c.req.query('since')), servers: states }, 200, {
+        'cache-control': 'no-store',
+      });
+    })
     .get('/', (c) => sendFile(c, '.html', DEV_PAGE));
   const url = await listen(routes, flags.port);
   console.log(`Try it at ${url}`);
   console.log(
-    watched.length
-      ? `Watching ${watched.map((path) => relative('.', path) || '.').join(', ')}. Use --watch for other files.`
+    watched.size
+      ? `Watching ${[...watched].map((path) => relative('.', path) || 'this folder').join(', ')}. To add files, use --watch.`
       : 'No file is watched. To restart on a change, add --watch PATH.',
   );
   if (flags.open) openBrowser(url);
-  problems.forEach(report);
-  await start();
+  config.problems.forEach(reporter.report);
+  for (const server of running) server.start().catch(() => {});
+}
+
+/** Restarts the servers whose command, address or credentials the file has changed. */
+function followConfig({ servers }: Config, running: RunningServer[], { say }: Reporter): void {
+  for (const { id, target } of servers) {
+    const server = running.find(({ entry }) => entry.id === id);
+    if (!server) say(`To add server ${JSON.stringify(id)}, start dev again.`);
+    else if (!sameJson(target, server.entry.target)) {
+      say(`Restarting ${JSON.stringify(id)}, because its settings have changed.`);
+      server.entry.target = target;
+      server.restart();
+    }
+  }
 }

@@ -5,9 +5,6 @@ import type { LogEntry, LogPage } from './page/wire.js';
 import { labelOf, textOf, MAX_ENTRIES, MAX_ENTRY_CHARS } from './page/wire.js';
 
 export class DevLog {
-  /** Which start of the servers has last worked or failed. */
-  run = 0;
-
   readonly #entries: LogEntry[] = [];
   /** Tells a page that has outlived its backend from one that is up to date. */
   readonly #id = crypto.randomUUID();
@@ -21,13 +18,13 @@ export class DevLog {
     this.#add({ kind: 'protocol', source, label: labelOf(message), detail: textOf(message) });
   }
 
-  since(cursor: string | undefined): LogPage {
+  since(cursor: string | undefined): Omit<LogPage, 'servers'> {
     const [id, count] = cursor?.split(':') ?? [];
     const missed = this.#count - (id === this.#id ? Number(count) : 0);
     return {
       entries: missed > 0 ? this.#entries.slice(-missed) : [],
       cursor: `${this.#id}:${this.#count}`,
-      run: `${this.#id}:${this.run}`,
+      backend: this.#id,
     };
   }
 

@@ -1,57 +1,59 @@
 import { once } from 'node:events';
-import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { watch as watchPaths } from 'chokidar';
-import { messageOf } from '../../core/errors.js';
-import type { ServerEntry } from '../config/types.js';
+import { isImported, isIn, isSource } from './source-files.js';
 
-/** An editor or a compiler writes several files at once, which is one change. */
-const QUIET_MS = 250;
 const POLL_MS = 200;
-const SKIPPED = /^(node_modules|__pycache__|\..+)$/;
+const SKIPPED = /^(node_modules|__pycache__|site-packages|venv|target|vendor|\.(?!env\b).+)$/;
 
-const isIn = (folder: string, path: string): boolean =>
-  join(path, sep).startsWith(join(folder, sep));
-
-/** The files that a server's command names. Its folder is not watched, since it may write there. */
-export function filesOf({ target }: ServerEntry): string[] {
-  if (target.type !== 'stdio') return [];
-  const paths = [target.command, ...target.args].map((arg) => resolve(target.cwd, arg));
-  return paths.filter((path) => existsSync(path) && statSync(path).isFile() && isCode(path));
+export interface Watched {
+  /** Files, and folders in which every file counts. */
+  paths: string[];
+  /** Folders in which only source files count. */
+  folders: string[];
 }
 
-/** A server may write to a database or a log that its command names, and would restart for ever. */
-const isCode = (path: string): boolean => /\.([cm]?[jt]sx?|py|rb|php|go|jar|dll|sh)$/.test(path);
-
-/** Resolves once changes are noticed. One `onChange` ends before the next begins. */
+/** Resolves once changes are noticed. A file `isNew` if it has never been there before. */
 export async function watch(
-  paths: string[],
-  onError: (problem: string) => void,
-  onChange: (path: string) => Promise<void>,
+  { paths, folders }: Watched,
+  onError: (error: unknown) => void,
+  onChange: (path: string, isNew: boolean) => void,
 ): Promise<void> {
-  const missing = paths.find((path) => !existsSync(path));
-  if (missing) throw new Error(`--watch needs a file or a folder, and ${missing} does not exist.`);
-  if (!paths.length) return;
-  const given = paths.map((path) => resolve(path));
-  const leadsToGiven = (path: string): boolean => given.some((each) => isIn(path, each));
-  const isBelowGiven = (path: string): boolean => given.some((each) => isIn(each, path));
+  const all = [...paths, ...folders];
+  if (!all.length) return;
+  const isGiven = (path: string): boolean => paths.some((each) => isIn(each, path));
+  function isIgnored(path: string, isFile = false): boolean {
+    if (all.some((each) => isIn(path, each))) return false;
+    if (SKIPPED.test(basename(path)) || !all.some((each) => isIn(each, path))) return true;
+    if (isGiven(path)) return false;
+    // Docs that `build` wrote are no part of the server.
+    if (!isFile) return existsSync(join(path, '.mcp-web-components'));
+    return !isSource(path) && !path.endsWith('.json');
+  }
   // Bundlers remove their output folder and make a new one. To follow that, the watcher starts
   // above it, and polls, since the system's own watch would stay with the folder that is gone.
-  const roots = given.map((path) => (isIn(process.cwd(), path) ? process.cwd() : dirname(path)));
-  const watcher = watchPaths([...new Set(roots)], {
-    ignoreInitial: true,
+  const starts = [...new Set(all.map((path) => dirname(path)))];
+  const roots = starts.filter((path) => !starts.some((each) => each !== path && isIn(each, path)));
+  const watcher = watchPaths(roots, {
     usePolling: true,
     interval: POLL_MS,
-    ignored: (path) => !leadsToGiven(path) && (!isBelowGiven(path) || SKIPPED.test(basename(path))),
+    ignorePermissionErrors: true,
+    ignored: (path, stats) => isIgnored(path, stats?.isFile()),
   });
-  let timer: NodeJS.Timeout | undefined;
-  let handled = Promise.resolve();
-  const report = (error: unknown): void => onError(messageOf(error));
-  watcher.on('error', report).on('all', (_, path) => {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      handled = handled.then(() => onChange(relative('.', path))).catch(report);
-    }, QUIET_MS);
+  const known = new Set<string>();
+  /** What is known of each JSON file, until a source file changes. */
+  const imported = new Map<string, boolean>();
+  let isReady = false;
+  watcher.on('error', onError).on('all', (event, path) => {
+    if (event.endsWith('Dir')) return;
+    const isNew = !known.has(path);
+    known.add(path);
+    if (!isReady) return;
+    if (isSource(path) || isGiven(path)) imported.clear();
+    else if (!imported.has(path)) imported.set(path, isImported(path, [...known]));
+    if (imported.get(path) ?? true) onChange(path, isNew);
   });
   await once(watcher, 'ready');
+  isReady = true;
 }

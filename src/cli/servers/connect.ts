@@ -1,5 +1,4 @@
 // Opens the connection to one server.
-import { stripVTControlCharacters } from 'node:util';
 import {
   Client,
   ProtocolError,
@@ -7,87 +6,145 @@ import {
   SSEClientTransport,
   SdkHttpError,
   StreamableHTTPClientTransport,
+  type FetchLike,
   type JSONRPCMessage,
   type Transport,
 } from '@modelcontextprotocol/client';
+import { Fault } from '../../adapters/network/fault.js';
+import type { Authorizer } from '../../adapters/sdk/sign-in/authorizer.js';
+import { withoutEscapes } from '../../adapters/snapshot/inert-markdown.js';
 import { CLIENT_CAPABILITIES, KIT_INFO } from '../../core/adapter.js';
-import { McpUiError } from '../../core/errors.js';
+import { errorFor } from '../../core/errors.js';
 import { asRecord } from '../../core/json.js';
+import { LIST_TIMEOUT_MS } from '../../core/limits.js';
 import { oneLine, quote } from '../../core/text.js';
 import type { ServerEntry, StdioTarget, UrlTarget } from '../config/types.js';
 import { stdioTransport } from './process-group.js';
 
-/** What a server with only the older SSE transport answers to a Streamable HTTP request. */
+/** The first run of `npx`, `uvx` or `docker` downloads the server. */
+export const START_MINUTES = 5;
+/** What a server with only the 2024 SSE transport answers to a Streamable HTTP request. */
 const SSE_SERVER_STATUSES = [400, 404, 405];
 const ERROR_LINE = /^\S*(error|exception|panic)/i;
 
-export interface ServerLog {
-  onStderr(server: string, line: string): void;
+/** What the program that starts a server hears of it, and gives it. */
+export interface ServerHost {
+  /** A line that the server has printed. It has no escape sequences. */
+  onOutput(server: string, line: string): void;
   onMessage?(server: string, way: 'to' | 'from', message: JSONRPCMessage): void;
+  authorizerOf?(server: ServerEntry, url: string): Authorizer;
 }
 
-export function connect(server: ServerEntry, log: ServerLog): Promise<Client> {
-  const { target } = server;
-  return target.type === 'stdio' ? startProcess(server, target, log) : reach(server, target, log);
-}
-
-/** Only the message of an `McpUiError` reaches the page. */
-const notStarted = (message: string, cause?: unknown): McpUiError =>
-  new McpUiError('adapter-failed', message, { reason: 'unreachable', cause });
-
-/** The older handshake comes first, because some older servers exit when they get the newer one. */
-async function startProcess(
+/** `onTransport` gets each transport before it starts, so that a start that hangs can be ended. */
+export function connect(
   server: ServerEntry,
-  target: StdioTarget,
-  log: ServerLog,
-  negotiates = !!server.offer?.newestProtocol,
+  host: ServerHost,
+  onTransport: (transport: Transport) => void,
 ): Promise<Client> {
-  // A server that crashes says why only on its stderr, often above a long stack trace.
-  let lastWords = '';
-  const transport = stdioTransport(target, (line) => {
-    if (line.trim() && (ERROR_LINE.test(line) || !ERROR_LINE.test(lastWords))) lastWords = line;
-    log.onStderr(server.id, line);
-  });
-  try {
-    return await open(server, transport, log, negotiates);
-  } catch (error) {
-    if (error instanceof ProtocolError && !negotiates)
-      return startProcess(server, target, log, true);
-    const { code } = asRecord(error);
-    if (code === 'ENOENT') {
-      const message = `The command "${target.command}" of server "${server.id}" was not found. Check its spelling, and its folder.`;
-      throw notStarted(message, error);
-    }
-    if (code !== SdkErrorCode.ConnectionClosed) throw error;
-    const said = lastWords && ` It said: ${oneLine(stripVTControlCharacters(lastWords), 200)}`;
-    throw notStarted(`Server ${quote(server.id)} ended before it answered.${said}`);
-  }
-}
-
-async function reach(server: ServerEntry, target: UrlTarget, log: ServerLog): Promise<Client> {
-  const Http = target.type === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport;
-  const transport = new Http(new URL(target.url), { requestInit: { headers: target.headers } });
-  try {
-    return await open(server, transport, log, target.type === 'http');
-  } catch (error) {
-    if (target.type !== 'http' || !(error instanceof SdkHttpError)) throw error;
-    // The SDK's message quotes the response, and error pages often repeat a URL with a key in it.
-    const answer = `The server answered HTTP ${error.status}`;
-    if (target.sseFallback && SSE_SERVER_STATUSES.includes(error.status)) {
-      return reach(server, { ...target, type: 'sse' }, log).catch((cause: Error) => {
-        throw new Error(`${answer}, and SSE failed too: ${cause.message}`, { cause });
-      });
-    }
-    const hint = error.status === 401 ? ' Check its headers: this command does not use OAuth.' : '';
-    throw new Error(`${answer}.${hint}`, { cause: error });
-  }
+  const { id, target, offer } = server;
+  const opener: Opener = (transport, negotiates) => {
+    onTransport(transport);
+    return open(server, host, transport, negotiates);
+  };
+  return target.type === 'stdio'
+    ? startProcess(id, target, host, opener, !!offer?.newestProtocol)
+    : reach(target, host.authorizerOf?.(server, target.url), opener);
 }
 
 /** If it `negotiates`, it asks for the newest protocol first. */
+type Opener = (transport: Transport, negotiates: boolean) => Promise<Client>;
+
+/** `initialize` comes first, because some 2025 servers exit when they get `server/discover`. */
+async function startProcess(
+  id: string,
+  target: StdioTarget,
+  host: ServerHost,
+  opener: Opener,
+  negotiates: boolean,
+): Promise<Client> {
+  // A server that crashes says why only in its output, often above a long stack trace.
+  let lastWords = '';
+  const transport = stdioTransport(target, (printed, stream) => {
+    const line = withoutEscapes(printed);
+    if (line.trim() && (ERROR_LINE.test(line) || !ERROR_LINE.test(lastWords))) lastWords = line;
+    const warning = '(Warning: this went to stdout, which is for the protocol. Log to stderr.)';
+    host.onOutput(id, stream === 'stdout' ? `${line} ${warning}` : line);
+  });
+  try {
+    return await opener(transport, negotiates);
+  } catch (cause) {
+    if (cause instanceof ProtocolError && !negotiates)
+      return startProcess(id, target, host, opener, true);
+    const { code, syscall } = asRecord(cause);
+    if (String(syscall).startsWith('spawn')) {
+      const problem = code === 'ENOENT' ? 'was not found' : `cannot be run (${code})`;
+      const message = `The command "${target.command}" of server "${id}" ${problem}. Check its spelling, and its folder.`;
+      throw errorFor('unreachable', message, { cause });
+    }
+    if (code !== SdkErrorCode.ConnectionClosed) throw cause;
+    const said = lastWords && ` It said: ${oneLine(lastWords, 200)}`;
+    throw errorFor('unreachable', `Server ${quote(id)} ended before it answered.${said}`);
+  }
+}
+
+/** A refusal that no sign-in can mend here. */
+function refusalIn(
+  { status, headers }: Response,
+  target: UrlTarget,
+  canSignIn: boolean,
+): Fault | undefined {
+  if (status !== 401 && status !== 403) return undefined;
+  const fault = (problem: string, advice: string): Fault =>
+    new Fault('sign-in-failed', `${problem} (HTTP ${status}).`, advice, 'not-sent');
+  const given = Object.keys(target.headers).map((name) => name.toLowerCase());
+  const offersOAuth = /^bearer/i.test(headers.get('www-authenticate') ?? '');
+  const place = '--header, or in "headers" in a config file';
+  if (given.includes('authorization') || (given.length && !offersOAuth))
+    return fault('refused your credentials', `Check what you pass with ${place}.`);
+  const advice = `Only dev signs in with OAuth. Pass "Authorization: Bearer TOKEN" with ${place}.`;
+  return canSignIn ? undefined : fault('needs a sign-in', advice);
+}
+
+async function reach(
+  target: UrlTarget,
+  authorizer: Authorizer | undefined,
+  opener: Opener,
+): Promise<Client> {
+  // The SSE transport keeps only the message of what `fetch` throws.
+  let refusal: Fault | undefined;
+  const send: FetchLike = async (url, init = {}) => {
+    const response = await (authorizer?.around?.(fetch, url, init) ?? fetch(url, init));
+    // Many servers refuse the GET for a stream of notifications, and answer all else.
+    const isOptional = target.type === 'http' && init.method === 'GET';
+    refusal = isOptional ? undefined : refusalIn(response, target, !!authorizer);
+    if (refusal) throw refusal;
+    return response;
+  };
+  const Http = target.type === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport;
+  const transport = new Http(new URL(target.url), {
+    requestInit: { headers: target.headers },
+    authProvider: authorizer?.provider,
+    fetch: send,
+  });
+  try {
+    return await opener(transport, target.type === 'http');
+  } catch (error) {
+    const maySpeakSse =
+      target.type === 'http' &&
+      target.sseFallback &&
+      error instanceof SdkHttpError &&
+      SSE_SERVER_STATUSES.includes(error.status);
+    if (!maySpeakSse) throw refusal ?? error;
+    return reach({ ...target, type: 'sse' }, authorizer, opener).catch((second: unknown) => {
+      throw second instanceof Fault || asRecord(second).code === 401 ? second : error;
+    });
+  }
+}
+
 async function open(
-  { id, offer: { sampling, roots } = {} }: ServerEntry,
+  { id, target, offer: { sampling, roots } = {} }: ServerEntry,
+  host: ServerHost,
   transport: Transport,
-  log: ServerLog,
   negotiates: boolean,
 ): Promise<Client> {
   const client = new Client(KIT_INFO, {
@@ -101,14 +158,15 @@ async function open(
   });
   if (roots) client.setRequestHandler('roots/list', () => ({ roots }));
   // The SDK keeps a listener that is there before it connects.
-  transport.onmessage = (message) => log.onMessage?.(id, 'from', message);
+  transport.onmessage = (message) => host.onMessage?.(id, 'from', message);
   const send = transport.send.bind(transport);
   transport.send = (message, options) => {
-    log.onMessage?.(id, 'to', message);
+    host.onMessage?.(id, 'to', message);
     return send(message, options);
   };
   try {
-    await client.connect(transport);
+    const timeout = target.type === 'stdio' ? START_MINUTES * 60_000 : LIST_TIMEOUT_MS;
+    await client.connect(transport, { timeout });
     return client;
   } catch (error) {
     await transport.close();

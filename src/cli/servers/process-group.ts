@@ -8,36 +8,35 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import {
-  ReadBuffer,
   serializeMessage,
   type JSONRPCMessage,
   type Transport,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport, getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
+import { errorFor, messageOf } from '../../core/errors.js';
+import { environmentOf } from '../config/environment.js';
 import type { StdioTarget } from '../config/types.js';
+import { MAX_MESSAGE_BYTES, StdoutReader } from './stdout-reader.js';
 
-/** An app's HTML is one message, and may be larger than the SDK's default of 10 MB. */
-const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+/** How long a server gets to end once its stdin is closed, and then again after SIGTERM. */
 const SHUTDOWN_TIMEOUT_MS = 1500;
+
+type OnOutput = (line: string, stream: 'stdout' | 'stderr') => void;
 
 const running = new Set<ProcessGroupTransport | WindowsTransport>();
 
 // This also runs after a crash. An exit listener cannot wait, so it kills the servers at once.
 process.on('exit', () => running.forEach((transport) => transport.kill()));
 
-export function stdioTransport(target: StdioTarget, onStderr: (line: string) => void): Transport {
-  if (!existsSync(target.cwd)) throw new Error(`The folder ${target.cwd} does not exist.`);
+export function stdioTransport(target: StdioTarget, onOutput: OnOutput): Transport {
+  if (!existsSync(target.cwd))
+    throw errorFor('unreachable', `The folder ${target.cwd} does not exist.`);
   const inherited = target.inheritsEnv ? process.env : getDefaultEnvironment();
-  const env = { ...(inherited as Record<string, string>), ...target.env };
+  const env = { ...(inherited as Record<string, string>), ...environmentOf(target) };
   const Stdio = process.platform === 'win32' ? WindowsTransport : ProcessGroupTransport;
-  const transport = new Stdio({ ...target, env }, onStderr);
+  const transport = new Stdio({ ...target, env }, onOutput);
   running.add(transport);
   return transport;
-}
-
-/** Ends every server's processes, including any that are still starting. */
-export async function endProcesses(): Promise<void> {
-  await Promise.all([...running].map((transport) => transport.close()));
 }
 
 class ProcessGroupTransport implements Transport {
@@ -45,14 +44,17 @@ class ProcessGroupTransport implements Transport {
   onerror?: Transport['onerror'];
   onmessage?: Transport['onmessage'];
 
-  readonly #onStderr: (line: string) => void;
+  readonly #onOutput: OnOutput;
   readonly #target: StdioTarget;
-  readonly #buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+  readonly #stdout = new StdoutReader(
+    (message) => this.onmessage?.(message),
+    (text) => this.#onOutput(text, 'stdout'),
+  );
   #child: ChildProcessWithoutNullStreams | undefined;
   #closing: Promise<void> | undefined;
 
-  constructor(target: StdioTarget, onStderr: (line: string) => void) {
-    this.#onStderr = onStderr;
+  constructor(target: StdioTarget, onOutput: OnOutput) {
+    this.#onOutput = onOutput;
     this.#target = target;
   }
 
@@ -61,7 +63,7 @@ class ProcessGroupTransport implements Transport {
     const child = (this.#child = spawn(command, args, { cwd, env, detached: true }));
     child.stdin.on('error', (error) => this.onerror?.(error));
     child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));
-    createInterface(child.stderr).on('line', this.#onStderr);
+    createInterface(child.stderr).on('line', (line) => this.#onOutput(line, 'stderr'));
     child.on('exit', () => void this.close());
     await once(child, 'spawn');
   }
@@ -80,14 +82,19 @@ class ProcessGroupTransport implements Transport {
   }
 
   async #end(): Promise<void> {
+    // The end of stdin is MCP's way to ask for a shutdown, and a server may save its state then.
     this.#child?.stdin.end();
-    this.#signal('SIGTERM');
-    const deadline = Date.now() + SHUTDOWN_TIMEOUT_MS;
-    do await delay(25);
-    while (this.#signal(0) && Date.now() < deadline);
+    await this.#whileRunning();
+    if (this.#signal('SIGTERM')) await this.#whileRunning();
     this.kill();
     running.delete(this);
     this.onclose?.();
+  }
+
+  async #whileRunning(): Promise<void> {
+    const deadline = Date.now() + SHUTDOWN_TIMEOUT_MS;
+    do await delay(25);
+    while (this.#signal(0) && Date.now() < deadline);
   }
 
   /** Signals the whole process group. Returns false if none of its processes is still running. */
@@ -101,28 +108,20 @@ class ProcessGroupTransport implements Transport {
 
   #receive(chunk: Buffer): void {
     try {
-      this.#buffer.append(chunk);
+      this.#stdout.read(chunk);
     } catch (error) {
-      this.onerror?.(error as Error);
+      this.#onOutput(messageOf(error), 'stderr');
+      this.#child?.stdout.destroy();
       void this.close();
-    }
-    for (;;) {
-      try {
-        const message = this.#buffer.readMessage();
-        if (!message) return;
-        this.onmessage?.(message);
-      } catch (error) {
-        this.onerror?.(error as Error);
-      }
     }
   }
 }
 
 /** Windows has no process groups, and needs the SDK's handling of `.cmd` launchers. */
 class WindowsTransport extends StdioClientTransport {
-  constructor(target: StdioTarget, onStderr: (line: string) => void) {
+  constructor(target: StdioTarget, onOutput: OnOutput) {
     super({ ...target, maxBufferSize: MAX_MESSAGE_BYTES, stderr: 'pipe' });
-    createInterface(this.stderr as Readable).on('line', onStderr);
+    createInterface(this.stderr as Readable).on('line', (line) => onOutput(line, 'stderr'));
   }
 
   override async close(): Promise<void> {

@@ -1,41 +1,51 @@
 import { clientAdapter, type ClientAdapter } from '../../adapters/sdk/adapter.js';
 import type { McpAdapter } from '../../core/adapter.js';
+import { abortable } from '../../core/async.js';
+import { requestError } from '../../core/effect.js';
+import { methodsFor, perform } from '../../core/operations.js';
 import { withPolicy } from '../../core/policy.js';
 import type { ServerEntry } from '../config/types.js';
-import { connect, type ServerLog } from './connect.js';
-import { endProcesses } from './process-group.js';
+import type { ServerHost } from './connect.js';
+import { RunningServer } from './running-server.js';
 import { withToolFilters } from './tool-filters.js';
 
 export interface RunningServers {
   /** It shows only the tools that each entry allows. */
   adapter: McpAdapter;
   notify: ClientAdapter['notify'];
-  /** Ends the servers, also one that hangs as it starts. The next request starts them again. */
+  running: RunningServer[];
   stop(): Promise<unknown>;
   /** Aborts when the user has asked the process to end. */
   exiting: AbortSignal;
 }
 
 /** Each server starts on first use. A signal ends them all, and then this process, with `exitCode`. */
-export function startServers(servers: ServerEntry[], log: ServerLog, exitCode = 0): RunningServers {
+export function startServers(
+  servers: ServerEntry[],
+  host: ServerHost,
+  exitCode = 0,
+): RunningServers {
   const exit = new AbortController();
-  let stopping: Promise<unknown> | undefined;
-  const connector = (server: ServerEntry) => async () => {
-    // The old process may still hold a port or a lock.
-    await stopping;
-    exit.signal.throwIfAborted();
-    return connect(server, log);
-  };
+  const running = servers.map((entry) => new RunningServer(entry, host, exit.signal));
   const clients = clientAdapter(
-    Object.fromEntries(servers.map((server) => [server.id, connector(server)])),
+    Object.fromEntries(running.map((server) => [server.entry.id, () => server.take()])),
     { singleUser: true },
   );
-  const stop = (): Promise<unknown> =>
-    (stopping = Promise.allSettled([clients.close(), endProcesses()]));
+  // Requests wait here, since `clientAdapter` would start a second process if one of them gave up.
+  const whenStarted = methodsFor(async (name, params, options) => {
+    const server = running.find(({ entry }) => entry.id === params.server);
+    const started = server?.start().catch((error: unknown) => {
+      throw name === 'callTool' ? requestError(error, 'not-sent') : error;
+    });
+    await abortable(started, options?.signal);
+    return perform(clients, name, params, options) as never;
+  });
+  const stop = (): Promise<unknown> => Promise.all(running.map((server) => server.stop()));
   // One Ctrl-C can arrive twice: once from the terminal, and once forwarded by npm.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => exit.abort());
   exit.signal.addEventListener('abort', () => void stop().then(() => process.exit(exitCode)));
   const policies = Object.fromEntries(servers.map(({ id, policy }) => [id, policy]));
-  const adapter = withToolFilters(withPolicy(clients, { servers: policies }), servers);
-  return { adapter, notify: clients.notify, stop, exiting: exit.signal };
+  const allowed = withPolicy({ ...clients, ...whenStarted }, { servers: policies });
+  const adapter = withToolFilters(allowed, servers);
+  return { adapter, notify: clients.notify, running, stop, exiting: exit.signal };
 }

@@ -12,6 +12,7 @@ import type { StringKey, Translate } from '../../ui/strings.js';
 import { adoptStyles } from '../../ui/styled-element.js';
 import { isOffering, keyOf, type Entry } from '../entry.js';
 import { wordsIn } from '../word-list.js';
+import { connectTo } from './connect-settings.js';
 import { entryStyles } from './entry-styles.js';
 import { headingView } from './heading.js';
 import type { DetailModel } from './model.js';
@@ -20,7 +21,7 @@ import { PageState, SAMPLES, type Source } from './page-state.js';
 import { Prose } from './prose.js';
 import { sampleArguments, samplesOf } from './samples.js';
 import { schemaTree, type TreeContext } from './schema-tree.js';
-import { TryIt } from './try-it.js';
+import { TryIt, type Examples } from './try-it.js';
 import { TryOffering } from './try-offering.js';
 
 /** What is derived from one definition, kept so that typing in the form does not redo it. */
@@ -35,6 +36,7 @@ interface Derived {
 
 export interface DescribeModel extends DetailModel {
   entry: Entry;
+  examples: Examples;
   catalog: ToolCatalog;
   frameOptions: FrameOptions;
 }
@@ -96,12 +98,11 @@ export class Describe {
   #tryIt({ entry, schema }: Derived, model: DescribeModel): unknown {
     const { adapter, t } = model;
     if (!model.tryIt || entry.server === undefined) return nothing;
-    const { isStatic, examples } = controlOf(adapter) ?? {};
-    const hasExamples = !isOffering(entry) && examples?.(entry.server, entry.name).length;
-    if (isStatic && !hasExamples) return html`<p class="hint muted">${t('staticCopy')}</p>`;
+    if (controlOf(adapter)?.isStatic && !model.examples.all.length)
+      return html`<p class="hint muted">${t('staticCopy')}</p>`;
     return isOffering(entry)
       ? this.#tryOffering.render(entry, schema, adapter, model.failures, t)
-      : this.#tryTool.render(entry, adapter, model.frameOptions, t);
+      : this.#tryTool.render(entry, adapter, model.frameOptions, model.examples, t);
   }
 
   #sources(derived: Derived, model: DescribeModel): Source[] {
@@ -123,15 +124,16 @@ export class Describe {
   }
 
   #samples({ entry, schema }: Derived, { adapter, endpoint, t }: DescribeModel): Source[] {
+    // A built-in tool is the page's own, and no server has it.
+    if (entry.server === undefined) return [];
+    const connect = endpoint ? connectTo(endpoint) : controlOf(adapter)?.connectOf?.(entry.server);
     if (isOffering(entry)) {
       const args = sampleArguments(schema, this.#tryOffering.typedFor(entry, adapter));
       const { operation, params } = requestFor(entry, args);
-      return samplesOf(operation, params, endpoint, t);
+      return samplesOf(operation, params, connect, t);
     }
-    // A built-in tool is the page's own, and no server has it.
-    if (entry.server === undefined) return [];
     const args = sampleArguments(schema, this.#tryTool.typedFor(entry));
-    return samplesOf('callTool', { name: entry.name, arguments: args }, endpoint, t);
+    return samplesOf('callTool', { name: entry.name, arguments: args }, connect, t);
   }
 }
 

@@ -2,6 +2,15 @@ import { css } from 'lit';
 
 /** What only the page of a tool, a resource or a prompt needs. It loads with that page. */
 export const entryStyles = css`
+  .examples {
+    max-block-size: 9em;
+    padding: 3px;
+    overflow: auto;
+  }
+  .examples [aria-current] {
+    border-color: var(--_accent);
+    color: var(--_accent);
+  }
   .answer {
     scroll-margin-block: 1em 10em;
   }

@@ -12,7 +12,7 @@ import type { Translate } from '../../ui/strings.js';
 import type { Listing } from '../contents.js';
 import { serverTitle, type ServerPage } from '../entry.js';
 import { badge } from '../list/row.js';
-import { connectSettings } from './connect-settings.js';
+import { connectSettings, connectTo, slugOf } from './connect-settings.js';
 import type { DetailModel } from './model.js';
 import { PageState } from './page-state.js';
 import type { Prose } from './prose.js';
@@ -82,7 +82,7 @@ export class Overview {
         endpoint
           ? html`<div>
               <h3>${t('connect')}</h3>
-              ${state.sources(connectSettings(server, endpoint), t)}
+              ${state.sources(connectSettings(slugOf(server), connectTo(endpoint)), t)}
             </div>`
           : nothing
       }

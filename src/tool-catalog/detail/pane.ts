@@ -4,7 +4,7 @@ import type { McpUiError } from '../../core/errors.js';
 import { onDemand } from '../../core/on-demand.js';
 import { LazyPart } from '../../ui/lazy-part.js';
 import type { Contents } from '../contents.js';
-import { nameOf, type Page } from '../entry.js';
+import { isExample, nameOf, type Page } from '../entry.js';
 import type { Describe, DescribeModel } from './describe.js';
 import type { Overview } from './overview.js';
 
@@ -27,13 +27,16 @@ export class DetailPane {
   render(
     page: Page | undefined,
     contents: Contents,
-    model: Omit<DescribeModel, 'entry'>,
+    model: Omit<DescribeModel, 'entry' | 'examples'>,
     open: (page: Page) => void,
   ): unknown {
     const { t } = model;
     const { listing } = contents;
-    if (page && 'name' in page)
-      return this.#describe.render(t, (describe) => describe.render({ ...model, entry: page }));
+    if (page && 'name' in page) {
+      const [entry, chosen] = isExample(page) ? [page.tool, page] : [page];
+      const examples = { all: contents.examplesOf(entry), chosen, choose: open };
+      return this.#describe.render(t, (describe) => describe.render({ ...model, entry, examples }));
+    }
     const servers = listing.servers.filter(({ server }) => !page || server.id === page.server);
     // The list comes first, and a server says who it is only once it has answered.
     const hasAnswered = servers.some(({ server }) => ['ready', 'stale'].includes(server.status));

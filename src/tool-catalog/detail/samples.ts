@@ -1,10 +1,10 @@
 // A request as JSON-RPC and as code for the TypeScript SDK.
+import type { Connect } from '../../core/control.js';
 import { asRecord, isRecord, type JsonObject } from '../../core/json.js';
 import { exampleArguments } from '../../core/schema/example.js';
 import { extraOf, itemOf, propertiesOf, shapeOf, type Shape } from '../../core/schema/shape.js';
 import { OPERATIONS } from '../../core/operations.js';
 import type { Translate } from '../../ui/strings.js';
-import { headersOf, publicUrl, type Endpoint } from './connect-settings.js';
 import type { Source } from './page-state.js';
 
 const SECRET_NAME =
@@ -38,26 +38,42 @@ function masked(value: unknown, name: string, shape: Shape): unknown {
 const literalOf = (value: unknown): string =>
   JSON.stringify(value, null, 2).replace(/^( *)"__proto__":/gm, '$1["__proto__"]:');
 
+/** The imports of a sample, and the statements that connect its client. */
+function transportCode(connect: Connect): [imports: string, statements: string] {
+  const from = 'from "@modelcontextprotocol/client';
+  if (connect.type === 'stdio')
+    return [
+      `import { Client } ${from}";\nimport { StdioClientTransport } ${from}/stdio";`,
+      `await client.connect(new StdioClientTransport(${literalOf({ ...connect, type: undefined })}));`,
+    ];
+  const { type, url, headers } = connect;
+  const name = type === 'sse' ? 'SSEClientTransport' : 'StreamableHTTPClientTransport';
+  const options = headers ? `, {\n  requestInit: { headers: ${JSON.stringify(headers)} },\n}` : '';
+  return [
+    `import { Client, ${name} } ${from}";`,
+    `const url = new URL(${JSON.stringify(url)});\nawait client.connect(new ${name}(url${options}));`,
+  ];
+}
+
 /** Each operation is also a method of the SDK's client. */
 export function samplesOf(
   operation: 'callTool' | 'getPrompt' | 'readResource',
   params: JsonObject,
-  endpoint: Endpoint | undefined,
+  connect: Connect | undefined,
   t: Translate,
 ): Source[] {
   const request = { jsonrpc: '2.0', id: 1, method: OPERATIONS[operation].method, params };
-  const url = JSON.stringify(endpoint ? publicUrl(endpoint) : 'https://your-server.example/mcp');
-  const headers = headersOf(endpoint);
-  const options = headers ? `, {\n  requestInit: { headers: ${JSON.stringify(headers)} },\n}` : '';
+  const [imports, statements] = transportCode(
+    connect ?? { type: 'http', url: 'https://your-server.example/mcp' },
+  );
   const code = [
-    'import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";',
+    imports,
     '',
     'const client = new Client(',
     '  { name: "my-client", version: "1.0.0" },',
     '  { versionNegotiation: { mode: "auto" } },',
     ');',
-    `const url = new URL(${url});`,
-    `await client.connect(new StreamableHTTPClientTransport(url${options}));`,
+    statements,
     '',
     `const result = await client.${operation}(${literalOf(params)});`,
   ];

@@ -3,7 +3,7 @@ import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 
 import { createRef, ref } from 'lit/directives/ref.js';
 import type { McpAdapter } from '../../core/adapter.js';
 import type { CatalogTool } from '../../core/catalog/types.js';
-import { controlOf, type Example } from '../../core/control.js';
+import { controlOf } from '../../core/control.js';
 import type { JsonObject } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
 import '../../tool-form/index.js';
@@ -13,7 +13,15 @@ import { droppedView, type Run } from '../../tool-form/runs.js';
 import { formSchemaOf } from '../../tool-form/user.js';
 import { Draft } from '../../ui/form/draft.js';
 import type { Translate } from '../../ui/strings.js';
-import { keyOf } from '../entry.js';
+import { keyOf, type ExampleEntry } from '../entry.js';
+
+/** The recorded examples of the open tool. */
+export interface Examples {
+  all: readonly ExampleEntry[];
+  /** The one that is open. */
+  chosen: ExampleEntry | undefined;
+  choose(example: ExampleEntry): void;
+}
 
 export class TryIt {
   readonly #host: ReactiveControllerHost;
@@ -22,7 +30,7 @@ export class TryIt {
   readonly #granted = new WeakMap<McpAdapter, Set<string>>();
   readonly #form = createRef<McpToolForm>();
   /** The open page, and the run that opening it has cut short, or whose floating app it has closed. */
-  #page: { key: string; dropped?: Run; closed?: Run } | undefined;
+  #page: { key: string; dropped?: Run; closed?: Run; example?: string } | undefined;
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
@@ -50,15 +58,16 @@ export class TryIt {
     entry: CatalogTool,
     adapter: McpAdapter,
     options: FrameOptions,
+    examples: Examples,
     t: Translate,
   ): TemplateResult {
-    const { examples, isStatic } = controlOf(adapter) ?? {};
+    const { isStatic } = controlOf(adapter) ?? {};
     const tool = entry.definition;
     const draft = this.#drafts.get(keyOf(entry)) ?? new Draft(formSchemaOf(tool));
     this.#drafts.set(keyOf(entry), draft);
     const granted = this.#granted.get(adapter) ?? new Set();
     this.#granted.set(adapter, granted);
-    return html`${this.#examplesView(examples?.(entry.server!, entry.name) ?? [], !!isStatic, t)}<mcp-tool-form
+    return html`${this.#examplesView(examples, !!isStatic, t)}<mcp-tool-form
         exportparts="form, run, result, frame, surface, toolbar, consent, table, error, question, accept, notice, sign-in"
         ${ref(this.#form)}
         .adapter=${adapter}
@@ -69,23 +78,42 @@ export class TryIt {
       ></mcp-tool-form>`;
   }
 
-  /** An example fills the form. It runs by itself only if its result is a recording. */
-  #examplesView(examples: Example[], isRecorded: boolean, t: Translate): unknown {
-    if (!examples.length) return nothing;
-    const pick = (example: Example): void => {
-      const form = this.#form.value!;
-      form.values = example.arguments;
-      this.#host.requestUpdate();
-      if (isRecorded) form.runInView();
+  #examplesView({ all, chosen, choose }: Examples, isRecorded: boolean, t: Translate): unknown {
+    if (!all.length) return nothing;
+    const page = this.#page!;
+    if (chosen && chosen.alias !== page.example) void this.#play(chosen, isRecorded);
+    page.example = chosen?.alias;
+    const pick = (example: ExampleEntry): void => {
+      // A second click on the open example brings its arguments back.
+      page.example = undefined;
+      choose(example);
     };
-    return html`<div class="actions" role="group" aria-label=${t('examples')}>
+    return html`<div class="actions examples" role="group" aria-label=${t('examples')}>
       <strong>${t('examples')}</strong>
-      ${examples.map(
-        (example, index) =>
-          html`<button part="example" class="button" dir="auto" @click=${() => pick(example)}>
-            ${oneLine(example.title ?? '', 80) || t('example', { number: index + 1 })}
+      ${all.map(
+        (each, index) =>
+          html`<button
+            part="example"
+            class="button"
+            dir="auto"
+            aria-current=${each === chosen ? 'true' : nothing}
+            @click=${() => pick(each)}
+          >
+            ${oneLine(each.example.title ?? '', 80) || t('example', { number: index + 1 })}
           </button>`,
       )}
     </div>`;
+  }
+
+  /** An example fills the form. It runs by itself only if its result is a recording. */
+  async #play({ example }: ExampleEntry, isRecorded: boolean): Promise<void> {
+    const page = this.#page;
+    await this.#host.updateComplete;
+    const form = this.#form.value;
+    await form?.updateComplete;
+    if (!form || page !== this.#page) return;
+    form.values = example.arguments;
+    this.#host.requestUpdate();
+    if (isRecorded) form.runInView();
   }
 }

@@ -1,4 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/client';
+import { controlOf } from '../../core/control.js';
 import { toUiError, type McpUiError } from '../../core/errors.js';
 import { onDemand } from '../../core/on-demand.js';
 import { isDestructive, isReadOnly, resourceUriOf } from '../../core/tool-meta.js';
@@ -17,7 +18,7 @@ export const FILTERS = {
 export type Filter = keyof typeof FILTERS;
 
 async function search(contents: Contents, query: string, signal: AbortSignal): Promise<Entry[]> {
-  return contents.kinds.join() === 'tools'
+  return contents.kinds.join() === 'tools' && !controlOf(contents.catalog.adapter)?.examples
     ? contents.catalog.search(query, { limit: Infinity, signal })
     : (await loadSearchAll())(contents, query, signal);
 }

@@ -49,7 +49,7 @@ export function headerView(
       <strong dir="auto">${label}</strong>
       ${showsId ? html`<code class="muted">${id}</code>` : nothing}
       ${
-        status === 'loading'
+        status === 'loading' || group.error?.reason === 'starting'
           ? html`<span class="count spinner" role="img" aria-label=${t('loadingTools')}></span>`
           : status === 'error'
             ? html`<span class="count badge faulty">${t('unavailable')}</span>`
@@ -80,7 +80,11 @@ export function failureView(
   if (!server || !error) return nothing;
   const offer = signInFor(server.id, error);
   const shown = offer?.failure ?? error;
-  return html`<div class="notice" part="error" role="alert">
+  return html`<div
+    class=${error.reason === 'starting' ? 'notice calm' : 'notice'}
+    part="error"
+    role="alert"
+  >
     <p dir="auto" title=${errorDetail(shown, t)}>
       <strong>${status === 'stale' ? t('stale') : errorTitle(shown, t)}</strong>
       ${errorDetail(shown, t)}

@@ -7,7 +7,7 @@ import {
 } from 'lit';
 import { createRef, ref } from 'lit/directives/ref.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { isOffering, keyOf, type Entry, type Page } from '../entry.js';
+import { isExample, isOffering, keyOf, type Entry, type Page } from '../entry.js';
 import { groupLabel, headerView, failureView, type HeaderOptions } from './group-view.js';
 import type { Group } from './groups.js';
 import {
@@ -43,8 +43,9 @@ export interface ListOptions extends HeaderOptions {
 const partOf = (entry: Entry): string =>
   !isOffering(entry) ? 'tool' : entry.kind === 'prompt' ? 'prompt' : 'resource';
 
-const asEntry = (page: Page | undefined): Entry | undefined =>
-  page && 'name' in page ? page : undefined;
+/** Outside a search, its tool's row stands for an example. */
+const rowOf = (page: Page | undefined): Entry | undefined =>
+  page && 'name' in page ? (isExample(page) ? page.tool : page) : undefined;
 
 /** The grouped list. It draws only what is near the viewport, and is one tab stop. */
 export class ToolList implements ReactiveController {
@@ -174,7 +175,7 @@ export class ToolList implements ReactiveController {
 
   /** Brings an entry that the page has selected into view, and again as late lists push it away. */
   #followSelection({ selected, groups }: ListOptions): void {
-    const entry = asEntry(selected);
+    const entry = rowOf(selected);
     const key = entry && keyOf(entry);
     const loading = groups.filter(({ status }) => status === 'loading').length;
     const last = this.#revealed;
@@ -238,7 +239,7 @@ export class ToolList implements ReactiveController {
         <button
           part=${partOf(entry)}
           tabindex=${index === active ? 0 : -1}
-          aria-current=${entry === options.selected ? 'true' : nothing}
+          aria-current=${entry === options.selected || entry === rowOf(options.selected) ? 'true' : nothing}
           @focus=${() => activate(entry)}
           @click=${() => options.choose(entry)}
         >

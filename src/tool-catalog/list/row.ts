@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { oneLine } from '../../core/text.js';
 import { schemaProblemOf, titleOf } from '../../core/tool-meta.js';
 import type { Translate } from '../../ui/strings.js';
-import { isOffering, type Entry } from '../entry.js';
+import { isExample, isOffering, type Entry } from '../entry.js';
 import { FILTERS, type Filter } from './browse.js';
 
 const MAX_LABEL_CHARS = 200;
@@ -47,10 +47,15 @@ export function rowContent(
   entry: Entry,
   { isMixed, manyServers, pattern, t }: RowOptions,
 ): TemplateResult {
-  const { name, server, definition } = entry;
+  // An example's row names its tool, and has its own title below.
+  const { name, server, definition } = isExample(entry) ? entry.tool : entry;
   const offering = isOffering(entry) ? entry : undefined;
-  const summary = entry.summary || (offering && offering.alias !== name ? offering.alias : '');
-  const kind = (isMixed || offering?.kind === 'template') && offering?.kind;
+  const summary =
+    (isExample(entry) ? entry.name : entry.summary) ||
+    (offering && offering.alias !== name ? offering.alias : '');
+  const kind = isExample(entry)
+    ? 'recordedExample'
+    : (isMixed || offering?.kind === 'template') && offering?.kind;
   const title = titleOf(definition);
   const titled = title && title !== name && title !== summary;
   return html`<span class="line">

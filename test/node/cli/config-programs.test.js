@@ -4,6 +4,7 @@ import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { after, describe, test } from 'node:test';
 import { readConfig } from '../../../src/cli/config/read.ts';
+import { withPolicy } from '../../../src/core/policy.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'mcp-programs-'));
 after(() => rmSync(root, { recursive: true }));
@@ -68,9 +69,22 @@ describe('any program', () => {
     });
   });
 
-  test('disabledTools holds next to enabledTools', () => {
-    const db = { ...NODE, enabledTools: ['*'], disabledTools: ['read_*'] };
-    assert.deepEqual(toolsOf({ mcpServers: { db } }), ['read', 'drop']);
+  test('enabledTools and disabledTools mean what they do in withPolicy', async () => {
+    for (const [rules, expected] of [
+      [{ enabledTools: ['*'], disabledTools: ['read_*'] }, ['read', 'drop']],
+      [{ enabledTools: [] }, []],
+      [{ disabledTools: [] }, TOOLS],
+    ]) {
+      const { policy } = only({ mcpServers: { db: { ...NODE, ...rules } } });
+      const listTools = async () => ({ tools: TOOLS.map((name) => ({ name })) });
+      const { tools } = await withPolicy({ listTools }, { servers: { db: policy } }).listTools({
+        server: 'db',
+      });
+      assert.deepEqual(
+        tools.map(({ name }) => name),
+        expected,
+      );
+    }
   });
 
   test('keys that restrict nothing are accepted', () => {

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { environmentOf } from '../../../src/cli/config/environment.ts';
 import { readConfig } from '../../../src/cli/config/read.ts';
 
 const workspace = mkdtempSync(join(tmpdir(), 'mcp-config-'));
@@ -68,12 +69,43 @@ test('fills in variables, once', () => {
   assert.deepEqual(remote.target.headers, { authorization: 'Bearer ${userHome}' });
 });
 
+test('splits a whole command line, but not the path of a program', () => {
+  const program = join(workspace, 'my server');
+  writeFileSync(program, '');
+  for (const [entry, words] of [
+    [{ command: 'npx -y pkg' }, ['npx', '-y', 'pkg']],
+    [{ command: `node "a b.js" --name='c d' \${KEY}` }, ['node', 'a b.js', '--name=c d', 'e f']],
+    [{ command: 'npx -y', args: ['a b'] }, ['npx', '-y', 'a b']],
+    [{ command: 'node C:\\mcp\\a.js', args: [] }, ['node', 'C:\\mcp\\a.js']],
+    [{ command: program }, [program]],
+    [{ command: 'C:\\Program Files\\npx', args: ['a'] }, ['C:\\Program Files\\npx', 'a']],
+  ]) {
+    const { command, args } = read({ servers: { a: entry } }, { KEY: 'e f' }).servers[0].target;
+    assert.deepEqual([command, ...args], words);
+  }
+});
+
+test("takes VS Code's inputs from the environment, and reads its envFile", () => {
+  writeFileSync(
+    join(workspace, '.env'),
+    '\uFEFFA=1\r\n# Mine\r\nexport B="two words"\r\nKEY=old\r\n',
+  );
+  const env = { KEY: '${input:api-key}', ZONE: '${input:zone}' };
+  const servers = { a: { command: 'node', envFile: '${workspaceFolder}/.env', env } };
+  const inputs = [{ id: 'api-key' }, { id: 'zone', default: 'eu' }];
+  const [{ target }] = read({ inputs, servers }, { INPUT_API_KEY: 'new' }).servers;
+  assert.deepEqual(environmentOf(target), { A: '1', B: 'two words', KEY: 'new', ZONE: 'eu' });
+});
+
 for (const [entry, reason] of [
   [{}, /"command" or a "url"/],
   ['node', /expected object/],
   [{ command: 'node', args: 'a.js' }, /args: expected array/],
   [{ command: 'node', disabledTools: 'purge' }, /disabledTools: expected array/],
-  [{ command: 'node', env: { KEY: '${input:key}' } }, /\$\{input:key\}/],
+  [{ command: 'node', env: { KEY: '${input:key}' } }, /set the variable INPUT_KEY/],
+  [{ command: 'node', envFile: 'none.env' }, /"envFile" .*none.env cannot be read/],
+  [{ command: 'node', disabledTools: ['drop_?'] }, /"\?" is no wildcard/],
+  [{ command: 'node', enabledTools: ['*'], disabledTools: ['drop_?'] }, /"\?" is no wildcard/],
   [{ command: '${env:NONE}' }, /NONE is not set/],
   [{ url: 'localhost:3000' }, /http:\/\//],
   [{ type: 'ws', url: 'https://example.test' }, /"ws"/],

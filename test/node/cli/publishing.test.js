@@ -1,88 +1,93 @@
-// What `build` keeps out of the docs, and what it must leave as it is.
+// What stops `build`, and what it leaves as it is.
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { connectSettings } from '../../../src/cli/build/connect-text.ts';
-import { Redactor } from '../../../src/cli/build/redact.ts';
+import fc from 'fast-check';
+import { valuesGivenTo } from '../../../src/cli/build/given-values.ts';
+import { leakCheck } from '../../../src/cli/build/leak-check.ts';
+import { folderReplacer } from '../../../src/cli/build/local-folders.ts';
 import { newFolder } from '../../support/command.js';
+import { ENCODINGS, POSITIONS, secrets } from '../../support/secrets.js';
 
-const command = (rest) => ({
-  id: 'shop',
-  target: { type: 'stdio', command: 'node', args: [], env: {}, cwd: '/srv/my shop', ...rest },
-});
-const remote = (url, headers = {}) => ({ id: 'shop', target: { type: 'http', url, headers } });
+const valuesOf = ({ url, headers = {}, ...command }) =>
+  valuesGivenTo(
+    {
+      id: 'shop',
+      target: url
+        ? { type: 'http', url, headers }
+        : { type: 'stdio', args: [], env: {}, cwd: '/srv/my shop', ...command },
+    },
+    true,
+  );
 
-function published(server) {
-  const settings = connectSettings([server], { servers: [{ id: 'shop' }] });
-  return new Redactor([server]).redact(settings).mcpServers.shop;
+function problemOf(settings, data, declared = []) {
+  try {
+    leakCheck(valuesOf(settings), declared)(data, 'the list');
+    return undefined;
+  } catch ({ message }) {
+    return message;
+  }
 }
 
-Object.assign(process.env, {
-  SHOP_HOST: 'db7.corp.internal',
-  SHOP_REGION: 'us-east-1',
-  SHOP_TOKEN: 'swordfish',
-  GITHUB_SERVER_URL: 'https://github.com',
-  GITHUB_TOKEN: 'ghs_abcdef',
-});
-const inheriting = command({ inheritsEnv: true });
-
-for (const [what, server, said, expected = 'HIDDEN'] of [
-  ["a config file's variable", command({ env: { TENANT: 'acme-corp' } }), 'acme-corp'],
-  ['an inherited variable', inheriting, 'db7.corp.internal'],
-  ['inherited secrets', inheriting, 'swordfish ghs_abcdef', 'HIDDEN HIDDEN'],
-  ["the password in a variable's URL", command({ env: { DB: 'pg://u:sesame42@db' } }), 'sesame42'],
-  ["a launcher's variable", command({ args: ['-e', 'API_KEY=sesame42'] }), 'sesame42'],
-  ['a token', remote('https://a.test', { Authorization: 'Bearer sesame42' }), 'sesame42'],
-  ['a key in a path', remote('https://a.test/s/k3y0123456789abcd/mcp'), 'k3y0123456789abcd'],
-  ['an encoded key', remote('https://a.test/?key=a%2Bb%2Fc%3D1234'), 'a%2Bb%2Fc%3D1234'],
-  ['a key in JSON text', command({ env: { KEY: 'back\\slash' } }), 'back\\\\slash'],
-  ['a file URL', command(), 'file:///srv/my%20shop/a.db', 'file:///project/a.db'],
-])
-  test(`the docs do not repeat ${what}`, () => {
-    const redactor = new Redactor([server]);
-    assert.deepEqual(redactor.redact({ [said]: [said] }), { [expected]: [expected] });
-    assert.ok(redactor.replaced.size);
+for (const [position, settingsWith] of Object.entries(POSITIONS))
+  test(`a secret in ${position} stops the build, however it is repeated`, () => {
+    const encodings = fc.constantFrom(...Object.keys(ENCODINGS));
+    const check = (secret, encoding, before, isKey) => {
+      const said = ENCODINGS[encoding](`${before} ${secret}`);
+      const data = { tools: [isKey ? { [said]: { title: said } } : { name: said }] };
+      const problem = problemOf(settingsWith(secret, 'https://shop.test'), data);
+      assert.match(problem ?? '', /^Nothing was written: .* in the list > tools > .* --public /);
+      assert.ok(!problem.includes(secret) && !problem.includes(said));
+    };
+    fc.assert(fc.property(secrets, encodings, fc.string(), fc.boolean(), check), {
+      seed: 7,
+      numRuns: 150,
+    });
   });
 
-test('the docs do not repeat a folder that the command names', (t) => {
-  const folder = newFolder(t);
-  const redactor = new Redactor([command({ args: [`--root=${folder}/`] })]);
-  assert.equal(redactor.redact(`${folder}/a.txt`), '/project/a.txt');
-  assert.deepEqual([...redactor.replaced], [folder]);
+test('so does a long part of a secret, and a number', () => {
+  const env = { KEY: 'made-up-0123456789abcdefghij', PIN: '48151623' };
+  assert.match(problemOf({ env }, 'It starts 0123456789abcdef…'), /a part of the variable "KEY"/);
+  assert.match(problemOf({ env }, { pin: 48151623 }), /the variable "PIN", in the list > pin\./);
 });
 
-test('a value that is also ordinary text stays', () => {
-  const redactor = new Redactor([
-    inheriting,
-    command({ env: { NODE_ENV: 'production', AUTH_MODE: 'disabled', KEYWORDS: 'postgresql' } }),
-    remote('https://a.test/streamable-http-server?mode=readonly', { Accept: 'application/json' }),
-  ]);
-  const text = `us-east-1 https://github.com production disabled postgresql readonly application/json
-    streamable-http-server`;
-  assert.deepEqual([redactor.redact(text), redactor.replaced.size], [text, 0]);
+test('a message names the flag, or the position if several arguments have that flag', () => {
+  const args = ['--region', 'us-east-1', '--header', 'A: first-key', '--header=B: second-key'];
+  assert.match(problemOf({ args }, { enum: ['us-east-1'] }), /add --public region\.$/);
+  assert.match(problemOf({ args }, 'first-key'), /add --public 4,/);
+  assert.match(problemOf({ args }, 'second-key'), /add --public 5,/);
 });
 
-test('the settings to connect with have a placeholder for a secret of any length', () => {
+test('a part that is declared leaves the rest of its value guarded', () => {
+  const env = { DB: 'pg://me:sesame42@db/warehouse' };
+  assert.ok(problemOf({ env }, 'Reads the warehouse.'));
+  assert.equal(problemOf({ env }, 'Reads the warehouse.', ['warehouse']), undefined);
+  assert.ok(problemOf({ env }, 'sesame42', ['warehouse']));
+});
+
+test('names, flags, short values and local files stop nothing', (t) => {
+  const cwd = newFolder(t);
+  writeFileSync(join(cwd, 'weather-server.mjs'), '');
   const args = [
-    ['/srv/my shop/main.js', 'main.js'],
-    ['--data=/mnt/private/orders', '--data=orders'],
-    ['--password', '--password'],
-    ['a=b', 'YOUR_PASSWORD'],
-    ['--api-key=abc', '--api-key=YOUR_API_KEY'],
-    ['--header', '--header'],
-    ['Authorization: Bearer abc', 'Authorization: YOUR_AUTHORIZATION'],
-    ['pg://me:abc@db:5432/shop', 'pg://me:YOUR_PASSWORD@db:5432/shop'],
+    'weather-server.mjs',
+    '--transport',
+    'stdio',
+    'Authorization: Bearer sesame42',
+    'SHOP_PERSONAL_ACCESS_TOKEN=sesame43 node weather-server.mjs',
   ];
-  const env = { SHOP_TOKEN: process.env.SHOP_TOKEN, HTTPS_PROXY: 'http://proxy.test' };
-  assert.deepEqual(published(command({ args: args.map(([given]) => given), env })), {
-    command: 'node',
-    args: args.map(([, shown]) => shown),
-    env: { SHOP_TOKEN: 'YOUR_SHOP_TOKEN' },
+  const env = { DEBUG: 'true', NO_PROXY: 'localhost,127.0.0.1' };
+  const text =
+    'weather-server.mjs --transport stdio: true. Set SHOP_PERSONAL_ACCESS_TOKEN, or send Authorization: Bearer to localhost.';
+  assert.equal(problemOf({ args, env, cwd }, text), undefined);
+});
+
+test('local folders are replaced, in any spelling, and no folder that only starts like one', (t) => {
+  const folder = newFolder(t);
+  writeFileSync(join(folder, 'main.mjs'), '');
+  const values = valuesOf({ args: [`../..${folder}/main.mjs`] });
+  const replaced = folderReplacer(['/srv/my shop'], values);
+  assert.deepEqual(replaced({ [`${folder}/a`]: ['file:///srv/my%20shop/b', '/srv/my shops'] }), {
+    '/project/a': ['file:///project/b', '/srv/my shops'],
   });
-  // A config file can fill a variable in anywhere.
-  assert.deepEqual(published(command({ args: [process.env.SHOP_TOKEN] })).args, ['HIDDEN']);
-  assert.equal(published(remote('https://a.test/swordfish')).url, 'https://a.test/HIDDEN');
-  assert.equal(
-    published(remote('https://a.test/s/k3y0123456789abcd/mcp')).url,
-    'https://a.test/s/HIDDEN/mcp',
-  );
 });

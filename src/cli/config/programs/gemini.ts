@@ -2,10 +2,10 @@
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import { asRecord, isRecord } from '../../../core/json.js';
+import { matcherFor } from '../../../core/wildcard.js';
 import { listEntries, readEntry } from '../entry.js';
 import type { ConfigFile } from '../file.js';
 import { anyEntryHas, check, names } from '../schema.js';
-import { matchesWildcard } from '../tool-rules.js';
 import type { ListedServer, ToolFilter } from '../types.js';
 import { lookUpCommon, lookUpEnv, type Expand } from '../variables.js';
 
@@ -75,4 +75,4 @@ function excluding(excluded: string[], server: string): ToolFilter {
 
 /** Gemini CLI shortens a long name by replacing its middle with three dots or underscores. */
 const isSameName = (item: string, name: string): boolean =>
-  item === name || (name.length > 63 && matchesWildcard(item.replace(/\.{3}|_{3}/, '*'), name));
+  item === name || (name.length > 63 && matcherFor([item.replace(/\.{3}|_{3}/, '*')])(name));

@@ -2,7 +2,6 @@
 import { z } from 'zod';
 import { asRecord } from '../../../core/json.js';
 import { check } from '../schema.js';
-import { matchesWildcard } from '../tool-rules.js';
 import type { ToolFilter } from '../types.js';
 
 const effectSchema = z.enum(['allow', 'ask', 'deny']);
@@ -29,10 +28,10 @@ export function opencodeToolFilter(root: Record<string, unknown>, server: string
     ),
   ];
   // A call to an MCP tool has no resource of its own, so opencode checks it against `*`.
-  const relevant = rules.filter(({ resource }) => matchesWildcard(resource, '*'));
+  const relevant = rules.filter(({ resource }) => matchesRule(resource, '*'));
   return (tool) => {
     const name = `${server}_${tool}`.replace(/[^\w-]/g, '_');
-    return relevant.findLast(({ action }) => matchesWildcard(action, name))?.effect !== 'deny';
+    return relevant.findLast(({ action }) => matchesRule(action, name))?.effect !== 'deny';
   };
 }
 
@@ -55,3 +54,12 @@ function readRules(scope: unknown, ...place: string[]): Rule[] {
 const withCatchAll = <T>(
   value: Rule['effect'] | Record<string, T>,
 ): Record<string, T | Rule['effect']> => (typeof value === 'string' ? { '*': value } : value);
+
+/** In opencode's rules, `*` matches any run of characters, and `?` matches one. */
+function matchesRule(pattern: string, name: string): boolean {
+  const source = pattern
+    .replace(/[\\^$.+()[\]{}|]/g, '\\$&')
+    .replaceAll('?', '.')
+    .replace(/\*+/g, '.*');
+  return new RegExp(`^${source}$`, 's').test(name);
+}

@@ -1,6 +1,7 @@
 import { MAX_ENTRIES, type LogEntry } from './wire.js';
 
-const SAME_ERROR_MS = 2_000;
+/** One failure is reported for each request that it has stopped. */
+const SAME_ERROR_MS = 1_000;
 
 /** Strings become text nodes, so nothing from a server or an app is ever parsed as HTML. */
 function element(tag: string, ...children: (Node | string)[]): HTMLElement {
@@ -9,22 +10,27 @@ function element(tag: string, ...children: (Node | string)[]): HTMLElement {
   return made;
 }
 
-const entries = new WeakMap<Element, LogEntry>();
+const entries = new WeakMap<Element, LogEntry & { count: number }>();
 
 /** Adds a row to the list of its kind, which follows its end unless the user has scrolled up. */
 export function show(entry: LogEntry): void {
   const { kind, time, source, label, detail } = entry;
   const list = document.getElementById(kind)!;
-  // One failure is reported for each request that it has stopped.
-  const last = list.lastElementChild && entries.get(list.lastElementChild);
-  if (kind === 'error' && last?.label === label && time - last.time < SAME_ERROR_MS) return;
-
   const isAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 8;
-  const line = [element('span', source), ' ', label];
+  // An error that recurs keeps one row, with its count and its last time.
+  const same =
+    kind === 'error' && [...list.children].find((each) => entries.get(each)!.label === label);
+  const last = same ? entries.get(same) : undefined;
+  if (last && time - last.time < SAME_ERROR_MS) return;
+  if (same) same.remove();
+  const count = (last?.count ?? 0) + 1;
+
+  const facts = [new Date(time).toLocaleTimeString('en-GB'), source, count > 1 && `×${count}`];
+  const line = [element('span', facts.filter(Boolean).join(' ')), ' ', label];
   const row = detail
     ? element('details', element('summary', ...line), element('pre', detail))
     : element('div', ...line);
-  entries.set(row, entry);
+  entries.set(row, { ...entry, count });
   // The backend's rows arrive later than the page's own.
   const next = [...list.children].find((each) => entries.get(each)!.time > time);
   list.insertBefore(row, next ?? null);

@@ -1,6 +1,8 @@
 // The script of the page of `dev`. It takes only types from the kit, which the page loads by itself.
 import type { McpAppFrame } from '../../../app-frame/index.js';
 import { pause } from '../../../core/async.js';
+import { problemOf } from '../../../core/effect.js';
+import { sameJson } from '../../../core/json.js';
 import { isReadOnly } from '../../../core/tool-meta.js';
 import type { McpToolCatalog } from '../../../tool-catalog/index.js';
 import { show } from './log-view.js';
@@ -12,15 +14,28 @@ const catalog = document.querySelector<McpToolCatalog>('mcp-tool-catalog')!;
 const status = document.getElementById('status')!;
 /** The frame of the user's last run. */
 let frame: McpAppFrame | undefined;
+/** The backend's last answer. */
+let last: LogPage | undefined;
 
 const showError = (source: string, label: string): void =>
   show({ kind: 'error', time: Date.now(), source, label });
 
-catalog.addEventListener(
-  'mcp-tool-call',
-  (event) => (frame = event.composedPath()[0] as McpAppFrame),
-);
-catalog.addEventListener('mcp-error', ({ error }) => showError('page', error.message));
+function noteFrame(event: Event): void {
+  const [source] = event.composedPath() as Element[];
+  if (source?.localName === 'mcp-app-frame') frame = source as McpAppFrame;
+}
+
+catalog.addEventListener('mcp-tool-call', noteFrame);
+catalog.addEventListener('mcp-error', (event) => {
+  // A run on a server that is down fails before it becomes a call.
+  noteFrame(event);
+  const { error } = event;
+  const problem = problemOf(error);
+  const isReported = last?.servers.some(({ failure }) =>
+    failure?.startsWith(problem.replace(/\.$/, '')),
+  );
+  if (error.reason !== 'starting' && !isReported) showError('page', problem);
+});
 catalog.addEventListener('mcp-blocked', ({ directive, uri }) =>
   showError('app', `${directive} blocked ${uri}`),
 );
@@ -46,29 +61,41 @@ document.getElementById('clear')!.addEventListener('click', () => {
   for (const list of document.querySelectorAll('[role=log]')) list.replaceChildren();
 });
 
-/** Shows what the new server does. Only a tool that it calls read-only runs again unasked. */
-async function followRestart(): Promise<void> {
+/** Shows what the new server does. A tool runs again if it is read-only, or if its run never left. */
+async function followRestart(id: string): Promise<void> {
   const tools = catalog.catalog!;
-  await tools.refresh();
-  const server = tools.servers.find(({ id }) => id === frame?.server);
-  if (!frame?.isConnected || server?.status !== 'ready') return;
+  await tools.refresh(id);
+  const server = tools.servers.find((each) => each.id === id);
+  if (!frame?.isConnected || frame.server !== id || server?.status !== 'ready') return;
+  const { reason, effect } = frame.error ?? {};
+  const wasHeldUp = effect === 'not-sent' && (reason === 'unreachable' || reason === 'starting');
   frame.reload();
   const tool = server.tools.find(({ name }) => name === frame?.tool);
   // The frame shows and reports a failure.
-  if (tool && isReadOnly(tool.definition)) frame.call().catch(() => {});
+  if (tool && (wasHeldUp || isReadOnly(tool.definition))) frame.call().catch(() => {});
+}
+
+function showStatus(page: LogPage | undefined): void {
+  const starting = page?.servers.filter(({ isStarting }) => isStarting).map(({ id }) => id);
+  const text = starting?.length ? `Starting ${starting.join(', ')}…` : '';
+  const shown = page ? text : 'The command has stopped.';
+  if (status.textContent !== shown) status.textContent = shown;
+  status.classList.toggle('stopped', !page);
 }
 
 /** It polls, because a stream for each tab would use up the browser's six connections. */
 async function followBackend(): Promise<never> {
-  let last: LogPage | undefined;
   for (; ; await pause(POLL_MS)) {
     const page = await fetch(`/log?since=${last?.cursor ?? ''}`)
       .then((response) => response.json() as Promise<LogPage>)
       .catch(() => undefined);
-    status.hidden = !!page;
+    showStatus(page);
     if (!page) continue;
     page.entries.forEach(show);
-    if (last && page.run !== last.run) void followRestart();
+    for (const [index, server] of page.servers.entries()) {
+      const isSame = page.backend === last?.backend && sameJson(server, last.servers[index]);
+      if (last && !isSame && !server.isStarting) void followRestart(server.id);
+    }
     last = page;
   }
 }

@@ -14,11 +14,21 @@ export interface LogEntry {
   detail?: string;
 }
 
+export interface ServerState {
+  id: string;
+  isStarting: boolean;
+  /** How many of its starts have worked. */
+  starts: number;
+  /** Why the last one has not. */
+  failure: string | undefined;
+}
+
 export interface LogPage {
   entries: LogEntry[];
   cursor: string;
-  /** It changes when the servers have restarted. */
-  run: string;
+  /** It changes when the command itself has been started again. */
+  backend: string;
+  servers: ServerState[];
 }
 
 export function labelOf(message: JSONRPCMessage): string {

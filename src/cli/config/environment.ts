@@ -1,4 +1,10 @@
-// On a company network, `npx`, `uvx` and the servers that they start need these to get online.
+// The variables that a stdio server gets besides the basic ones, such as `PATH`.
+import { parseEnv } from 'node:util';
+import { errorFor, messageOf } from '../../core/errors.js';
+import { readText } from './file.js';
+import type { StdioTarget } from './types.js';
+
+/** On a company network, `npx`, `uvx` and the servers that they start need these to get online. */
 const NETWORK_VARIABLES = new Set([
   'HTTP_PROXY',
   'HTTPS_PROXY',
@@ -29,3 +35,18 @@ export function networkVariables(env: NodeJS.ProcessEnv, own: string[]): Record<
     ),
   );
 }
+
+export function readEnvFile(path: string | null | undefined): Record<string, string> {
+  try {
+    const text = path ? readText(path) : '';
+    if (text.includes('\0')) throw new Error('It must be UTF-8.');
+    return parseEnv(text) as Record<string, string>;
+  } catch (cause) {
+    throw errorFor('bad-property', `its "envFile" ${path} cannot be read. ${messageOf(cause)}`);
+  }
+}
+
+export const environmentOf = ({ envFile, env }: StdioTarget): Record<string, string> => ({
+  ...readEnvFile(envFile),
+  ...env,
+});

@@ -1,0 +1,71 @@
+// What `dev` adds to one running server: its state for the page, restarts, and a sign-in.
+import { within } from '../../core/async.js';
+import { McpUiError, errorFor, isUiError } from '../../core/errors.js';
+import { quote } from '../../core/text.js';
+import { START_MINUTES } from '../servers/connect.js';
+import type { RunningServer } from '../servers/running-server.js';
+import { withCause } from '../terminal.js';
+import type { ServerState } from './page/wire.js';
+import { Restarter } from './restarter.js';
+
+/** A list waits this long for a start, and then says so. The page asks again when it is over. */
+const PATIENCE_MS = 3_000;
+const RECONNECT_MS = 2_000;
+
+export interface Reporter {
+  say(text: string): void;
+  report(problem: string): void;
+}
+
+export class DevServer {
+  readonly server: RunningServer;
+  readonly restarter: Restarter;
+
+  #starts = 0;
+  #failure: string | undefined;
+  #retry: NodeJS.Timeout | undefined;
+
+  constructor(server: RunningServer, ownFiles: string[], { say, report }: Reporter) {
+    this.server = server;
+    this.restarter = new Restarter(server, ownFiles, say);
+    server.settled.subscribe((error) => {
+      const failure = error && withCause(error);
+      if (failure && failure !== this.#failure) report(failure);
+      this.#failure = failure;
+      if (!error) this.#starts++;
+      clearTimeout(this.#retry);
+      // No file changes when somebody starts an HTTP server again.
+      if (this.#isDown(error)) this.#retry = setTimeout(() => server.restart(), RECONNECT_MS);
+    });
+  }
+
+  get state(): ServerState {
+    const { entry, isStarting } = this.server;
+    return { id: entry.id, isStarting, starts: this.#starts, failure: this.#failure };
+  }
+
+  /** Sends one request, whose error then says whether the server is starting or takes a sign-in. */
+  async send<T>(isCall: boolean, request: () => Promise<T>): Promise<T> {
+    const { server } = this;
+    const { id, target } = server.entry;
+    try {
+      if (isCall) return await this.restarter.during(request());
+      await within(PATIENCE_MS, server.start());
+      if (!server.isStarting) return await request();
+      const limit = target.type === 'stdio' ? ` It gets up to ${START_MINUTES} minutes.` : '';
+      throw errorFor('starting', `Server ${quote(id)} has not answered yet.${limit}`);
+    } catch (error) {
+      if (!isUiError(error) || target.type === 'stdio') throw error;
+      if (error.reason === 'unreachable' && !this.#failure && !server.isStarting) server.restart();
+      if (error.reason !== 'signed-out' && error.reason !== 'forbidden') throw error;
+      const signIn = { server: id, method: 'oauth' } as const;
+      throw new McpUiError(error.code, error.message, { ...error, signIn });
+    }
+  }
+
+  #isDown(error: McpUiError | undefined): boolean {
+    // A proxy in front of a server that is down answers with HTTP 502 or 504.
+    const isSilent = ['unreachable', 'timeout', 'server-error'].includes(error?.reason ?? '');
+    return isSilent && this.server.entry.target.type !== 'stdio';
+  }
+}

@@ -1,0 +1,117 @@
+// One server, from each start to its end.
+import {
+  StreamableHTTPClientTransport,
+  type Client,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { failureOf } from '../../adapters/sdk/failure.js';
+import { within } from '../../core/async.js';
+import { Emitter } from '../../core/emitter.js';
+import { errorFor, type McpUiError } from '../../core/errors.js';
+import { quote } from '../../core/text.js';
+import type { ServerEntry } from '../config/types.js';
+import { connect, START_MINUTES, type ServerHost } from './connect.js';
+
+/** A page asks for all its lists again after a failed start, and each would start the server anew. */
+const FAILURE_KEPT_MS = 2_000;
+const GOODBYE_MS = 1_000;
+
+interface Run {
+  client: Promise<Client>;
+  transport?: Transport;
+  /** The adapter has the client. It asks for another only when this one is of no more use. */
+  isTaken?: boolean;
+}
+
+async function close(transport: Transport): Promise<void> {
+  // An HTTP session stays on its server until the client deletes it.
+  if (transport instanceof StreamableHTTPClientTransport)
+    await within(GOODBYE_MS, transport.terminateSession());
+  await transport.close();
+}
+
+export class RunningServer {
+  readonly entry: ServerEntry;
+  /** A start has ended, with this error or none. One that a restart cuts short is not reported. */
+  readonly settled = new Emitter<McpUiError | undefined>();
+  isStarting = false;
+
+  readonly #host: ServerHost;
+  readonly #exiting: AbortSignal;
+  #run: Run | undefined;
+  #stopping: Promise<unknown> = Promise.resolve();
+
+  constructor(entry: ServerEntry, host: ServerHost, exiting: AbortSignal) {
+    this.entry = entry;
+    this.#host = host;
+    this.#exiting = exiting;
+  }
+
+  /** Starts the server unless it runs. All who wait share one process, however long it takes. */
+  start(): Promise<Client> {
+    return (this.#run ??= this.#begin()).client;
+  }
+
+  /** For the adapter's own use. */
+  take(): Promise<Client> {
+    if (this.#run?.isTaken) this.#run = undefined;
+    const run = (this.#run ??= this.#begin());
+    run.isTaken = true;
+    return run.client;
+  }
+
+  /** Its outcome goes to `settled`. */
+  restart(): void {
+    void this.stop();
+    this.start().catch(() => {});
+  }
+
+  /** Ends the server, also one that hangs as it starts. */
+  stop(): Promise<unknown> {
+    const { transport } = this.#run ?? {};
+    this.#run = undefined;
+    return (this.#stopping = Promise.allSettled([this.#stopping, transport && close(transport)]));
+  }
+
+  #begin(): Run {
+    this.isStarting = true;
+    // The last process may still hold a port or a lock.
+    const run: Run = { client: this.#stopping.then(() => this.#connect(run)) };
+    return run;
+  }
+
+  async #connect(run: Run): Promise<Client> {
+    const forget = (): void => void (this.#run === run && (this.#run = undefined));
+    try {
+      const client = await connect(this.entry, this.#host, (transport) => {
+        this.#exiting.throwIfAborted();
+        if (this.#run !== run) throw new Error('The server was stopped.');
+        run.transport = transport;
+      });
+      if (this.#run !== run) throw new Error('The server was stopped.');
+      client.onclose = forget;
+      this.#settle(undefined);
+      return client;
+    } catch (cause) {
+      // Whoever waited for a start that was cut short gets the next one.
+      if (this.#run && this.#run !== run) return this.#run.client;
+      const error = this.#failureOf(cause);
+      if (this.#run) this.#settle(error);
+      setTimeout(forget, FAILURE_KEPT_MS).unref();
+      throw error;
+    }
+  }
+
+  #settle(error: McpUiError | undefined): void {
+    this.isStarting = false;
+    this.settled.emit(error);
+  }
+
+  #failureOf(cause: unknown): McpUiError {
+    const { id, target } = this.entry;
+    const error = failureOf(id, cause, false, undefined, true);
+    if (error.reason !== 'timeout' || target.type !== 'stdio') return error;
+    const message = `Server ${quote(id)} did not answer within ${START_MINUTES} minutes of its start. Check that it speaks MCP over stdio.`;
+    return errorFor('timeout', message);
+  }
+}
