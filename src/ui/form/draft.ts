@@ -47,14 +47,18 @@ export class Draft {
 
   /** Carries the values over to a changed schema. Text that cannot be read keeps the old fields. */
   follow(schema: JsonObject | undefined, fixed: JsonObject = {}, fields: Fields = {}): void {
-    if (!sameJson(fields, this.fields)) this.#followFields(fields);
-    const hidesSameFields = this.#hidesSameFields(fixed);
+    const asksTheSame = this.#hidesSameFields(fixed) && sameJson(fields, this.fields);
+    const isSameSchema = sameJson(schema, this.#schema);
     this.#fixed = fixed;
-    if (hidesSameFields && sameJson(schema, this.#schema)) return;
-    const { value, unreadable } = readField(this.root);
-    if (unreadable && hidesSameFields) return;
-    this.#schema = schema;
-    this.root = fieldFor(this.#rootSlot(), isRecord(value) ? this.#shown(value) : value);
+    if (asksTheSame && isSameSchema) return;
+    const old = this.root;
+    const { value, unreadable } = readField(old);
+    if (unreadable && asksTheSame) return;
+    [this.#schema, this.fields] = [schema, fields];
+    const slot = this.#rootSlot();
+    if (!isRecord(value)) this.root = fieldFor(slot, value);
+    else if (!isSameSchema) this.root = fieldFor(slot, this.#shown(value));
+    else this.root = keepingUnchanged(old, filledField(slot, this.#shown(value), this.#isPlain));
   }
 
   editJson(text: string): void {
@@ -105,21 +109,6 @@ export class Draft {
     return fieldFor(slot, without(args, hiddenIn(this.fields)));
   }
 
-  /** Choices may arrive while the user types, so the other fields stay as they are, with the focus. */
-  #followFields(fields: Fields): void {
-    const [before, old] = [this.fields, this.root.content];
-    const { submitted } = this;
-    this.fields = fields;
-    this.fill(this.value);
-    this.submitted = submitted;
-    const { content } = this.root;
-    if (content?.kind !== 'object' || old?.kind !== 'object') return;
-    const kept = old.fields.filter(({ name }) => sameJson(before[name], fields[name]));
-    content.fields = content.fields.map(
-      (field) => kept.find(({ name }) => name === field.name) ?? field,
-    );
-  }
-
   /** Only the names of fixed members count, except in a union, whose branches their values rule out. */
   #hidesSameFields(fixed: JsonObject): boolean {
     if (sameJson(fixed, this.#fixed)) return true;
@@ -142,6 +131,17 @@ export class Draft {
     const shape = overlaid(remainderOf(this.#declared(), this.#fixed), this.fields);
     return { name: '', shape, required: true, depth: 0 };
   }
+}
+
+/** A page may change one field while the user types in another, which must keep its text and focus. */
+function keepingUnchanged({ content: old }: Field, root: Field): Field {
+  const { content } = root;
+  if (content?.kind !== 'object' || old?.kind !== 'object') return root;
+  const keyOf = ({ name, required, shape }: Field): unknown => [name, required, shape.schema];
+  content.fields = content.fields.map(
+    (field) => old.fields.find((each) => sameJson(keyOf(each), keyOf(field))) ?? field,
+  );
+  return root;
 }
 
 /** Each field's place in the value, for issues that have no field to stand beside. */

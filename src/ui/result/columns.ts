@@ -1,8 +1,28 @@
-// The `columns` that a page chooses for a result's main table.
+// A table's columns and what their cells say, with the `columns` that a page has chosen.
 import { messageOf } from '../../core/errors.js';
-import { isRecord } from '../../core/json.js';
+import { isRecord, type JsonObject } from '../../core/json.js';
+import type { Shape } from '../../core/schema/shape.js';
 import { quote } from '../../core/text.js';
+import type { Translate } from '../strings.js';
+import { membersOf, type Member } from './members.js';
+import { cellOf, cellText, folded, searchText, withNumbers } from './records.js';
 import type { Column } from './rendition.js';
+
+export interface TableData {
+  records: JsonObject[];
+  /** The same records, with a number wherever the server sent one. */
+  parsed: JsonObject[];
+  keys: string[];
+  /** Of one record. */
+  shape: Shape;
+}
+
+/** What the page wants of the main table. */
+export interface TableSetup {
+  columns: Column[];
+  onSelect: ((row: JsonObject) => void) | undefined;
+  report(problem: string): void;
+}
 
 const isColumn = (column: unknown): column is Column =>
   isRecord(column) &&
@@ -18,17 +38,70 @@ export function readColumns(given: unknown, report: (problem: string) => void): 
   return [];
 }
 
-/** A cell as the page words it. A blank stays blank, since a format would make "0.00" of it. */
-export function formatted(
-  { key, format }: Column,
-  row: Record<string, unknown>,
-  report: (problem: string) => void,
-): string | undefined {
-  if (!Object.hasOwn(row, key) || row[key] === null || row[key] === '') return undefined;
-  try {
-    return String(format!(row[key], row) ?? '');
-  } catch (error) {
-    report(`the format of ${quote(key)} threw: ${messageOf(error)}`);
-    return undefined;
+export class Cells {
+  columns: (Member & Column)[] = [];
+  setup: TableSetup | undefined;
+
+  readonly #data: TableData;
+  readonly #allColumns: Member[];
+  /** The records that the page's formats have needed so far. */
+  readonly #copies: JsonObject[] = [];
+  /** Each record's folded text, from the first time that the filter needed it. */
+  #searchTexts: string[] = [];
+
+  constructor(data: TableData) {
+    this.#data = data;
+    this.#allColumns = membersOf(data.keys, data.shape);
+  }
+
+  follow(setup: TableSetup | undefined): void {
+    const { keys, shape } = this.#data;
+    const given = setup?.columns ?? [];
+    if (given[0] !== this.setup?.columns[0]) this.#searchTexts = [];
+    this.setup = setup;
+    this.columns = this.#allColumns;
+    if (!given.length) return;
+    if (!given.some(({ key }) => keys.includes(key)))
+      return setup!.report('the table has none of its keys');
+    this.columns = given.map(({ key, title, format }) => {
+      const [member] = membersOf([key], shape);
+      return { ...member!, label: title ?? member!.label, format };
+    });
+  }
+
+  /** A record as the page's code gets it. */
+  copyOf(row: number): JsonObject {
+    return withNumbers(this.#data.records[row], this.#data.parsed[row]) as JsonObject;
+  }
+
+  /** The page's text for a cell, or else its value. A format would make "0.00" of a blank. */
+  shown(row: number, { key, format }: Column): unknown {
+    const value = cellOf(this.#data.records[row]!, key);
+    if (!format || value == null || value === '') return value;
+    const record = (this.#copies[row] ??= this.copyOf(row));
+    try {
+      return cellText(format(record[key], record));
+    } catch (error) {
+      this.setup?.report(`the format of ${quote(key)} threw: ${messageOf(error)}`);
+      return value;
+    }
+  }
+
+  /** What a column sorts by. A JSON number such as `1.200` is in no locale's notation. */
+  valuesOf(key: string): unknown[] {
+    return this.#data.records.map((record, row) => {
+      const [shown, sent] = [cellOf(record, key), cellOf(this.#data.parsed[row]!, key)];
+      return typeof sent === 'number' ? withNumbers(shown, sent) : shown;
+    });
+  }
+
+  /** Both what a row shows and what it holds, so that "1,299" and "1299" find it. */
+  searchTextOf(row: number, t: Translate): string {
+    const textsOf = (column: Column): unknown[] => {
+      const value = cellOf(this.#data.records[row]!, column.key);
+      if (column.format) return [value, this.shown(row, column)];
+      return [typeof value === 'boolean' ? t(value ? 'yes' : 'no') : value];
+    };
+    return (this.#searchTexts[row] ??= folded(searchText(this.columns.map(textsOf))));
   }
 }

@@ -7,12 +7,12 @@ import { shapeOf, type Shape } from '../../core/schema/shape.js';
 import { clip } from '../../core/text.js';
 import type { Translate } from '../strings.js';
 import { adoptStyles } from '../styled-element.js';
-import { readColumns } from './columns.js';
+import { readColumns, type TableSetup } from './columns.js';
 import { dataStyles } from './data-styles.js';
 import { membersOf, shapeFor, type Member } from './members.js';
 import { columnsOf, gridOf, previewOf, recordsOf, type Grid } from './records.js';
 import type { MainTable } from './rendition.js';
-import { Table, type TableSetup } from './table.js';
+import { Table } from './table.js';
 
 const MEMBER_PORTION = 100;
 /** An object with more members than this is only in the raw JSON. */

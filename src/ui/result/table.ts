@@ -2,20 +2,17 @@
 // screen reader and costs the same however long it is.
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { JsonObject } from '../../core/json.js';
 import { pacer } from '../../core/pacing.js';
-import type { Shape } from '../../core/schema/shape.js';
 import { clip } from '../../core/text.js';
 import { fileNameOf, saveFile } from '../files.js';
 import type { Translate } from '../strings.js';
 import { ancestry } from '../theme.js';
 import { windowOf } from '../window.js';
 import { areAmounts } from './amounts.js';
-import { formatted } from './columns.js';
+import { Cells, type TableData, type TableSetup } from './columns.js';
 import { toCsv } from './csv.js';
-import { membersOf, type Member } from './members.js';
-import { cellOf, cellText, folded, searchText, withNumbers } from './records.js';
-import type { Column } from './rendition.js';
+import type { Member } from './members.js';
+import { cellOf, cellText, folded, searchText } from './records.js';
 import { sortedRows } from './sort.js';
 
 const MAX_ROWS = 20_000;
@@ -26,40 +23,19 @@ const PAGE_CELLS = 600;
 /** A table of up to this many rows is read faster than it is filtered. */
 const SHORT_ROWS = 10;
 
-export interface TableOptions {
-  records: JsonObject[];
-  /** The same records, with a number wherever the server sent one. */
-  parsed: JsonObject[];
-  keys: string[];
-  /** Of one record. */
-  shape: Shape;
+export interface TableOptions extends TableData {
   /** What the list is called, unless it is the whole result. */
   name: string | undefined;
   onChange(): void;
 }
 
-/** What the page wants of the main table. */
-export interface TableSetup {
-  columns: Column[];
-  onSelect: ((row: JsonObject) => void) | undefined;
-  report(problem: string): void;
-}
-
 export type CellView = (value: unknown, parsed: unknown, row: number, column: Member) => unknown;
-
-type ShownColumn = Member & Column;
 
 export class Table {
   readonly #options: TableOptions;
-  readonly #allColumns: Member[];
+  readonly #cells: Cells;
   /** By key, whether a column is lined up as numbers, judged by the first page that shows it. */
   readonly #numeric = new Map<string, boolean>();
-  /** The records that the page's formats have needed so far. */
-  readonly #pageRecords: JsonObject[] = [];
-  #setup: TableSetup | undefined;
-  #columns: ShownColumn[] = [];
-  /** Each record's folded text, from the first time that the filter needed it. */
-  #searchTexts: string[] = [];
   #sort: { key: string; isDescending: boolean } | undefined;
   #selected: number | undefined;
   #query = '';
@@ -72,13 +48,13 @@ export class Table {
 
   constructor(options: TableOptions) {
     this.#options = options;
-    this.#allColumns = membersOf(options.keys, options.shape);
+    this.#cells = new Cells(options);
     this.#order = [...options.records.keys()];
   }
 
   render(t: Translate, setup: TableSetup | undefined, cellView: CellView): TemplateResult {
-    this.#follow(setup);
-    const columns = this.#columns;
+    this.#cells.follow(setup);
+    const { columns } = this.#cells;
     const { records, name = t('resultTable') } = this.#options;
     const rows = this.#order.filter((row) => this.#matches?.has(row) ?? true);
     const save = html`<button class="button" @click=${(event: Event) => this.#save(rows, event)}>
@@ -95,7 +71,7 @@ export class Table {
     const isLong = records.length > Math.min(SHORT_ROWS, this.#pageRows);
     for (const column of columns) {
       if (this.#numeric.has(column.key)) continue;
-      const values = shown.map((row) => this.#cell(row, column)).filter(cellText);
+      const values = shown.map((row) => this.#cells.shown(row, column)).filter(cellText);
       this.#numeric.set(column.key, areAmounts(values));
     }
     return html`<div class="records">
@@ -118,48 +94,18 @@ export class Table {
   }
 
   get #pageRows(): number {
-    return Math.min(PAGE_ROWS, Math.ceil(PAGE_CELLS / this.#columns.length));
-  }
-
-  /** A framework may hand over new columns at every render, so the user's choices outlast them. */
-  #follow(setup: TableSetup | undefined): void {
-    const { keys, shape } = this.#options;
-    const given = setup?.columns ?? [];
-    if (given[0] !== this.#setup?.columns[0]) this.#searchTexts = [];
-    this.#setup = setup;
-    this.#columns = this.#allColumns;
-    if (!given.length) return;
-    if (!given.some(({ key }) => keys.includes(key)))
-      return setup!.report('the table has none of its keys');
-    this.#columns = given.map(({ key, title, format }) => {
-      const member =
-        this.#allColumns.find((each) => each.key === key) ?? membersOf([key], shape)[0]!;
-      return { ...member, label: title ?? member.label, format };
-    });
-  }
-
-  #recordForPage(row: number): JsonObject {
-    const { records, parsed } = this.#options;
-    return withNumbers(records[row], parsed[row]) as JsonObject;
-  }
-
-  /** The page's text for a cell, or else its value. */
-  #cell(row: number, column: ShownColumn): unknown {
-    const value = cellOf(this.#options.records[row]!, column.key);
-    if (!column.format) return value;
-    const record = (this.#pageRecords[row] ??= this.#recordForPage(row));
-    return formatted(column, record, this.#setup!.report) ?? value;
+    return Math.min(PAGE_ROWS, Math.ceil(PAGE_CELLS / this.#cells.columns.length));
   }
 
   #row(row: number, t: Translate, cellView: CellView): TemplateResult {
-    const values = this.#columns.map((column) => this.#cell(row, column));
-    const cells = this.#columns.map(
+    const values = this.#cells.columns.map((column) => this.#cells.shown(row, column));
+    const cells = this.#cells.columns.map(
       (column, index) =>
         html`<td class=${this.#numeric.get(column.key) ? 'numeric' : nothing}>
           ${cellView(values[index], cellOf(this.#options.parsed[row]!, column.key), row, column)}
         </td>`,
     );
-    if (!this.#setup?.onSelect)
+    if (!this.#cells.setup?.onSelect)
       return html`<tr>
         ${cells}
       </tr>`;
@@ -185,7 +131,7 @@ export class Table {
     if ((isForCell && !clicked.matches('input')) || (detail > 1 && row === this.#selected)) return;
     this.#selected = row;
     this.#options.onChange();
-    this.#setup?.onSelect?.(this.#recordForPage(row));
+    this.#cells.setup?.onSelect?.(this.#cells.copyOf(row));
   }
 
   #header(column: Member): TemplateResult {
@@ -196,7 +142,7 @@ export class Table {
       aria-sort=${sort ? (sort.isDescending ? 'descending' : 'ascending') : nothing}
     >
       <button
-        title=${(!this.#setup?.columns.length && clip(column.description ?? column.key, 500)) || nothing}
+        title=${(!this.#cells.setup?.columns.length && clip(column.description ?? column.key, 500)) || nothing}
         @click=${({ target }: Event) => this.#sortBy(column, localeOf(target as Element))}
       >
         ${column.label}
@@ -242,14 +188,12 @@ export class Table {
 
   /** Ascending, then descending, then back to the server's order. */
   async #sortBy({ key }: Member, locale: string | undefined): Promise<void> {
-    const { records, parsed } = this.#options;
+    const { records } = this.#options;
     const last = this.#sort?.key === key ? this.#sort : undefined;
     const sort = (this.#sort = last?.isDescending ? undefined : { key, isDescending: !!last });
-    const values = records.map((record, row) => {
-      const [shown, sent] = [cellOf(record, key), cellOf(parsed[row]!, key)];
-      return typeof sent === 'number' ? withNumbers(shown, sent) : shown;
-    });
-    const order = sort ? await sortedRows(values, !!last, locale) : [...records.keys()];
+    const order = sort
+      ? await sortedRows(this.#cells.valuesOf(key), !!last, locale)
+      : [...records.keys()];
     if (sort !== this.#sort) return;
     this.#order = order;
     this.#show(0);
@@ -261,24 +205,14 @@ export class Table {
     const words = folded(query).match(/\S+/g) ?? [];
     const matches = new Set<number>();
     const pace = pacer();
-    for (const [row, record] of this.#options.records.entries()) {
-      const text = (this.#searchTexts[row] ??= folded(this.#textOf(record, row, t)));
+    for (const row of this.#options.records.keys()) {
+      const text = this.#cells.searchTextOf(row, t);
       if (words.every((word) => text.includes(word))) matches.add(row);
       await pace();
       if (query !== this.#query) return;
     }
     this.#matches = matches;
     this.#show(0);
-  }
-
-  /** Both what a row shows and what it holds, so that "1,299" and "1299" find it. */
-  #textOf(record: JsonObject, row: number, t: Translate): string {
-    const texts = this.#columns.map((column) => {
-      const value = cellOf(record, column.key);
-      const shown = column.format ? this.#cell(row, column) : '';
-      return [typeof value === 'boolean' ? t(value ? 'yes' : 'no') : value, shown];
-    });
-    return searchText(texts);
   }
 
   #show(start: number): void {
@@ -292,7 +226,7 @@ export class Table {
     const chosen = rows.map((row) => records[row]!);
     saveFile(
       fileNameOf(`${name.replace(/[/?#]/g, ' ')}.csv`),
-      await toCsv(chosen, this.#columns),
+      await toCsv(chosen, this.#cells.columns),
       ownerDocument,
     );
   }
