@@ -37,6 +37,8 @@ interface Link {
   hash: string;
   parameter: string;
   cause: 'visit' | 'reload' | 'navigation';
+  /** The page has scrolled to the note that this link does not open. */
+  isRevealed?: boolean;
 }
 
 const linkIn = (view: Window, cause: Link['cause']): Link => ({
@@ -77,17 +79,21 @@ export class DeepLink implements ReactiveController {
     this.#link = view && linkIn(view, restoresScroll(view) ? 'reload' : 'visit');
   }
 
-  /** The page that the address names, as soon as it is listed. */
-  takeLinked(contents: Contents | undefined): { page: Page; scrolls: boolean } | undefined {
+  /** The page that the address names, as soon as it is listed. Once without a page, if it is not. */
+  takeLinked(contents: Contents | undefined): { page?: Page; scrolls: boolean } | undefined {
     if (!this.#link || !contents) return undefined;
-    const { hash, parameter, cause } = this.#link;
+    const link = this.#link;
+    const { hash, parameter, cause } = link;
     const inHash = contents.find(hash);
     const page = inHash ?? (contents.claims(hash) ? undefined : contents.find(parameter));
     const isUndecided =
       (hash || parameter) && (contents.listing.isLoading || contents.catalog.error);
     if (page || !(isUndecided || this.unopened(contents))) this.dropLink();
+    if (!page && (link.isRevealed || !this.unopened(contents))) return undefined;
+    link.isRevealed = true;
     // One of the page's anchors keeps the query, and the reader wants to be at that anchor.
-    return page && { page, scrolls: cause === 'visit' || (cause === 'navigation' && !!inHash) };
+    const isInHash = !!inHash || contents.claims(hash);
+    return { page, scrolls: cause === 'visit' || (cause === 'navigation' && isInHash) };
   }
 
   /** The name in the address, if it is meant for the catalog and the lists have come without it. */

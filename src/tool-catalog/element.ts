@@ -58,6 +58,10 @@ import { CatalogUser } from './user.js';
  * @csspart describe - The describe block.
  * @csspart example - The button of an example that was recorded with the snapshot.
  * @csspart form - The try-it form.
+ * @csspart field - One field of that form.
+ * @csspart label - A field's label.
+ * @csspart input - A field's control.
+ * @csspart help - A description or examples under a field.
  * @csspart run - The form's run button.
  * @csspart result - The frame that shows a run, a resource's contents, or a prompt's message.
  * @csspart table - A table of records in a result.
@@ -168,6 +172,8 @@ export class McpToolCatalog extends StyledElement {
   readonly #pageTheme = new PageTheme(this);
   readonly #adapterUse = new AdapterUse(this);
   readonly #hint = new SetupHint(this);
+  /** The page has yet to scroll to what its address names. */
+  #revealsLink = false;
 
   constructor() {
     super();
@@ -281,7 +287,8 @@ export class McpToolCatalog extends StyledElement {
     this.#pageTheme.watch();
     this.#deepLink.attach(this.deepLink && isConnected ? windowOf(this) : undefined);
     const linked = this.#deepLink.takeLinked(contents);
-    if (linked) this.#open(linked.page, linked.scrolls);
+    if (linked?.page) this.#open(linked.page, false);
+    if (linked) this.#revealsLink = linked.scrolls;
     this.#user.selection.resolve(this.selected || undefined, contents);
     this.#user.list.update(contents, this.query ?? '');
   }
@@ -295,6 +302,10 @@ export class McpToolCatalog extends StyledElement {
       this.#user.list.error,
     ];
     for (const error of errors) this.#user.report(error);
+    // While the block's code loads, the page may be too short to scroll that far.
+    if (!this.#revealsLink || this.renderRoot.querySelector('.detail > .blank > .spinner')) return;
+    this.#revealsLink = false;
+    void this.#revealDetail(windowOf(this).innerHeight / 2);
   }
 
   #open(page: Page, scrolls = true): void {
@@ -314,7 +325,7 @@ export class McpToolCatalog extends StyledElement {
   }
 
   /** The block may begin above the viewport, after a long one, or below it, when the panes stack. */
-  async #revealDetail(): Promise<void> {
+  async #revealDetail(leastInView = 100): Promise<void> {
     await this.updateComplete;
     const detail = this.renderRoot.querySelector('.detail')!;
     detail.scrollTop = 0;
@@ -323,7 +334,7 @@ export class McpToolCatalog extends StyledElement {
     const { top } = detail.getBoundingClientRect();
     const covered = parseFloat(getComputedStyle(detail).scrollMarginBlockStart);
     if (top < covered) detail.scrollIntoView({ block: 'start' });
-    else if (top > windowOf(this).innerHeight - 100)
+    else if (top > windowOf(this).innerHeight - leastInView)
       detail.previousElementSibling?.scrollIntoView();
   }
 }

@@ -91,6 +91,24 @@ test('a link to a server that is down opens after Retry', async (t) => {
   await shows('read');
 });
 
+for (const [name, selector] of [
+  ['write', '#tool-name'],
+  ['gone', '.warning'],
+]) {
+  test(`a link to "${name}" comes into view at the end of a page`, async (t) => {
+    const properties = Object.fromEntries([...'abcdefghijkl'].map((key) => [key, {}]));
+    const adapter = fakeAdapter({ files: [tool('write', '', { inputSchema: { properties } })] });
+    const site = await serveSite(t, { handler: { adapter } });
+    const body = `<div style="height: 150vh"></div><mcp-tool-catalog api-url="/api" deep-link></mcp-tool-catalog>`;
+    const page = await (await newUser(t, browser)).open(`${site.pageUrl(body)}#files/${name}`);
+    const limit = name === 'gone' ? 1 : 0.25;
+    await page.waitForFunction(
+      ([element, share]) => element.getBoundingClientRect().bottom < innerHeight * share,
+      [await page.locator(selector).elementHandle(), limit],
+    );
+  });
+}
+
 test('a link scrolls to its tool, and a reload lower on the page keeps the place', async (t) => {
   const { page, shows } = await visit(t, '#files/read');
   await shows('read');

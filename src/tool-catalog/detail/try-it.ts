@@ -68,7 +68,7 @@ export class TryIt {
     const granted = this.#granted.get(adapter) ?? new Set();
     this.#granted.set(adapter, granted);
     return html`${this.#examplesView(examples, !!isStatic, t)}<mcp-tool-form
-        exportparts="form, run, result, frame, surface, toolbar, consent, table, error, question, accept, notice, sign-in"
+        exportparts="form, field, label, input, help, run, result, frame, surface, toolbar, consent, table, error, question, accept, notice, sign-in"
         ${ref(this.#form)}
         .adapter=${adapter}
         .server=${entry.server}
