@@ -2,13 +2,17 @@
 // test/release as it is. test/node/release has the names, routes and chat parts.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { Server, createMcpHandler } from '@modelcontextprotocol/server';
 import { createHandler } from 'mcp-web-components/server';
 import { backend } from '../release/c5c8c74/backend.js';
 import { RELEASES } from '../release/releases.js';
 import { launchChromium } from '../support/browsers.js';
-import { bundleFile, listen, respond } from '../support/site.js';
+import { filesIn, newFolder, openDocs, startCommand, writeServer } from '../support/command.js';
+import { ROOT, bundleFile, listen, respond } from '../support/site.js';
+import { appIn } from './support/demo.js';
 
 const api = createHandler({ adapter: backend, authorize: () => true });
 const mcp = createMcpHandler(() => {
@@ -114,3 +118,29 @@ for (const [name, [attributes, parts]] of Object.entries(SANDBOX_IDS)) {
     );
   });
 }
+
+/** A folder that b6d3cc0 built. Its scripts are not kept, and today's take their place. */
+function releasedSite(t) {
+  const cwd = newFolder(t);
+  cpSync(join(ROOT, 'test/release/site-b6d3cc0'), join(cwd, 'site'), { recursive: true });
+  return { cwd, folder: join(cwd, 'site') };
+}
+
+test('docs that b6d3cc0 built keep their links, examples and apps', async (t) => {
+  const { folder } = releasedSite(t);
+  cpSync(join(ROOT, 'dist/bundle'), join(folder, 'assets'), { recursive: true });
+  const { page } = await openDocs(t, browser, folder, { hash: '#server/greet' });
+  await page.locator('[part~=example]').getByText('A greeting').click();
+  const app = appIn(page.locator('mcp-tool-catalog'));
+  await app.getByText('Hello Ada one').waitFor();
+  await app.getByText('More').click();
+  await app.getByText('Page of More').waitFor();
+});
+
+test('a build replaces all of a folder that b6d3cc0 built', async (t) => {
+  const { cwd, folder } = releasedSite(t);
+  assert.match(readFileSync(join(folder, 'index.html'), 'utf8'), /server\.mjs/);
+  writeServer(cwd, 'two');
+  await startCommand(t, ['build', '--', 'node', 'server.mjs'], { cwd }).ended;
+  assert.doesNotMatch(Object.values(filesIn(folder)).join(), /server\.mjs|Hello Ada one/);
+});

@@ -1,12 +1,16 @@
 // The command as a server's author gets it: installed from the package, and run on published servers.
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { shellWords } from '../../src/cli/config/shell-words.ts';
 import { appIn, runTool } from '../e2e/support/demo.js';
 import { launchChromium } from '../support/browsers.js';
 import { filesIn, openDocs, startCommand } from '../support/command.js';
-import { newProject, pack, pinned } from './support/projects.js';
+import { ROOT } from '../support/site.js';
+import { newFolder, newProject, pack, pinned } from './support/projects.js';
 
 const [BUDGET, EVERYTHING] = ['budget-allocator', 'everything'].map(
   (name) => `@modelcontextprotocol/server-${name}`,
@@ -40,6 +44,22 @@ test('npx passes on the command after --, and two builds give the same bytes', a
     assert.ok(stdout.startsWith(`Wrote ${out}. Tools: 1. Examples: 1.\n`), stdout);
   }
   assert.deepEqual(filesIn(join(cwd, 'first')), filesIn(join(cwd, 'second')));
+});
+
+test("the manual's example gives Connect settings that work from another folder", async (t) => {
+  const manual = readFileSync(join(ROOT, 'docs/command.md'), 'utf8');
+  writeFileSync(join(cwd, 'examples.json'), /^\{ "examples".*/m.exec(manual)[0]);
+  const args = shellWords(/^npx mcp-web-components (build .*)/m.exec(manual)[1]);
+  assert.equal((await startCommand(t, args, { cwd, program }).ended).status, 0);
+
+  const { page } = await openDocs(t, browser, join(cwd, 'site'));
+  const { mcpServers } = JSON.parse(await page.locator('#connect pre').nth(1).textContent());
+  const client = new Client({ name: 'reader', version: '1' });
+  t.after(() => client.close());
+  // `npx` needs this machine's settings for its registry.
+  const settings = { ...Object.values(mcpServers)[0], cwd: newFolder(), env: process.env };
+  await client.connect(new StdioClientTransport(settings), { timeout: 180_000 });
+  assert.equal((await client.listTools()).tools[0].name, 'get-budget-data');
 });
 
 test('build writes docs for two published servers, whose examples run with no server', async (t) => {

@@ -36,11 +36,14 @@ export function networkVariables(env: NodeJS.ProcessEnv, own: string[]): Record<
   );
 }
 
+/** Node 20's `parseEnv` takes an indent, a line of spaces or a last comment for a part of a name. */
+const ASSIGNMENTS = /(?<=^[ \t]*(?:export[ \t]+)?)[\w.-]+[ \t]*=[ \t]*(?:"[^"]*"|'[^']*'|.*)/gm;
+
 export function readEnvFile(path: string | null | undefined): Record<string, string> {
   try {
     const text = path ? readText(path) : '';
     if (text.includes('\0')) throw new Error('It must be UTF-8.');
-    return parseEnv(text) as Record<string, string>;
+    return parseEnv(text.match(ASSIGNMENTS)?.join('\n') ?? '') as Record<string, string>;
   } catch (cause) {
     throw errorFor('bad-property', `its "envFile" ${path} cannot be read. ${messageOf(cause)}`);
   }

@@ -88,7 +88,7 @@ test('splits a whole command line, but not the path of a program', () => {
 test("takes VS Code's inputs from the environment, and reads its envFile", () => {
   writeFileSync(
     join(workspace, '.env'),
-    '\uFEFFA=1\r\n# Mine\r\nexport B="two words"\r\nKEY=old\r\n',
+    '\uFEFFA=1\r\n  \r\n  # C=2\r\n\texport B="two words"\r\nKEY=old\r\n# D=3',
   );
   const env = { KEY: '${input:api-key}', ZONE: '${input:zone}' };
   const servers = { a: { command: 'node', envFile: '${workspaceFolder}/.env', env } };
