@@ -50,6 +50,11 @@ export class Guard {
   #publicFetch: Promise<FetchLike> | undefined;
 
   constructor(allowUrl: AllowUrl | undefined) {
+    // Bun 1 replaces undici with its own `fetch`, which ignores the dispatcher and so the guard.
+    if (process.versions.bun)
+      throw new TypeError(
+        "createConnections needs Node. Under Bun, it cannot keep users' servers off your private network.",
+      );
     this.#allowUrl = allowUrl;
   }
 

@@ -1,7 +1,12 @@
 // What a user's server sends is read by the backend, which all users share.
 import type { FetchLike } from '@modelcontextprotocol/client';
+import { createParser } from 'eventsource-parser';
+import { isEventStream } from '../adapters/network/events.js';
 import { Fault } from '../adapters/network/fault.js';
-import { secretIn } from '../adapters/sdk/sign-in/hide-token.js';
+import { pacer } from '../core/pacing.js';
+
+/** A stream says how soon to open it again, and the SDK would obey `retry: 0` without end. */
+const MIN_RETRY_MS = 500;
 
 const withBody = ({ status, headers }: Response, body: ReadableStream | undefined): Response =>
   new Response(body, { status, headers: [...headers] });
@@ -23,25 +28,91 @@ export const bounded =
     return withBody(response, response.body?.pipeThrough(counter));
   };
 
-/** A server may quote the token in a result too, which goes on to the browser and to the model. */
-export const hidingTokenInResults =
-  (send: FetchLike): FetchLike =>
-  async (url, init = {}) => {
-    const response = await send(url, init);
-    const token = secretIn(init);
-    if (!token) return response;
-    let held = '';
-    const hider = new TransformStream<string, string>({
-      transform(chunk, stream) {
-        const text = (held + chunk).replaceAll(token, '[token]');
-        // The end of an unfinished line may be the start of the token.
-        const lineStart = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1;
-        const end = Math.max(lineStart, text.length - token.length);
-        held = text.slice(end);
-        stream.enqueue(text.slice(0, end));
+export interface MessageListener {
+  /** Gets the size so far of the message that is arriving, after decompression. It may throw. */
+  onBytes(bytes: number): void;
+  /** Gets a whole message before it is parsed, and returns the text to pass on. It may throw. */
+  onMessage(text: string): string;
+  onEnd(): void;
+}
+
+/** Passes a response on one message at a time: each event of a stream, or else the whole body. */
+export function byMessage(
+  response: Response,
+  { method = 'GET' }: RequestInit,
+  listener: MessageListener,
+): Response {
+  // The SDK reads the answer to a GET as a stream, whatever its type.
+  const isStream = response.ok && (method === 'GET' || isEventStream(response));
+  const decoder = new TextDecoder();
+  const encoder = new TextEncoder();
+  const pace = pacer();
+  let bytes = 0;
+  const chunks: Uint8Array[] = [];
+  const complete: { fields: string; data?: string }[] = [];
+  const parser = createParser({
+    onEvent({ id, event, data }) {
+      bytes = 0;
+      complete.push({ fields: line('id', id) + line('event', event), data });
+    },
+    onComment: (text) => complete.push({ fields: line('', text) }),
+    onRetry: (ms) => complete.push({ fields: line('retry', String(Math.max(ms, MIN_RETRY_MS))) }),
+  });
+  const messages = new TransformStream<Uint8Array, Uint8Array>(
+    {
+      async transform(chunk, stream) {
+        listener.onBytes((bytes += chunk.length));
+        if (!isStream) return void chunks.push(chunk);
+        parser.feed(decoder.decode(chunk, { stream: true }));
+        for (const { fields, data } of complete.splice(0)) {
+          const passed = listener.onMessage(data ?? '');
+          await pace();
+          stream.enqueue(encoder.encode(`${fields}${line('data', data && passed)}\n`));
+        }
+        listener.onBytes(bytes);
       },
-      flush: (stream) => stream.enqueue(held),
-    });
-    const text = response.body?.pipeThrough(new TextDecoderStream()).pipeThrough(hider);
-    return withBody(response, text?.pipeThrough(new TextEncoderStream()));
+      async flush(stream) {
+        if (isStream) return;
+        const passed = listener.onMessage(decoder.decode(Buffer.concat(chunks.splice(0))));
+        await pace();
+        stream.enqueue(encoder.encode(passed));
+      },
+    },
+    undefined,
+    // It reads ahead, so that a response which nobody reads still ends.
+    { highWaterMark: 1 },
+  );
+  const passedOn = withBody(response, response.body ? messages.readable : undefined);
+  const end = (): void => {
+    // An error that is kept holds on to these functions, and so to an unfinished message.
+    chunks.length = complete.length = 0;
+    parser.reset();
+    listener.onEnd();
   };
+  Promise.resolve(response.body?.pipeTo(messages.writable)).then(end, end);
+  return passedOn;
+}
+
+const line = (field: string, value: string | undefined): string =>
+  value === undefined ? '' : `${field}: ${value.replaceAll('\n', `\n${field}: `)}\n`;
+
+/**
+ * Counts the values of a JSON text without parsing it, since `{}` takes twenty times its length in
+ * memory. `batched` is the number of objects in a top-level array.
+ */
+export function valuesIn(json: string): { values: number; batched: number } {
+  const isBatch = /^\s*\[/.test(json);
+  let [values, batched, depth] = [1, 0, 0];
+  for (let i = 0; i < json.length; i++) {
+    const char = json[i];
+    if (char === '"') {
+      while (++i < json.length && json[i] !== '"') if (json[i] === '\\') i++;
+    } else if (char === ',') values++;
+    else if (char === '}' || char === ']') depth--;
+    else if (char === '{' || char === '[') {
+      if (++depth === 2 && isBatch) batched++;
+      values++;
+    }
+  }
+  return { values, batched };
+}

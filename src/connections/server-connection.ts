@@ -11,16 +11,15 @@ import { loadList } from '../core/cache/list-loader.js';
 import { requestError } from '../core/effect.js';
 import { McpUiError, isUiError, toUiError } from '../core/errors.js';
 import { sameJson } from '../core/json.js';
-import { MB } from '../core/limits.js';
-import { perform, type Performer } from '../core/operations.js';
+import { methodsFor, perform, type Performer } from '../core/operations.js';
 import { withPolicy } from '../core/policy.js';
 import { quote } from '../core/text.js';
+import type { Budget } from './budget.js';
 import { refused } from './guard.js';
+import { PacedChanges } from './paced-changes.js';
 import type { StoredServer } from './records.js';
-import { bounded, hidingTokenInResults } from './responses.js';
 import type { Site } from './site.js';
 
-const MAX_ANSWER_BYTES = 64 * MB;
 /** The panel and each turn of a chat wait for every server's tools, and so for the slowest. */
 export const TOOLS_TIMEOUT_MS = 10_000;
 
@@ -36,24 +35,36 @@ export class ServerConnection {
   readonly #site: Site;
   readonly #user: string;
   readonly #credentials: Credentials;
-  readonly #whole: ConnectAdapter;
+  readonly #budget: Budget;
+  readonly #client: ConnectAdapter;
+  readonly #changes: PacedChanges;
+  /** The client, within its budget. */
+  readonly #whole: McpAdapter;
   /** Without the tools that the user has switched off. */
   #allowed: McpAdapter;
   #unsubscribe: (() => void) | undefined;
   #isClosed = false;
 
-  constructor(server: StoredServer, site: Site, user: string, keeper: GrantKeeper) {
+  constructor(server: StoredServer, site: Site, user: string, keeper: GrantKeeper, budget: Budget) {
     this.#server = server;
     this.#site = site;
     this.#user = user;
     this.#credentials = new Credentials(server.grant, keeper);
-    this.#whole = connectAdapter(server.url, {
+    this.#budget = budget;
+    this.#client = connectAdapter(server.url, {
       id: server.id,
       singleUser: true,
       clientInfo: site.options.clientInfo,
       authProvider: this.#credentials.provider,
       fetch: this.#fetch,
     });
+    this.#changes = new PacedChanges(this.#client, server.id);
+    const send: Performer = (name, params, options) =>
+      perform(this.#client, name, params, options).finally(() => this.#changes.noteRequest(name));
+    this.#whole = {
+      ...methodsFor(budget.aroundRequests(send)),
+      listServers: this.#client.listServers,
+    };
     this.#allowed = this.#withoutDisabled();
   }
 
@@ -105,21 +116,21 @@ export class ServerConnection {
   /** A listener keeps the connection open. */
   listen(listener: ((change: ChangeNotice) => void) | undefined): void {
     this.#unsubscribe?.();
-    this.#unsubscribe = listener && this.#whole.subscribe(listener);
+    this.#unsubscribe = listener && this.#changes.subscribe(listener);
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
     this.listen(undefined);
     void this.#credentials.end();
-    await this.#whole.close().catch(() => {});
+    this.#budget.releaseLists();
+    await this.#client.close().catch(() => {});
   }
 
   readonly #fetch: FetchLike = async (url, init = {}) => {
     // The adapter would connect again for a list that the closing has cut off.
     if (this.#isClosed && init.method !== 'DELETE') throw unreachable('not-sent');
-    const guarded = bounded(this.#site.fetchFor(this.#server.url), MAX_ANSWER_BYTES);
-    const send = hidingToken(hidingTokenInResults(guarded));
+    const send = hidingToken(this.#budget.aroundFetch(this.#site.fetchFor(this.#server.url)));
     const response = await this.#credentials.around(send, url, init);
     const target = response.status >= 300 && response.headers.get('location');
     if (!target || new URL(target, url).origin === new URL(url).origin) return response;

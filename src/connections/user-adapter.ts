@@ -1,14 +1,17 @@
 // One adapter over a user's servers, which follows their record, and closes when they are idle.
 import type { ChangeNotice, McpAdapter, ServerInfo } from '../core/adapter.js';
-import { isInputRequired } from '../core/call/input.js';
+import { KIT_STATE, isInputRequired } from '../core/call/input.js';
 import { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import { withControl, type OwnServers } from '../core/control.js';
-import { requestError } from '../core/effect.js';
+import { requestEffect, requestError } from '../core/effect.js';
 import { Emitter } from '../core/emitter.js';
 import { McpUiError } from '../core/errors.js';
+import { ExpiringMap } from '../core/expiring-map.js';
+import { asRecord, asString } from '../core/json.js';
 import { HELD_CALL_TTL_MS } from '../core/limits.js';
 import { emptyResult, methodsFor, operationOf, type Performer } from '../core/operations.js';
 import { quote } from '../core/text.js';
+import { UserBudget, type Budget } from './budget.js';
 import { serverIn, type Records, type StoredServer, type UserRecord } from './records.js';
 import { TOOLS_TIMEOUT_MS, type ServerCheck, type ServerConnection } from './server-connection.js';
 
@@ -20,7 +23,7 @@ const KINDS = ['tools', 'resources', 'prompts'] as const;
 interface UserAdapterOptions {
   records: Records;
   ownServers: Omit<OwnServers, 'addressOf'>;
-  connect(server: StoredServer): ServerConnection;
+  connect(server: StoredServer, budget: Budget): ServerConnection;
   idleMs: number | undefined;
   /** It holds each adapter from its first use until it closes. */
   open: Set<UserAdapter>;
@@ -32,6 +35,9 @@ export class UserAdapter {
 
   readonly #options: UserAdapterOptions;
   readonly #idleMs: number;
+  readonly #budget = new UserBudget();
+  /** By their state, the calls that wait on a connection for the user's answer. */
+  readonly #questions = new ExpiringMap<true>();
   /** Absent while closed. `connections` is absent until the record has been read. */
   #open: { timer: NodeJS.Timeout; connections?: Map<string, ServerConnection> } | undefined;
   #neededUntil = 0;
@@ -64,8 +70,8 @@ export class UserAdapter {
     return this.#closing;
   }
 
-  keepOpen(ms = this.#idleMs): void {
-    this.#neededUntil = Math.max(this.#neededUntil, Date.now() + ms);
+  keepOpen(): void {
+    this.#neededUntil = Date.now() + this.#idleMs;
   }
 
   /** Asks a server for its status and its tools. */
@@ -100,11 +106,21 @@ export class UserAdapter {
       if (!connection) return absent(record, params.server, listField && emptyResult(name));
       // Lists do not count as use, since a server's own notices make the catalog load them.
       if (listField) return connection.perform(name, params, options);
-      const result = await connection.perform(name, params, options).finally(() => this.keepOpen());
-      // The call may be waiting on its connection for the user's answer.
-      if (isInputRequired(result)) this.keepOpen(HELD_CALL_TTL_MS);
-      return result;
+      const request = connection.perform(name, params, options).finally(() => this.keepOpen());
+      return this.#noteQuestions(request, asString(asRecord(params).requestState));
     }) as never;
+
+  async #noteQuestions(request: Promise<unknown>, answered = ''): Promise<unknown> {
+    const result = await request.catch((error: unknown) => {
+      if (requestEffect(error) !== 'not-sent') this.#questions.delete(answered);
+      throw error;
+    });
+    this.#questions.delete(answered);
+    // Any other state is the server's own, and needs no connection.
+    if (isInputRequired(result) && asString(result.requestState)?.startsWith(KIT_STATE))
+      this.#questions.set(result.requestState!, true, HELD_CALL_TTL_MS);
+    return result;
+  }
 
   #listServers(): Promise<ServerInfo[]> {
     return this.#use(async (connections, { servers }) =>
@@ -138,7 +154,7 @@ export class UserAdapter {
   }
 
   #tick(): void {
-    const isIdle = !this.#requests && Date.now() >= this.#neededUntil;
+    const isIdle = !this.#requests && !this.#questions.size && Date.now() >= this.#neededUntil;
     // The catalog listens too. Any listener that is left after it is an open page.
     if (isIdle) this.catalog.close();
     if (this.#changes.hasListeners) this.#poll();
@@ -175,7 +191,7 @@ export class UserAdapter {
   }
 
   #connect(server: StoredServer): ServerConnection {
-    const connection = this.#options.connect(server);
+    const connection = this.#options.connect(server, this.#budget.of(server.id));
     if (this.#changes.hasListeners) connection.listen(this.#relay);
     return connection;
   }

@@ -7,6 +7,10 @@ export class ExpiringMap<Value> {
     this.#onExpire = onExpire;
   }
 
+  get size(): number {
+    return this.#entries.size;
+  }
+
   get(key: string): Value | undefined {
     return this.#entries.get(key)?.value;
   }

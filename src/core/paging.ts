@@ -1,10 +1,10 @@
 import { McpUiError, errorFor } from './errors.js';
-import { asRecord, asString, type JsonObject } from './json.js';
-import { MAX_LIST_ITEMS, MAX_LIST_PAGES } from './limits.js';
+import { asRecord, asString, sizeOf, type JsonObject } from './json.js';
+import { MAX_LIST_BYTES, MAX_LIST_ITEMS, MAX_LIST_PAGES, MB } from './limits.js';
 import { quote } from './text.js';
 
 /** An empty cursor ends a list, except since 2026-07-28, whose pages also say how to cache them. */
-function nextCursorOf(page: JsonObject): string | undefined {
+export function nextCursorOf(page: JsonObject): string | undefined {
   const cursor = asString(page.nextCursor);
   return cursor || (page.cacheScope ?? page.ttlMs) != null ? cursor : undefined;
 }
@@ -28,6 +28,7 @@ export async function collectPages<T>(
   const items = new Map<string, T>();
   const cursors = new Set<string>();
   let cursor: string | undefined;
+  let bytes = 0;
   for (let pages = 0; pages < MAX_LIST_PAGES; pages++) {
     signal.throwIfAborted();
     const page = asRecord(await fetchPage(cursor === undefined ? {} : { cursor }));
@@ -35,6 +36,8 @@ export async function collectPages<T>(
     if (!Array.isArray(list)) {
       throw errorFor('not-mcp', `Server ${quote(server)} sent a list with no "${field}" array.`);
     }
+    if ((bytes += sizeOf(page)) > MAX_LIST_BYTES)
+      throw tooLong(`${MAX_LIST_BYTES / MB} MB of ${field}`);
     const sizeBefore = items.size;
     for (const raw of list) {
       const entry = keyed(raw);

@@ -16,6 +16,7 @@ import type { RequestContext } from './request-context.js';
 
 /** How long `watch` reports changes. Pages of an earlier release ask for it while their own stream opens. */
 const WATCH_MS = 1_000;
+const MAX_UNCHECKED_IDS = 20;
 
 async function wholeList<Kind extends ListKind>(
   context: RequestContext,
@@ -29,11 +30,21 @@ async function wholeList<Kind extends ListKind>(
 const reuseFields = (context: RequestContext, { ttlMs, isPublic }: Reuse): object =>
   context.scoped({ ttlMs, cacheScope: isPublic ? 'public' : undefined });
 
+/** Each list costs a run of `authorize` and perhaps a read of the store, even for a made-up id. */
+async function serversToList(
+  context: RequestContext,
+  named: string[] | undefined,
+): Promise<string[]> {
+  if (named && named.length <= MAX_UNCHECKED_IDS) return named;
+  const wanted = named && new Set(named);
+  return (await context.servers()).map(({ id }) => id).filter((id) => wanted?.has(id) ?? true);
+}
+
 export async function serveLists(
   context: RequestContext,
   { kinds, servers: named, watch }: ListsRequest,
 ): Promise<Response> {
-  const servers = named ?? (await context.servers()).map(({ id }) => id);
+  const servers = await serversToList(context, named);
   const pageOf = (kind: ListKind, { value, ...reuse }: Loaded<ItemMap<ListKind>>): object => ({
     [OPERATIONS[LISTS[kind].operation].listField]: [...value.values()],
     ...reuseFields(context, reuse),

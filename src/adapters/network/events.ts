@@ -4,7 +4,7 @@ import { failOnSilence } from './silence.js';
 export const EVENT_STREAM = 'text/event-stream';
 
 export const isEventStream = (response: Response): boolean =>
-  response.headers.get('content-type')?.startsWith(EVENT_STREAM) ?? false;
+  response.headers.get('content-type')?.toLowerCase().startsWith(EVENT_STREAM) ?? false;
 
 export async function* eventsOf({ body }: Response): AsyncGenerator<EventSourceMessage> {
   if (!body) return;

@@ -34,15 +34,16 @@ export function headerParamsOf(tool: unknown): { params?: HeaderParams; problem?
       else params.set(name, path);
       if (problem) return false;
     }
-    const others = [
-      ...SCHEMA_MAPS.flatMap((key) => Object.values(asRecord(schema[key]))),
-      ...SCHEMA_LISTS.flatMap((key) => schema[key] ?? []),
-    ];
-    return (
-      Object.entries(asRecord(schema.properties)).every(([key, child]) =>
-        isValid(child, path && [...path, key], depth + 1),
-      ) && others.every((child) => isValid(child, undefined, depth + 1))
-    );
+    return Object.keys(schema).every((keyword) => {
+      const value = schema[keyword];
+      const isUnmarked = (child: unknown): boolean => isValid(child, undefined, depth + 1);
+      if (SCHEMA_LISTS.includes(keyword)) return [value].flat().every(isUnmarked);
+      if (SCHEMA_MAPS.includes(keyword)) return Object.values(asRecord(value)).every(isUnmarked);
+      if (keyword !== 'properties' || !isRecord(value)) return true;
+      return Object.keys(value).every((key) =>
+        isValid(value[key], path && [...path, key], depth + 1),
+      );
+    });
   }
 
   return isValid(asRecord(tool).inputSchema, [], 0) ? { params } : { problem };

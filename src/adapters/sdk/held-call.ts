@@ -12,14 +12,15 @@ import {
 } from '../../core/call/input.js';
 import { requestError } from '../../core/effect.js';
 import { Emitter } from '../../core/emitter.js';
-import { errorFor, type CallEffect } from '../../core/errors.js';
+import { McpUiError, errorFor, type CallEffect } from '../../core/errors.js';
 import { ExpiringMap } from '../../core/expiring-map.js';
 import { randomId } from '../../core/ids.js';
-import type { JsonObject } from '../../core/json.js';
+import { sizeOf, type JsonObject } from '../../core/json.js';
 import {
   CALL_SILENCE_TIMEOUT_MS,
   DELIVERY_TIMEOUT_MS,
   HELD_CALL_TTL_MS,
+  MB,
 } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 
@@ -102,10 +103,21 @@ export class HeldCall {
     });
   }
 
-  /** Resolves with the caller's answer. `withdrawn` aborts when the server stops waiting for it. */
-  async ask(request: ServerRequest, withdrawn: AbortSignal | undefined): Promise<unknown> {
+  /**
+   * Resolves with the caller's answer. `withdrawn` aborts when the server stops waiting for it. Open
+   * questions stay in memory for long, so together they may take `maxBytes`.
+   */
+  async ask(
+    request: ServerRequest,
+    withdrawn: AbortSignal | undefined,
+    maxBytes: number,
+  ): Promise<unknown> {
     const kind = INPUT_KINDS.get(request.method);
     if (!kind || !this.accepts.includes(kind)) void this.end(needsInput(this.params.server));
+    if (sizeOf([request, ...this.#questions.values()]) > maxBytes) {
+      const message = `The open questions of server ${quote(this.params.server)} are over the limit of ${maxBytes / MB} MB.`;
+      void this.end(new McpUiError('limit-exceeded', message));
+    }
     const key = String(++this.#asks);
     this.hasMissedAnswer = false;
     const answered = new Promise((answer) => this.#questions.set(key, { request, answer }));

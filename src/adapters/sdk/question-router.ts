@@ -4,11 +4,13 @@ import { onAbort, within } from '../../core/async.js';
 import { INPUT_KINDS } from '../../core/call/input.js';
 import { METHOD_NOT_FOUND } from '../../core/errors.js';
 import { asRecord } from '../../core/json.js';
+import { MAX_BODY_BYTES, MB } from '../../core/limits.js';
 import { warnOnce } from '../../core/warn.js';
 import type { SdkClient } from './client.js';
 import { Deliveries } from './deliveries.js';
 import { faultOf } from './failure.js';
 import type { HeldCall, ServerRequest } from './held-call.js';
+import { capabilitiesOf } from './workarounds.js';
 
 const RELATED_TASK = 'io.modelcontextprotocol/related-task';
 /** How long a question waits for other users' reads and cancels to end, which shows that it is not theirs. */
@@ -118,7 +120,9 @@ export class QuestionRouter {
     }
     const { transport } = this.#client;
     if (transport) onAbort(withdrawn, Deliveries.of(transport).watchAnswer(id, asker.onLostAnswer));
-    return asker.call.ask({ method, params }, withdrawn);
+    // A sampling request may hold a whole conversation, with its images.
+    const maxBytes = capabilitiesOf(this.#client).sampling ? MAX_BODY_BYTES : MB;
+    return asker.call.ask({ method, params }, withdrawn, maxBytes);
   }
 
   async #askerOf(taskId: unknown, origin: string | undefined): Promise<RoutedCall | undefined> {

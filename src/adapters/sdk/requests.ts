@@ -20,7 +20,7 @@ export async function lookUp(
   if (capability && capabilities && !capabilities[capability]) return emptyResult(name);
   const result = await send(client, method, declaredParams(name, given), { signal });
   if (!listField) return result;
-  const page = learnTools(client, asRecord(result));
+  const page = learnTools(client, asRecord(result), !('cursor' in given));
   // The scope is how the code that walks the pages knows that an empty cursor is a real one.
   return isModern(client) ? { cacheScope: 'private', ...page } : page;
 }

@@ -1,4 +1,5 @@
-import { asRecord, asString, type JsonObject } from '../../core/json.js';
+import { asRecord, asString, sizeOf, type JsonObject } from '../../core/json.js';
+import { MB } from '../../core/limits.js';
 import { quote } from '../../core/text.js';
 import { warnOnce } from '../../core/warn.js';
 import { isModern, isOverHttp, type SdkClient } from './client.js';
@@ -17,10 +18,12 @@ export const needsOf = (client: SdkClient, name: string): ToolNeeds | undefined 
   indexes.get(client)?.get(name);
 
 /** Notes what a page's tools need. Returns the page without those whose header marks are invalid. */
-export function learnTools(client: SdkClient, page: JsonObject): JsonObject {
+export function learnTools(client: SdkClient, page: JsonObject, isFirst: boolean): JsonObject {
   if (!Array.isArray(page.tools)) return page;
   const index = indexes.get(client) ?? new Map<unknown, ToolNeeds>();
   indexes.set(client, index);
+  // Tools that have gone would pile up. A small index is kept, since a call may be about to read it.
+  if (isFirst && sizeOf([...index.keys()]) > MB) index.clear();
   const usesHeaders = isModern(client) && isOverHttp(client);
   const tools = page.tools.filter((tool: unknown) => {
     const { name, execution } = asRecord(tool);

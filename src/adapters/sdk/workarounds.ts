@@ -9,6 +9,9 @@ import { asRecord, type JsonObject } from '../../core/json.js';
 import { cutOff } from '../network/fault.js';
 import { Deliveries } from './deliveries.js';
 
+/** A server should end a request's stream with its answer. One that does not would use up sockets. */
+const ANSWERED_STREAM_MS = 1_000;
+
 const EMPTY_LISTS = { tools: [], resources: [], resourceTemplates: [], contents: [], content: [] };
 
 /**
@@ -63,7 +66,10 @@ export function tieRequestsToStreams(
       send(message, { ...options, requestSignal: stream.signal, onRequestStreamEnd }).catch(
         async (error: unknown) => reject(await explain(error)),
       );
-    }).finally(() => waiting.delete(message.id));
+    }).finally(() => {
+      waiting.delete(message.id);
+      onAbort(AbortSignal.timeout(ANSWERED_STREAM_MS), () => stream.abort());
+    });
   };
 }
 

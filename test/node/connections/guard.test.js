@@ -4,7 +4,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { test } from 'node:test';
 import { Guard } from '../../../src/connections/guard.ts';
-import { bounded, hidingTokenInResults } from '../../../src/connections/responses.ts';
+import { UserBudget } from '../../../src/connections/budget.ts';
+import { bounded } from '../../../src/connections/responses.ts';
 import { logIn, loginServer } from '../../e2e/support/login-server.js';
 import { instance } from '../../e2e/support/own-servers.js';
 import { protectedServer } from '../../e2e/support/protected-server.js';
@@ -111,13 +112,45 @@ test('each step of a sign-in passes the guard', async (t) => {
 const answering = (chunks) => async () =>
   new Response(ReadableStream.from(chunks.map((chunk) => Buffer.from(chunk))));
 
-test('a token is hidden wherever the chunks of an answer break', async () => {
-  const init = { headers: { authorization: 'Bearer a-long-token' } };
-  const whole = Buffer.from('data: é a-long-token a-long\n\na-long-token');
+async function passed(token, chunks, method = 'POST') {
+  const send = new UserBudget().of('server').aroundFetch(answering(chunks));
+  return (await send('', { method, headers: { authorization: `Bearer ${token}` } })).text();
+}
+
+test('a token is hidden wherever the chunks of a stream break, and its events stay whole', async () => {
+  const token = 'a-long-token-of-alice';
+  const whole = Buffer.from(
+    `: hi\r\nid: 7\r\nevent: e\r\ndata: é ${token}\r\ndata: a-long\r\n\r\n`,
+  );
   for (let cut = 0; cut <= whole.length; cut++) {
-    const send = hidingTokenInResults(answering([whole.subarray(0, cut), whole.subarray(cut)]));
-    assert.equal(await (await send('', init)).text(), 'data: é [token] a-long\n\n[token]');
+    const text = await passed(token, [whole.subarray(0, cut), whole.subarray(cut)], 'GET');
+    assert.equal(text, ': hi\n\nid: 7\nevent: e\ndata: é [token]\ndata: a-long\n\n');
   }
+});
+
+test('a long token is hidden however it is escaped', async () => {
+  const token = 'sk/Live+0123456789.abc=';
+  const escaped = token.replace('/', '\\/').replace('+', '\\u002B');
+  const allEscaped = token.replace(/./g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
+  const asText = JSON.stringify(escaped).slice(1, -1);
+  for (const spelling of [token, escaped, allEscaped, asText, encodeURIComponent(token)]) {
+    const text = await passed(token, [`{"text":"No ${spelling}.","${spelling}":1}`]);
+    assert.deepEqual(JSON.parse(text), { text: 'No [token].', '[token]': 1 });
+  }
+  const longest = 'ab+/'.repeat(4_096);
+  assert.equal(await passed(longest, [`"${longest}"`]), '"[token]"');
+});
+
+test('a token that is a word or a number changes no data', async () => {
+  const data = { stage: 'development', id: 12345678, note: '12345678', card: 1234567890123456 };
+  for (const token of ['development', '12345678', '1234567890123456'])
+    assert.deepEqual(JSON.parse(await passed(token, [JSON.stringify(data)])), data);
+});
+
+test('under Bun, which would skip the guard, createConnections refuses to start', (t) => {
+  process.versions.bun = '1.4.4';
+  t.after(() => delete process.versions.bun);
+  assert.throws(() => instance(t), /needs Node/);
 });
 
 test('an answer that grows past its limit is ended', async () => {

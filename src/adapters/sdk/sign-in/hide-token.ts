@@ -1,22 +1,50 @@
+// A server may quote the token that it was sent, and its words go on to a page, a model and a log.
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { tokenIn } from './authorizer.js';
 
 /** Anything shorter is no secret, and could be part of an ordinary word. */
-const MIN_TOKEN_LENGTH = 8;
+const MIN_CHARS_IN_REFUSALS = 8;
+/** Data must not change, and a shorter token could be a word or a number in it, as `development` is. */
+const MIN_CHARS_IN_DATA = 16;
+/** A token that could also be a JSON number, which takes an exponent from 22 digits on. */
+const NUMBER = /^\d{1,21}$/;
+const ESCAPED_LETTER_OR_DIGIT = /\\u00(3\d|[4-7])/;
 
-export function secretIn(init: RequestInit): string | undefined {
+const inJsonString = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+/** As it is, and as a URL or another JSON text would hold it: PHP escapes `/`, and .NET `+`. */
+const spellingsOf = (token: string): string[] => [
+  token,
+  encodeURIComponent(token),
+  token.replaceAll('/', '\\/'),
+  token.replaceAll('+', '\\u002B'),
+  token.replaceAll('/', '\\/').replaceAll('+', '\\u002B'),
+];
+
+/** The text without the token that this request carried. JSON is searched without its escapes. */
+export function withoutToken(text: string, init: RequestInit, isRefusal = false): string {
   const token = tokenIn(init) ?? '';
-  return token.length < MIN_TOKEN_LENGTH ? undefined : token;
+  if (token.length < (isRefusal ? MIN_CHARS_IN_REFUSALS : MIN_CHARS_IN_DATA)) return text;
+  if (!isRefusal && NUMBER.test(token)) return text;
+  // This spares nearly every answer a second parse.
+  const longestWord = token.split(/[^a-z\d]/i).reduce((a, b) => (b.length > a.length ? b : a));
+  if (!text.includes(longestWord) && !ESCAPED_LETTER_OR_DIGIT.test(text)) return text;
+  const hide = (whole: string, spellings: string[]): string =>
+    spellings.reduce((rest, spelling) => rest.replaceAll(spelling, '[token]'), whole);
+  try {
+    return hide(JSON.stringify(JSON.parse(text)), spellingsOf(token).map(inJsonString));
+  } catch {
+    return hide(text, spellingsOf(token));
+  }
 }
 
-/** A server may quote the token when it refuses a request, and the SDK puts that in its errors. */
+/** The SDK puts the body of a refusal in its errors. */
 export const hidingToken =
   (send: FetchLike): FetchLike =>
   async (url, init = {}) => {
     const response = await send(url, init);
-    const token = secretIn(init);
-    if (response.status < 400 || response.status > 599 || !token) return response;
-    const hide = (text: string): string => text.replaceAll(token, '[token]');
+    if (response.status < 400 || response.status > 599 || !tokenIn(init)) return response;
+    const hide = (text: string): string => withoutToken(text, init, true);
     return new Response(hide(await response.text().catch(() => '')), {
       status: response.status,
       headers: [...response.headers].map(([name, value]): [string, string] => [name, hide(value)]),
