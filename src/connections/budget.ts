@@ -125,7 +125,7 @@ export class Budget {
         const result = await perform(name, params, { ...options, signal: request.signal });
         if (listField)
           this.#countPage(listField, asRecord(result), 'cursor' in params, options.signal);
-        return result;
+        return result as never;
       } catch (error) {
         // The pages so far are dropped, and a catalog keeps the list that it had.
         if (listField) this.#lists.set(listField, this.#listSizes.get(listField) ?? 0);

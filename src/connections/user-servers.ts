@@ -92,7 +92,8 @@ export class User implements UserServers {
             server.alwaysAllowed = toolNames([...(server.alwaysAllowed ?? []), tool]);
           }),
       },
-      connect: (server) => new ServerConnection(server, site, user, this.signIns.keeperOf(server)),
+      connect: (server, budget) =>
+        new ServerConnection(server, site, user, this.signIns.keeperOf(server), budget),
       idleMs: site.options.idleMs,
       open,
     });

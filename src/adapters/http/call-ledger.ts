@@ -24,6 +24,7 @@ const MISSED_RENEWALS = 3;
 const POLL_MS = 250;
 
 interface CallIdentity {
+  callId: string;
   key: string;
   user: string;
   /** A digest of the user and of what the call says. Only a repeat with the same one may join. */
@@ -36,6 +37,9 @@ interface CallIdentity {
  */
 const keyOf = (callId: string, { id, isExact }: Sender): string =>
   `mcp-call:${isExact ? `${id}:` : ''}${callId}`;
+
+/** Says that some user has sent this id. A repeat that is refused may have no user any more. */
+const seenKeyOf = (callId: string): string => `mcp-call:${callId}:seen`;
 
 interface Claim {
   digest: string;
@@ -106,6 +110,7 @@ export class CallLedger {
     onStoreError: (error: unknown) => void,
   ): Promise<Outcome> {
     const call = {
+      callId,
       key: keyOf(callId, sender),
       user: sender.id,
       digest: await sha256([sender.id, params]),
@@ -134,6 +139,15 @@ export class CallLedger {
     return json ? parseOutcome(json) : undefined;
   }
 
+  /** Whether a call with this id has begun, on any instance. A store that fails proves nothing. */
+  async mayKnow(callId: string): Promise<boolean> {
+    try {
+      return !!(await (this.#shared ?? this.#digests).get(seenKeyOf(callId)));
+    } catch {
+      return true;
+    }
+  }
+
   #start(call: CallIdentity, work: Work, onStoreError: (error: unknown) => void): Run {
     const controller = new AbortController();
     const { signal } = controller;
@@ -158,7 +172,10 @@ export class CallLedger {
     const { key, digest } = call;
     const shared = this.#shared;
     // This waits without a store too, so that the caller listens before the first progress comes.
-    const isClaimed = await shared?.add(key, claimOf(call, Date.now()), CLAIM_TTL_MS);
+    const [isClaimed] = await Promise.all([
+      shared?.add(key, claimOf(call, Date.now()), CLAIM_TTL_MS),
+      (shared ?? this.#digests).add(seenKeyOf(call.callId), 'yes', CLAIM_TTL_MS),
+    ]);
     if (shared && !isClaimed)
       return this.#awaitOther(shared, call, listening.signal).catch((error: unknown) => {
         onStoreError(error);

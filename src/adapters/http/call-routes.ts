@@ -71,6 +71,11 @@ export class CallRoutes {
     return 'error' in outcome ? withSentence(outcome, isContinuation(params)) : outcome;
   }
 
+  /** What a refused request has done. It may be a proxy's repeat of one that was allowed. */
+  async effectOfRefused(callId: string | undefined): Promise<CallEffect> {
+    return callId && (await this.#ledger.mayKnow(callId)) ? 'may-have-run' : 'not-sent';
+  }
+
   /** `authorize` allowed the call when it began, and only its sender can end it. */
   async cancel(context: RequestContext, callId: string): Promise<CancelAnswer> {
     const outcome = await this.#ledger.cancel(callId, (await context.identity()).sender);
@@ -108,8 +113,9 @@ export class CallRoutes {
 
   async #send(call: AllowedCall, listening: Listening): Promise<unknown> {
     const { adapter, caller, accepts, identity } = call;
-    const { user } = identity;
-    const params = await paramsOwnedBy(user, call.params);
+    // Without a user id, the credentials stand for the user.
+    const owner = identity.user ?? identity.sender.id;
+    const params = await paramsOwnedBy(owner, call.params);
     const server = { hasStoppedWaiting: false };
     const onQuestionClosed = (): void => void (server.hasStoppedWaiting = true);
     const options = { ...listening, ...identity, caller, accepts, onQuestionClosed };
@@ -126,17 +132,17 @@ export class CallRoutes {
       const end = withdrawerOf(call, state);
       this.#questions.set(state, { server, withdraw: end }, HELD_CALL_TTL_MS);
     }
-    const requestState = user === undefined ? state : await markedFor(user, state);
+    const requestState = await markedFor(owner, state);
     return refuseIfTooDeep({ ...asRecord(result), requestState });
   }
 }
 
 /** The parameters without their owner's mark. It throws if they answer another user's question. */
-async function paramsOwnedBy(user: string | undefined, params: CallParams): Promise<CallParams> {
+async function paramsOwnedBy(user: string, params: CallParams): Promise<CallParams> {
   const { server, requestState: given } = params;
-  if (given === undefined || (user === undefined && !given.includes(OWNER_MARK))) return params;
+  if (given === undefined) return params;
   const state = unmarked(given);
-  if (user === undefined || given !== (await markedFor(user, state))) throw expired(server);
+  if (given !== (await markedFor(user, state))) throw expired(server);
   return { ...params, requestState: state || undefined };
 }
 

@@ -55,8 +55,9 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
       if (!new URL(request.url).pathname.endsWith('/tool-call'))
         return errorResponse(encodeError(failure), { status, headers });
       // Once a call is passed on, its failure is an answer, and is not thrown.
-      const refusal = encodeError(requestError(failure, 'not-sent'));
-      const hadBegun = read?.route === 'operation' && isContinuation(read.params);
+      const call = read?.route === 'operation' ? read : undefined;
+      const refusal = encodeError(requestError(failure, await calls.effectOfRefused(call?.callId)));
+      const hadBegun = !!call && isContinuation(call.params);
       return errorResponse(withSentence(refusal, hadBegun), { status, headers });
     }
   }

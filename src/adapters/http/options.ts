@@ -45,7 +45,7 @@ export interface HandlerOptions {
   /** Shared by all instances, so that a repeated call joins the first wherever it arrives. */
   callStore?: CallStore;
   /** The id of the request's user, who alone may answer their calls' questions. Without it, any two calls count as different users'. */
-  userOf?: (request: Request) => string | Promise<string>;
+  userOf?: (request: Request) => string | undefined | Promise<string | undefined>;
   /** The pause between heartbeats on a stream. Keep it below your proxy's idle timeout. */
   heartbeatMs?: number;
   /** Gets each upstream failure whole, since the browser does not. Defaults to `console.error`. */

@@ -1,5 +1,6 @@
 // One request to the handler, with what the host's options say about it.
-import type { McpAdapter, Sender, ServerInfo } from '../../core/adapter.js';
+import type { ChangeNotice, McpAdapter, Sender, ServerInfo } from '../../core/adapter.js';
+import { pause } from '../../core/async.js';
 import { cleanServers } from '../../core/clean.js';
 import { controlOf } from '../../core/control.js';
 import { errorFor, toPublicError, type McpUiError } from '../../core/errors.js';
@@ -12,6 +13,8 @@ import { encodeError, type Outcome } from './wire.js';
 
 /** Often enough for proxies, which tend to drop a connection that is idle for 30 s or more. */
 const HEARTBEAT_MS = 10_000;
+/** Equal notifications that come this close together cost one run of `authorize`. */
+const MERGE_MS = 20;
 const CREDENTIAL_HEADER = /cookie|auth|token|key|session|user|tenant/;
 
 const signedOut = (): Refusal =>
@@ -89,20 +92,26 @@ export class RequestContext {
     send: Send,
     onSignedOut?: () => void,
   ): (() => void) | undefined {
-    return adapter.subscribe?.(({ server, kind }) => {
-      this.refusalOf({ type: 'events', server }).then(
-        (refusal) => {
-          if (!refusal) send('change', { server, kind });
-          else if (refusal.reason === 'signed-out') onSignedOut?.();
-        },
-        (error: unknown) => this.report(error),
-      );
+    const waiting = new Set<string>();
+    const relay = async ({ server, kind }: ChangeNotice): Promise<void> => {
+      const key = `${kind} ${server}`;
+      if (waiting.has(key)) return;
+      waiting.add(key);
+      await pause(MERGE_MS);
+      waiting.delete(key);
+      const refusal = await this.refusalOf({ type: 'events', server });
+      if (!refusal) send('change', { server, kind });
+      else if (refusal.reason === 'signed-out') onSignedOut?.();
+    };
+    return adapter.subscribe?.((change) => {
+      relay(change).catch((error: unknown) => this.report(error));
     });
   }
 
   /** Who is asking, in the two forms that an adapter is told. */
   async identity(): Promise<Identity> {
-    const user = await this.#options.userOf?.(this.request);
+    // An empty id names nobody, and must not make all guests one user.
+    const user = (await this.#options.userOf?.(this.request)) || undefined;
     const credentials: string[] = [];
     this.request.headers.forEach(
       (value, name) => CREDENTIAL_HEADER.test(name) && credentials.push(name, value),

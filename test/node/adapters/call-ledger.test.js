@@ -167,3 +167,24 @@ test('each call of a page has a new id, and a cancelled one is ended by name', a
   );
   assert.notEqual(sent[0].callId, sent[2].callId);
 });
+
+for (const [name, refuse] of [
+  ['refuses', () => 'signed-out'],
+  ['throws on', () => assert.fail('The session store is down.')],
+])
+  test(`if authorize ${name} a repeat, the tool may have run`, async () => {
+    for (const callStore of [undefined, new MemoryStore(10_000)]) {
+      const authorize = ({ headers }) => headers.has('cookie') || refuse();
+      const userOf = ({ headers }) => headers.get('cookie') ?? undefined;
+      const { runs, handler, instance } = setUp({ authorize, userOf, callStore });
+      const effectOf = async (body) =>
+        (await post(callStore ? instance() : handler, body)).error.effect;
+      const first = post(handler, { headers: { cookie: 'alice' } });
+      await until(() => runs[0]);
+      assert.equal(await effectOf(), 'may-have-run');
+      runs[0].resolve(RESULT);
+      await first;
+      assert.equal(await effectOf(), 'may-have-run');
+      assert.equal(await effectOf({ callId: 'b'.repeat(32) }), 'not-sent');
+    }
+  });

@@ -116,8 +116,7 @@ test('the stream of notices ends for a reader that stalls', async () => {
   const adapter = fakeAdapter({ [server]: [] });
   const response = await handlerFor(adapter)(new Request('http://127.0.0.1/events'));
   await until(() => adapter.listeners.size);
-  for (let notices = 0; notices < 100; notices++) adapter.notify(server);
-  await settle();
-  assert.equal(adapter.listeners.size, 0);
+  for (let notices = 0; notices < 100; notices++) adapter.notify(server + notices);
+  await until(() => !adapter.listeners.size);
   assert.ok((await response.text()).length < 300_000);
 });

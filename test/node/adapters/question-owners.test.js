@@ -164,3 +164,27 @@ for (const ending of ['cancels', 'answers']) {
     assert.match(textOf(result), /accept/);
   });
 }
+
+for (const [name, userOf] of [
+  ['no userOf', undefined],
+  ['an empty id for each guest', () => ''],
+])
+  test(`with ${name}, another login cannot answer a question`, async (t) => {
+    const { connect } = setUp(t);
+    const adapter = clientAdapter({ [server]: await connect() });
+    const callTool = t.mock.method(adapter, 'callTool');
+    const { url } = await listenFetch(
+      t,
+      createHandler({ adapter, authorize: () => true, userOf, onError() {} }),
+    );
+    const pageOf = (cookie) => fetchAdapter(url, { headers: { cookie } });
+    const { requestState, inputRequests } = await pageOf('a').callTool(ASK, { accepts });
+    assert.equal(callTool.mock.calls[0].arguments[1].user, undefined);
+    const answer = {
+      ...ASK,
+      requestState,
+      inputResponses: { [Object.keys(inputRequests)[0]]: ACCEPT },
+    };
+    await assert.rejects(pageOf('b').callTool(answer, { accepts }), { reason: 'expired' });
+    assert.match(textOf(await pageOf('a').callTool(answer, { accepts })), /accept/);
+  });

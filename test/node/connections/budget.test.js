@@ -5,6 +5,8 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { fetchAdapter } from 'mcp-web-components/fetch';
 import { memoryStore } from 'mcp-web-components/server';
 import { instance } from '../../e2e/support/own-servers.js';
+import { Asking, form } from '../support/asking.js';
+import { sessionServer } from '../support/mcp-servers.js';
 import { listen } from '../support/http.js';
 import { many } from '../support/large-schemas.js';
 import { misbehavingServer } from '../support/misbehaving-server.js';
@@ -165,4 +167,20 @@ test("the cost of the lists route follows the user's servers, whatever ids it na
   const response = await handler(new Request(url, { headers: { cookie: 'user=alice' } }));
   assert.equal((await response.text()).match(/^event: list/gm).length, 2);
   assert.ok(get.mock.callCount() <= 3, `${get.mock.callCount()} reads`);
+});
+
+test('a connection stays open for a question, and closes after idleMs once it is answered', async (t) => {
+  const asking = new Asking();
+  t.after(() => asking.close());
+  const mcp = await sessionServer(t, asking);
+  const { adapter, add } = instance(t, { idleMs: 50 }).connections.of('alice');
+  const { id } = await add({ url: mcp.url });
+  const ask = { server: id, name: 'ask', arguments: { rounds: [[form('Which card?')]] } };
+  const options = { accepts: ['elicitation'] };
+  const { requestState, inputRequests } = await adapter.callTool(ask, options);
+  await pause(200);
+  const inputResponses = { [Object.keys(inputRequests)[0]]: { action: 'decline' } };
+  const result = await adapter.callTool({ ...ask, requestState, inputResponses }, options);
+  assert.match(result.content[0].text, /decline/);
+  await until(() => ![...mcp.sessions.values()].some(({ transport }) => transport));
 });

@@ -10,7 +10,7 @@ import { protectedServer } from '../../e2e/support/protected-server.js';
 import { fakeAdapter } from '../support/fake-adapter.js';
 import { deferred, until } from '../support/until.js';
 
-const TOKEN = 'token-of-alice';
+const TOKEN = 'the-token-of-alice';
 const TOKENS = { accessOf: (token) => token === TOKEN && { accountId: 'a', scope: 'read' } };
 
 const aliases = ({ tools }) => tools.map(({ alias }) => alias);
