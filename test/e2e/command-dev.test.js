@@ -219,15 +219,32 @@ test('a run on a broken server comes back once it is mended, and its errors shar
   }
   await catalog.locator('[part~=run]').click();
   await catalog.locator('mcp-app-frame').getByText('Typo three').waitFor();
-  assert.match(await log('Errors').innerText(), /^\d\d:\d\d:\d\d \w+ .*two\n.*three$/);
+  assert.match(await log('Errors').innerText(), /^\d\d:\d\d:\d\d server .*two\n.*three$/);
   writeServer(dev.cwd, 'four');
   await app.getByText('Sent Bo four').waitFor();
   assert.equal(await catalog.locator('[part~=error]').count(), 0);
+  assert.equal(
+    await log('Errors')
+      .getByText(/^\S+ server$/)
+      .count(),
+    0,
+  );
 
-  writeServer(dev.cwd, 'two', 'throw new Error("Typo two");');
+  await app.locator('h1').evaluate(() => void setInterval(() => null.broken, 300));
   await log('Errors').getByText('×2').waitFor();
+  assert.equal(await log('Errors').getByText('broken').count(), 1);
   await page.locator('summary', { hasText: 'Errors' }).click();
   assert.equal(await log('Errors').isVisible(), false);
+});
+
+test('a server that crashes on a list is said to have exited, until it is mended', async (t) => {
+  const crash =
+    "process.stdin.on('data', (text) => text.includes('tools/list') && process.exit(1));";
+  const dev = startDev(t, SERVER, (cwd) => writeServer(cwd, 'one', crash));
+  const { catalog, log } = await openDev(t, dev);
+  await log('Errors').getByText('has exited').first().waitFor();
+  writeServer(dev.cwd, 'two');
+  await toolRow(catalog, 'greet').waitFor();
 });
 
 test('a slow server shows as starting, holds up no other, and is started once', async (t) => {

@@ -2,7 +2,7 @@
 import { unescape } from 'node:querystring';
 import { asRecord, asString } from '../../core/json.js';
 import type { GivenValue } from './given-values.js';
-import { anyOf, localPathOf } from './local-folders.js';
+import { localPathOf } from './local-folders.js';
 
 /** A shorter value, such as "true" or "3000", or a shorter part of one, is also ordinary text. */
 const MIN_VALUE_CHARS = 6;
@@ -33,9 +33,16 @@ function unescaped(text: string): string[] {
 }
 
 /** Base64 has groups of four characters, so one of four offsets decodes it wherever it starts. */
-function decoded(text: string): string[] {
+function decoded(text: string): string {
   const base64 = text.replace(/[^\w+/-]+/g, '');
-  return [0, 1, 2, 3].map((offset) => Buffer.from(base64.slice(offset), 'base64').toString());
+  const texts = [0, 1, 2, 3].map((offset) => Buffer.from(base64.slice(offset), 'base64'));
+  // Most of an image, or of a wrong offset, is not text.
+  return (
+    texts
+      .join('\n')
+      .match(/[^\ufffd]{6,}/g)
+      ?.join('\n') ?? ''
+  );
 }
 
 const entriesOf = (data: unknown): [string, unknown][] =>
@@ -51,12 +58,20 @@ export function leakCheck(
 ): (data: unknown, place: string) => void {
   const allowed = ['localhost', '127.0.0.1', ...declared].join('\n');
   const owners = new Map(values.flatMap((given) => tracesOf(given).map((each) => [each, given])));
-  const pattern = new RegExp(anyOf([...owners.keys()].filter((each) => !allowed.includes(each))));
+  const traces = [...owners.keys()].filter((each) => !allowed.includes(each));
+  const starts = new Set(traces.map((trace) => trace.slice(0, MIN_VALUE_CHARS)));
 
   function traceIn(data: unknown): string | undefined {
-    const texts = owners.size ? unescaped(textOf(data)) : [];
-    const readings = [...texts, ...texts.flatMap(decoded).flatMap(unescaped)];
-    return readings.map((text) => pattern.exec(text)?.[0]).find(Boolean);
+    const texts = traces.length ? unescaped(textOf(data)) : [];
+    const readings = [...texts, ...texts.map(decoded).flatMap(unescaped)];
+    // One pass, however many traces there are.
+    for (const text of readings)
+      for (let at = 0; at < text.length; at++) {
+        if (!starts.has(text.slice(at, at + MIN_VALUE_CHARS))) continue;
+        const found = traces.find((trace) => text.startsWith(trace, at));
+        if (found) return found;
+      }
+    return undefined;
   }
   function pathIn(data: unknown): string[] {
     const [key, child] = entriesOf(data).find(([, each]) => traceIn(each)) ?? [];

@@ -8,13 +8,6 @@ import type { GivenValue } from './given-values.js';
 export const localPathOf = (text: string, cwd: string | undefined): string | undefined =>
   cwd && existsSync(resolve(cwd, text)) ? resolve(cwd, text) : undefined;
 
-/** The source of a pattern that matches the longest of these texts. */
-export const anyOf = (texts: string[]): string =>
-  texts
-    .toSorted((a, b) => b.length - a.length)
-    .map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'))
-    .join('|') || '(?!)';
-
 /** As it is, in a URL, and in JSON that a tool returns as text. */
 const spellingsOf = (path: string): string[] => [
   path,
@@ -33,7 +26,9 @@ export function folderReplacer(own: string[], values: GivenValue[]): <T>(data: T
     .filter((path) => !own.some((folder) => path.startsWith(folder + sep)));
   // A folder such as /app is as likely to be a route in an app's code.
   const folders = [homedir(), ...own, ...named].filter((path) => path.split(sep).length > 2);
-  const pattern = new RegExp(`(?:${anyOf(folders.flatMap(spellingsOf))})(?![\\w-])`, 'g');
+  const longestFirst = folders.flatMap(spellingsOf).sort((a, b) => b.length - a.length);
+  const literals = longestFirst.map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+  const pattern = new RegExp(`(?:${literals.join('|') || '(?!)'})(?![\\w-])`, 'g');
   const home = spellingsOf(homedir());
 
   return function replaced<T>(data: T): T {

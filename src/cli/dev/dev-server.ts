@@ -10,29 +10,58 @@ import { Restarter } from './restarter.js';
 
 /** A list waits this long for a start, and then says so. The page asks again when it is over. */
 const PATIENCE_MS = 3_000;
+const EXIT_KEPT_MS = 2_000;
 const RECONNECT_MS = 2_000;
 
 export interface Reporter {
   say(text: string): void;
-  report(problem: string): void;
+  report(problem: string, server?: string): void;
 }
 
 export class DevServer {
   readonly server: RunningServer;
   readonly restarter: Restarter;
 
-  #starts = 0;
+  #version = 0;
   #failure: string | undefined;
+  /** How many restarts the page knows of. Absent while it has been told to wait. */
+  #shownRestarts: number | undefined;
+  #exit: { error: McpUiError; at: number } | undefined;
   #retry: NodeJS.Timeout | undefined;
 
-  constructor(server: RunningServer, ownFiles: string[], { say, report }: Reporter) {
+  constructor(
+    server: RunningServer,
+    ownFiles: string[],
+    { say, report }: Reporter,
+    onNews: () => void,
+  ) {
     this.server = server;
     this.restarter = new Restarter(server, ownFiles, say);
+    server.ended.subscribe(() => {
+      const { id, target } = server.entry;
+      if (target.type !== 'stdio') return;
+      const error = errorFor(
+        'unreachable',
+        `Server ${quote(id)} has exited. Its output may say why.`,
+      );
+      this.#exit = { error, at: Date.now() };
+      report(error.message);
+    });
     server.settled.subscribe((error) => {
       const failure = error && withCause(error);
-      if (failure && failure !== this.#failure) report(failure);
+      if (failure && failure !== this.#failure) report(failure, server.entry.id);
+      // A start after a crash is no news. The page would repeat the request that caused the crash.
+      const isNews =
+        failure !== this.#failure ||
+        this.#shownRestarts === undefined ||
+        (!error && this.#shownRestarts !== server.restarts);
       this.#failure = failure;
-      if (!error) this.#starts++;
+      this.#shownRestarts = server.restarts;
+      if (isNews) {
+        this.#exit = undefined;
+        this.#version++;
+        onNews();
+      }
       clearTimeout(this.#retry);
       // No file changes when somebody starts an HTTP server again.
       if (this.#isDown(error)) this.#retry = setTimeout(() => server.restart(), RECONNECT_MS);
@@ -41,7 +70,7 @@ export class DevServer {
 
   get state(): ServerState {
     const { entry, isStarting } = this.server;
-    return { id: entry.id, isStarting, starts: this.#starts, failure: this.#failure };
+    return { id: entry.id, isStarting, version: this.#version, failure: this.#failure };
   }
 
   /** Sends one request, whose error then says whether the server is starting or takes a sign-in. */
@@ -50,8 +79,11 @@ export class DevServer {
     const { id, target } = server.entry;
     try {
       if (isCall) return await this.restarter.during(request());
+      // If a list is what crashes the server, each new start would have the page ask for it again.
+      if (this.#exit && Date.now() - this.#exit.at < EXIT_KEPT_MS) throw this.#exit.error;
       await within(PATIENCE_MS, server.start());
       if (!server.isStarting) return await request();
+      this.#shownRestarts = undefined;
       const limit = target.type === 'stdio' ? ` It gets up to ${START_MINUTES} minutes.` : '';
       throw errorFor('starting', `Server ${quote(id)} has not answered yet.${limit}`);
     } catch (error) {

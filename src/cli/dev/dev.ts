@@ -40,10 +40,10 @@ export async function dev({ config, ...flags }: DevFlags): Promise<void> {
       console.log(text);
       log.line('stderr', 'host', text);
     },
-    report(problem) {
+    report(problem, source = 'host') {
       if (exiting.aborted) return;
       console.error(problem);
-      log.line('error', 'host', problem);
+      log.line('error', source, problem);
     },
   };
   const onError = (error: unknown): void => reporter.report(messageOf(error));
@@ -53,11 +53,10 @@ export async function dev({ config, ...flags }: DevFlags): Promise<void> {
   for (const server of running) {
     const { id } = server.entry;
     const { files, folders } = sourcesOf(server.entry);
-    const devServer = new DevServer(server, files, reporter);
-    servers.set(id, devServer);
-    server.settled.subscribe(() => {
+    const devServer = new DevServer(server, files, reporter, () => {
       for (const kind of ['resources', 'prompts'] as const) notify({ server: id, kind });
     });
+    servers.set(id, devServer);
     const given = flags.watch.map((path) => resolve(path));
     for (const path of [...(folders.length ? folders : files), ...given]) watched.add(path);
     await watch({ paths: [...files, ...given], folders }, onError, (...change) =>
@@ -109,7 +108,7 @@ export async function dev({ config, ...flags }: DevFlags): Promise<void> {
       : 'No file is watched. To restart on a change, add --watch PATH.',
   );
   if (flags.open) openBrowser(url);
-  config.problems.forEach(reporter.report);
+  for (const problem of config.problems) reporter.report(problem);
   for (const server of running) server.start().catch(() => {});
 }
 

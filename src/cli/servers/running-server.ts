@@ -34,7 +34,10 @@ export class RunningServer {
   readonly entry: ServerEntry;
   /** A start has ended, with this error or none. One that a restart cuts short is not reported. */
   readonly settled = new Emitter<McpUiError | undefined>();
+  /** The connection has closed, though nobody stopped the server. */
+  readonly ended = new Emitter<void>();
   isStarting = false;
+  restarts = 0;
 
   readonly #host: ServerHost;
   readonly #exiting: AbortSignal;
@@ -62,6 +65,7 @@ export class RunningServer {
 
   /** Its outcome goes to `settled`. */
   restart(): void {
+    this.restarts++;
     void this.stop();
     this.start().catch(() => {});
   }
@@ -89,7 +93,10 @@ export class RunningServer {
         run.transport = transport;
       });
       if (this.#run !== run) throw new Error('The server was stopped.');
-      client.onclose = forget;
+      client.onclose = () => {
+        if (this.#run === run) this.ended.emit();
+        forget();
+      };
       this.#settle(undefined);
       return client;
     } catch (cause) {

@@ -53,8 +53,10 @@ export function connectSettings(name: string, connect: Connect): Source[] {
       isOpen: true,
     },
     {
-      title: connect.type === 'stdio' ? 'Cursor, Claude Desktop' : 'Cursor',
-      note: '.cursor/mcp.json',
+      // Claude Desktop's file has the same shape, but takes only a command.
+      ...(connect.type === 'stdio'
+        ? { title: 'Claude Desktop, Cursor' }
+        : { title: 'Cursor', note: '.cursor/mcp.json' }),
       text: json({ mcpServers: { [name]: { ...connect, type: undefined } } }),
     },
     { title: 'VS Code', note: '.vscode/mcp.json', text: json({ servers: { [name]: connect } }) },

@@ -227,6 +227,7 @@ export class ToolList implements ReactiveController {
       options.retry(server);
     };
     const rowOptions = { ...options, isMixed: group.kind === 'bestMatches' };
+    const current = rowOptions.isMixed ? options.selected : rowOf(options.selected);
     const row = (index: number): TemplateResult => {
       const entry = entries[index]!;
       return html`<div
@@ -239,7 +240,7 @@ export class ToolList implements ReactiveController {
         <button
           part=${partOf(entry)}
           tabindex=${index === active ? 0 : -1}
-          aria-current=${entry === options.selected || entry === rowOf(options.selected) ? 'true' : nothing}
+          aria-current=${entry === current ? 'true' : nothing}
           @focus=${() => activate(entry)}
           @click=${() => options.choose(entry)}
         >

@@ -13,6 +13,7 @@ option { background: Canvas; }
 mcp-tool-catalog { block-size: 100%; max-inline-size: 100%; margin-inline: auto; --mcp-list-height: 100%; }
 [data-width=tablet] mcp-tool-catalog { inline-size: 700px; --mcp-list-height: 22rem; }
 [data-width=phone] mcp-tool-catalog { inline-size: 360px; --mcp-list-height: 22rem; }
+@media (width < 48rem) { body { display: flex; flex-direction: column; block-size: auto; } mcp-tool-catalog { block-size: auto; --mcp-list-height: 22rem; } }
 aside { display: flex; flex-wrap: wrap; align-items: start; gap: 0.75rem; }
 aside > details { min-inline-size: 0; border: var(--line); border-radius: 8px; }
 aside > [open] { flex: 1 1 18rem; }
@@ -43,7 +44,7 @@ export const DEV_PAGE = `<!doctype html>
   ${select('width', 'Width', ['Full', 'Tablet', 'Phone'])}
   <button id="clear">Clear logs</button>
 </header>
-<main><mcp-tool-catalog api-url="/api/mcp" show="tools resources prompts" try-it deep-link load-images></mcp-tool-catalog></main>
+<main><mcp-tool-catalog api-url="/api/mcp" show="tools resources prompts" samples="invocation json-rpc model" try-it deep-link load-images></mcp-tool-catalog></main>
 <aside aria-label="Logs">${log('stderr', 'Server output')}${log('error', 'Errors')}${log('protocol', 'Protocol')}</aside>
 <script type="module">${script}</script>
 `;

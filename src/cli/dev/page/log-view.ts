@@ -37,3 +37,8 @@ export function show(entry: LogEntry): void {
   if (list.children.length > MAX_ENTRIES) list.firstElementChild?.remove();
   if (isAtEnd) list.scrollTop = list.scrollHeight;
 }
+
+export function dropErrorsOf(source: string): void {
+  for (const row of [...document.getElementById('error')!.children])
+    if (entries.get(row)!.source === source) row.remove();
+}

@@ -2,10 +2,9 @@
 import type { McpAppFrame } from '../../../app-frame/index.js';
 import { pause } from '../../../core/async.js';
 import { problemOf } from '../../../core/effect.js';
-import { sameJson } from '../../../core/json.js';
 import { isReadOnly } from '../../../core/tool-meta.js';
 import type { McpToolCatalog } from '../../../tool-catalog/index.js';
-import { show } from './log-view.js';
+import { dropErrorsOf, show } from './log-view.js';
 import { labelOf, textOf, type LogPage } from './wire.js';
 
 const POLL_MS = 300;
@@ -26,11 +25,13 @@ function noteFrame(event: Event): void {
 }
 
 catalog.addEventListener('mcp-tool-call', noteFrame);
-catalog.addEventListener('mcp-error', (event) => {
+catalog.addEventListener('mcp-error', async (event) => {
   // A run on a server that is down fails before it becomes a call.
   noteFrame(event);
   const { error } = event;
   const problem = problemOf(error);
+  // The backend reports a failed start itself, and removes that row once the server is mended.
+  await pause(2 * POLL_MS);
   const isReported = last?.servers.some(({ failure }) =>
     failure?.startsWith(problem.replace(/\.$/, '')),
   );
@@ -93,8 +94,10 @@ async function followBackend(): Promise<never> {
     if (!page) continue;
     page.entries.forEach(show);
     for (const [index, server] of page.servers.entries()) {
-      const isSame = page.backend === last?.backend && sameJson(server, last.servers[index]);
-      if (last && !isSame && !server.isStarting) void followRestart(server.id);
+      const isSame =
+        page.backend === last?.backend && server.version === last.servers[index]?.version;
+      if (last && !isSame) void followRestart(server.id);
+      if (!server.failure) dropErrorsOf(server.id);
     }
     last = page;
   }

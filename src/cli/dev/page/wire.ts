@@ -17,9 +17,9 @@ export interface LogEntry {
 export interface ServerState {
   id: string;
   isStarting: boolean;
-  /** How many of its starts have worked. */
-  starts: number;
-  /** Why the last one has not. */
+  /** It changes when the page has to load the server again. */
+  version: number;
+  /** Why its last start failed. */
   failure: string | undefined;
 }
 
