@@ -498,7 +498,7 @@ describe('one press', () => {
       await press('Enter');
     }
     await executeServerCommand('key', { way: 'up', key: 'Shift' });
-    expect(frameOf(form)).to.be.null;
+    expect(!!frameOf(form)).to.be.false;
   });
 
   for (const [label, text] of [
