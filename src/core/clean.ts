@@ -11,7 +11,7 @@ import type { ServerInfo } from './adapter.js';
 import { McpUiError, errorFor } from './errors.js';
 import { asArray, asRecord, asString, isRecord, withoutNulls, type JsonObject } from './json.js';
 import { MAX_JSON_DEPTH } from './limits.js';
-import { clip, jsonLine } from './text.js';
+import { clip, jsonLine, quote } from './text.js';
 
 /** JSON that is nested this deep overflows the stack of whatever prints or compares it. */
 export function isTooDeep(value: unknown, room = MAX_JSON_DEPTH): boolean {
@@ -42,6 +42,29 @@ function cut(value: unknown, room: number): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, cut(item, room - 1)]));
 }
 
+const fold = (key: string): string => key.replaceAll('_', '').toLowerCase();
+
+/**
+ * Refuses a key that is spelled as a backend's own language would, such as `is_error` or `IsError`.
+ * Taken as missing, it would skip a consent prompt, or show a failure as a success.
+ */
+export function expectSpelling(raw: unknown, subject: string, keys: string[]): void {
+  const record = asRecord(raw);
+  for (const given in record) {
+    const isSuspect = /_|^[A-Z]|^meta$/.test(given) && record[given] != null;
+    const key = isSuspect && keys.find((each) => fold(each) === fold(given));
+    if (!key || record[key] != null) continue;
+    throw errorFor(
+      'not-mcp',
+      `${subject} has the key ${quote(given)}, where MCP has "${key}". Send MCP's own names: in Python, use model_dump(by_alias=True).`,
+    );
+  }
+}
+
+const TOOL_KEYS = ['name', 'inputSchema', 'outputSchema', 'annotations', '_meta'];
+const HINT_KEYS = ['readOnlyHint', 'destructiveHint'];
+const RESULT_KEYS = ['content', 'isError', 'structuredContent', 'resultType'];
+
 const SERVER_TEXTS = ['title', 'name', 'version', 'description', 'instructions', 'websiteUrl'];
 
 export function cleanServer(id: string, raw: JsonObject): ServerInfo {
@@ -53,13 +76,16 @@ export function cleanServer(id: string, raw: JsonObject): ServerInfo {
 
 export function cleanServers(raw: unknown): ServerInfo[] {
   if (!Array.isArray(raw)) {
-    throw errorFor('not-mcp', 'listServers must return an array of { id, title }.');
+    throw errorFor('not-mcp', 'The list of servers must be an array of { id, title }.');
   }
   const servers = new Map<string, ServerInfo>();
   for (const item of raw) {
     const { id } = asRecord(item);
-    if (typeof id === 'string' && !servers.has(id))
-      servers.set(id, cleanServer(id, asRecord(item)));
+    if (typeof id !== 'string') {
+      const message = `Each server needs the key "id", as text. One is ${clip(jsonLine(item ?? null), 200)}.`;
+      throw errorFor('not-mcp', message);
+    }
+    if (!servers.has(id)) servers.set(id, cleanServer(id, asRecord(item)));
   }
   return [...servers.values()];
 }
@@ -83,7 +109,9 @@ function withTexts(item: JsonObject, keys: string[]): JsonObject {
 
 /** Returns nothing for an entry without a name, which nobody could call. */
 export function cleanTool(raw: unknown): Tool | undefined {
+  expectSpelling(raw, 'A tool', TOOL_KEYS);
   if (!isRecord(raw) || !asString(raw.name)) return undefined;
+  expectSpelling(raw.annotations, 'A tool', HINT_KEYS);
   const tool = withTexts(cleanFields(raw, ['annotations', '_meta']), ['title', 'description']);
   const meta = tool._meta;
   if (isRecord(meta) && isRecord(meta.ui)) meta.ui = withoutNulls(meta.ui);
@@ -136,6 +164,7 @@ export function cleanResult(raw: unknown): CallToolResult {
     throw errorFor('not-mcp', 'A tool result must be an object with a content array.');
   }
   refuseIfTooDeep(raw);
+  expectSpelling(raw, 'The result', RESULT_KEYS);
   const content = asArray(typeof raw.content === 'string' ? [raw.content] : raw.content)
     .filter((block) => block != null)
     .map((block) => (isRecord(block) ? cleanItem(block) : { type: 'text', text: String(block) }));
@@ -154,6 +183,7 @@ const EMPTY_RESULT_FIELDS = [
 
 /** Refuses JSON that is no tool result, such as a gateway's error that was sent with HTTP 200. */
 export function expectResult<T>(answer: T): T {
+  expectSpelling(answer, 'The result', [...RESULT_KEYS, '_meta']);
   const fields = asRecord(answer);
   const hasContent = (fields.content ?? fields.structuredContent) != null;
   if (hasContent || Object.keys(fields).every((key) => EMPTY_RESULT_FIELDS.includes(key)))

@@ -41,9 +41,15 @@ export function requestEffect(failure: unknown): CallEffect {
   return effect ?? (BEFORE_THE_TOOL.includes(code) ? 'not-sent' : 'may-have-run');
 }
 
-/** Whether a user may send this request again. A browser cannot prove that it had no connection. */
-export const mayBeUndelivered = (failure: unknown): boolean =>
-  toUiError(failure).reason === 'unreachable' || requestEffect(failure) === 'not-sent';
+/** These most often come from before the tool, but a browser or a gateway cannot prove that. */
+const LIKELY_UNDELIVERED = ['unreachable', 'signed-out', 'forbidden', 'rate-limited'];
+
+/** Whether a user may send this request again. */
+export function mayBeUndelivered(failure: unknown): boolean {
+  const effect = requestEffect(failure);
+  const isLikely = LIKELY_UNDELIVERED.includes(toUiError(failure).reason ?? '');
+  return effect === 'not-sent' || (effect === 'may-have-run' && isLikely);
+}
 
 /** A backend of an earlier release sends no effect, and writes these into its messages. */
 const EARLIER_SENTENCES = ['The tool may have run.', 'The tool may have run in part.'];

@@ -43,6 +43,7 @@ export const OPERATIONS = {
     params: { cursor: 'optional-text' },
     capability: 'resources',
     listField: 'resources',
+    isOptional: true,
   },
   listResourceTemplates: {
     route: 'resource-templates',

@@ -1,3 +1,4 @@
+import { expectSpelling } from './clean.js';
 import { McpUiError, errorFor } from './errors.js';
 import { asRecord, asString, sizeOf, type JsonObject } from './json.js';
 import { MAX_LIST_BYTES, MAX_LIST_ITEMS, MAX_LIST_PAGES, MB } from './limits.js';
@@ -32,6 +33,7 @@ export async function collectPages<T>(
   for (let pages = 0; pages < MAX_LIST_PAGES; pages++) {
     signal.throwIfAborted();
     const page = asRecord(await fetchPage(cursor === undefined ? {} : { cursor }));
+    expectSpelling(page, `The list of server ${quote(server)}`, [field, 'nextCursor']);
     const list = page[field];
     if (!Array.isArray(list)) {
       throw errorFor('not-mcp', `Server ${quote(server)} sent a list with no "${field}" array.`);

@@ -405,6 +405,21 @@ describe('failures', () => {
       '1500 ms',
       () => ({ ...script('missing()'), handshakeTimeout: 1500 }),
     ],
+    'a plain initialize': [
+      'handshake-timeout',
+      'It sent a plain "initialize"',
+      () => script('request("initialize")'),
+    ],
+    'clientInfo for appInfo': [
+      'handshake-timeout',
+      '"clientInfo" in place of "appInfo"',
+      () => script('request("ui/initialize", { clientInfo: { name: "a", version: "1" } })'),
+    ],
+    'a handshake that is left half done': [
+      'handshake-timeout',
+      'no ui/notifications/initialized',
+      () => ({ ...script('notify = () => {}; connect()'), handshakeTimeout: 1500 }),
+    ],
     'a flood': [
       'limit-exceeded',
       '500 messages',
@@ -432,6 +447,22 @@ describe('failures', () => {
       await inState(bystander, 'ready');
     });
   }
+
+  it('an app that tries a plain initialize first can still connect', async () => {
+    const frame = await inState(mountFrame(script('request("initialize").then(connect)')), 'ready');
+    expect(frame.seen.error).to.eql([]);
+  });
+
+  it('an app that may frame a site is told of sandbox-url', async () => {
+    const meta = { csp: { frameDomains: ['https://maps.example'] } };
+    const frame = await inState(
+      mountFrame({ adapter: memoryAdapter({ main: appServer({ meta }) }) }),
+      'ready',
+    );
+    expect(frame.seen.log.map(({ data }) => data).join()).to.match(
+      /maps\.example.*no origin.*sandbox-url/,
+    );
+  });
 
   it('an unknown tool with no result to show ends in unknown-tool, with a retry', async () => {
     const frame = await inState(mountFrame({ tool: 'nope' }), 'error');

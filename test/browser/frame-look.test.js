@@ -273,6 +273,41 @@ describe('theme', () => {
     });
   }
 
+  it("makes all of an app's style variables from the kit's own, in both schemes", async () => {
+    const brand = '--mcp-accent:light-dark(#010203,#040506);--mcp-radius:4px;--mcp-font:Georgia';
+    for (const [theme, accent] of [
+      ['light', 'rgb(1, 2, 3)'],
+      ['dark', 'rgb(4, 5, 6)'],
+    ]) {
+      const frame = await readyFrame({ theme }, box(brand));
+      const seen = await inApp(frame, () => {
+        const { variables } = window.host.hostContext.styles;
+        const properties = {
+          color: 'color',
+          'font-sans': 'font-family',
+          'font-mono': 'font-family',
+          'font-weight': 'font-weight',
+          size: 'font-size',
+          'line-height': 'line-height',
+          radius: 'border-radius',
+          width: 'border-width',
+          shadow: 'box-shadow',
+        };
+        const invalid = Object.entries(variables).filter(([name, value]) => {
+          const kind = Object.keys(properties).find((each) => name.includes(each));
+          return !CSS.supports(properties[kind], value);
+        });
+        const { style } = document.body;
+        style.color = variables['--color-ring-primary'];
+        style.borderRadius = variables['--border-radius-sm'];
+        style.fontFamily = variables['--font-sans'];
+        const { color, borderRadius, fontFamily } = getComputedStyle(document.body);
+        return [Object.keys(variables).length, invalid, color, borderRadius, fontFamily];
+      });
+      expect(seen).to.eql([76, [], accent, '2px', 'Georgia']);
+    }
+  });
+
   it("passes the page's style variables, live, and its language", async () => {
     const parent = Object.assign(box('--color-text-primary:#123;--brand:red'), { lang: 'de' });
     const frame = await readyFrame({}, parent);
@@ -280,8 +315,9 @@ describe('theme', () => {
       frame,
       () => window.host.hostContext,
     );
-    expect([styles.variables, locale, toolInfo.tool.name]).to.eql([
-      { '--color-text-primary': '#123' },
+    expect(styles.variables).not.to.have.property('--brand');
+    expect([styles.variables['--color-text-primary'], locale, toolInfo.tool.name]).to.eql([
+      '#123',
       'de',
       'view',
     ]);

@@ -13,7 +13,7 @@ import { CALL_SILENCE_TIMEOUT_MS } from '../../core/limits.js';
 import { onDemand } from '../../core/on-demand.js';
 import { eventsOf, isEventStream } from '../network/events.js';
 import { Fault, cutOff } from '../network/fault.js';
-import { jsonOf, type Backend } from './backend.js';
+import { jsonOf, ownError, type Backend } from './backend.js';
 import { decodeError, type CancelAnswer } from './wire.js';
 
 const loadQuestionWatch = onDemand('watchQuestion', () => import('./question-watch.js'));
@@ -121,11 +121,14 @@ async function resultOf(
   response: Response,
   onProgress?: CallOptions['onProgress'],
 ): Promise<unknown> {
-  if (!isEventStream(response)) return expectResult(await jsonOf(response));
+  if (!isEventStream(response)) {
+    const answer = await jsonOf(response);
+    return isInputRequired(answer) ? answer : expectResult(answer);
+  }
   for await (const { event, data } of eventsOf(response)) {
     if (event === 'progress') onProgress?.(JSON.parse(data) as Progress);
     if (event === 'result') return JSON.parse(data);
-    if (event === 'error') throw decodeError(JSON.parse(data)) ?? cutOff();
+    if (event === 'error') throw decodeError(JSON.parse(data)) ?? ownError(JSON.parse(data));
   }
   throw cutOff();
 }

@@ -62,7 +62,7 @@ export class BackendNotices {
   }
 
   #read(signal: AbortSignal, listener: StreamListener): Promise<false | void> {
-    return this.#backend.exchange('events', { signal }, async (response) => {
+    return this.#backend.exchange('events', { signal, ifUnknown: false }, async (response) => {
       // 204 says that the adapter behind the handler has no notices to give.
       if (response.status === 204) return false;
       if (!isEventStream(response)) {

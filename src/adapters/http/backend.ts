@@ -1,5 +1,5 @@
 // The browser's end of one request to the handler, and what its failures mean.
-import { McpUiError, isUiError, toUiError } from '../../core/errors.js';
+import { errorFor, isUiError, toUiError, type McpUiError } from '../../core/errors.js';
 import { asRecord, type JsonObject } from '../../core/json.js';
 import { clip, jsonLine } from '../../core/text.js';
 import { absoluteUrl } from '../../core/url.js';
@@ -28,6 +28,8 @@ export interface Exchange {
 
 const STREAMED: Route[] = ['tool-call', 'events', 'lists'];
 const STORED: Route[] = ['app', 'resource'];
+/** With a message, these are a backend's answer to the request, and no sign of a wrong URL. */
+const OWN_ERROR_STATUSES = [400, 409, 422, 500];
 const WRONG_URL =
   "Check that the kit's handler is served there. For an MCP server itself, use mcp-url.";
 const CORS_ADVICE = "Add this origin to the handler's allowedOrigins.";
@@ -58,7 +60,7 @@ export class Backend {
         const refusal = await refusalIn(response);
         // A server that does not exist is a 404 too.
         const isUnknown = response.status === 404 && asRecord(refusal).code !== 'unknown-tool';
-        if (isUnknown && exchange.ifUnknown) return exchange.ifUnknown as T;
+        if (isUnknown && exchange.ifUnknown !== undefined) return exchange.ifUnknown as T;
         throw refusal;
       }
       return await read(response).catch((error: unknown) => {
@@ -136,15 +138,42 @@ export class Backend {
   }
 }
 
+/** The message in the errors of FastAPI, Rails, Express and the like. */
+function wordsIn(body: unknown): string | undefined {
+  const { detail, message, error } = asRecord(body);
+  const words = detail ?? asRecord(error).message ?? message ?? error;
+  return words == null ? undefined : clip(jsonLine(words), 300);
+}
+
+/** An error in a backend's own format. */
+export const ownError = (body: unknown, status?: number): Fault =>
+  new Fault(
+    'server-error',
+    `answered with ${status ? `HTTP ${status}` : 'an error'}: ${wordsIn(body) ?? 'no message'}.`,
+    '',
+    'may-have-run',
+  );
+
 async function refusalIn(response: Response): Promise<Error> {
-  const coded = decodeError(await response.json().catch(() => undefined));
-  if (!coded) return statusFault(response.status, WRONG_URL);
-  if (coded.code !== 'denied' || coded.reason) return coded;
-  // A backend of an earlier release sends no reason.
-  return new McpUiError('denied', coded.message, {
-    reason: response.status === 401 ? 'signed-out' : 'forbidden',
-    effect: 'not-sent',
-  });
+  const { status } = response;
+  const body: unknown = await response.json().catch(() => undefined);
+  const coded = decodeError(body);
+  if (coded && (coded.code !== 'denied' || coded.reason)) return coded;
+  if (coded)
+    return errorFor(status === 401 ? 'signed-out' : 'forbidden', coded.message, {
+      effect: coded.effect,
+    });
+  const words = wordsIn(body);
+  if (words && OWN_ERROR_STATUSES.includes(status)) return ownError(body, status);
+  // Only the kit's own format can prove that a tool did not run. A backend may answer with any
+  // status once it has run the tool, and a gateway may refuse the repeat of a request that it passed on.
+  const { reason, problem, advice } = statusFault(status, WRONG_URL);
+  return new Fault(
+    reason,
+    words ? `${problem} It says: ${words}.` : problem,
+    advice,
+    'may-have-run',
+  );
 }
 
 export const unexpected = (response: Response): Fault =>

@@ -1,6 +1,6 @@
 // What the kit needs from a client of SDK v1 or v2, without importing either.
 import type { Client, Progress } from '@modelcontextprotocol/client';
-import type { JsonObject } from '../../core/json.js';
+import { asArray, asRecord, type JsonObject } from '../../core/json.js';
 import { ANY_RESULT, resultAsSent } from './workarounds.js';
 
 /** A connected `Client` of `@modelcontextprotocol/sdk` 1 or `@modelcontextprotocol/client` 2. */
@@ -37,5 +37,10 @@ export async function send<T>(
   params: JsonObject,
   options: SendOptions,
 ): Promise<T> {
-  return resultAsSent(await client.request({ method, params }, ANY_RESULT, options)) as T;
+  const result = resultAsSent(await client.request({ method, params }, ANY_RESULT, options));
+  // Servers on Python's SDK 1 often send a stray `meta`, which all other hosts pass over. From a
+  // backend it would be a sign of misspelled keys.
+  const { tools, contents } = asRecord(result);
+  for (const each of [result, ...asArray(tools), ...asArray(contents)]) delete asRecord(each).meta;
+  return result as T;
 }

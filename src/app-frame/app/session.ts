@@ -13,6 +13,7 @@ import { heightCap } from '../height.js';
 import type { ReadonlyFrame } from '../readonly-frame.js';
 import { appTitle, type FrameSettings } from '../settings.js';
 import { DISPLAY_MODES, type DisplayMode } from '../types.js';
+import { framingAdvice } from './bridge/advice.js';
 import type { AppHost } from './bridge/app-host.js';
 import type { AppConnection } from './bridge/connection.js';
 import { fontsIn, portableTool, withOverrides } from './host-context.js';
@@ -23,6 +24,7 @@ import { Sandbox } from './sandbox/sandbox.js';
 import { Sizer, clockOf } from './sizer.js';
 
 const HANDSHAKE_TIMEOUT_MS = 15_000;
+const SECOND_TRY_MS = 250;
 /** An app that has drawn and stayed silent for this long is shown without its handshake. */
 const SILENT_MS = 1_000;
 /** An app that starts again is often small at first. For this long, it keeps the room that it had. */
@@ -63,6 +65,8 @@ export class AppSession {
   readonly #held: FromRelay[] = [];
   #handshakeTimer: ReturnType<typeof setTimeout> | undefined;
   #firstError: string | undefined;
+  /** What the handshake is waiting for, in words for a developer. */
+  #nextStep = 'Check that it calls connect(), or raise handshake-timeout.';
   #isStatic = false;
   #regrowth: { floor: number; reported?: unknown } | undefined;
   #size: { width: number; height: number } | undefined;
@@ -129,6 +133,9 @@ export class AppSession {
     });
     for (const { field, value } of policy.dropped) this.#emit(new McpBlockedEvent(field, value));
     await abortable(this.#sandbox.run({ html, ...policy.enforced, ...this.#appearance }), signal);
+    const framed = policy.granted.csp?.frameDomains ?? [];
+    if (framed.length && this.#sandbox.origin === 'null')
+      this.#emit(new McpLogEvent('warning', framingAdvice(framed), 'host'));
     this.#listener.onChange();
 
     // A message to another process leaves only when this task ends.
@@ -197,21 +204,27 @@ export class AppSession {
     if (!this.#ended.signal.aborted) this.#listener.emit(event);
   }
 
-  #awaitHandshake(): void {
-    const ms = this.#settings.handshakeTimeout ?? HANDSHAKE_TIMEOUT_MS;
+  /** With a `refusal`, the app gets only a moment to try another way. */
+  #awaitHandshake(refusal?: string): void {
+    const ms = refusal ? SECOND_TRY_MS : (this.#settings.handshakeTimeout ?? HANDSHAKE_TIMEOUT_MS);
     clearTimeout(this.#handshakeTimer);
     this.#handshakeTimer = setTimeout(
       () => {
         // HTML that came inside a result never promised a handshake.
         if (!this.#target.uri) return this.#showStatic();
-        const cause =
-          this.#firstError ?? 'Check that it calls connect(), or raise handshake-timeout.';
-        const message = `The app did not connect within ${ms} ms. ${cause}`;
+        const message = refusal
+          ? `The app could not connect. ${refusal}`
+          : `The app did not connect within ${ms} ms. ${this.#firstError ?? this.#nextStep}`;
         this.#listener.onFailure(new McpUiError('handshake-timeout', message));
       },
       Math.min(ms, 2 ** 31 - 1),
     );
     this.#listener.onChange();
+  }
+
+  #onHandshake(problem: string | undefined): void {
+    this.#nextStep = 'It sent ui/initialize, but then no ui/notifications/initialized.';
+    this.#awaitHandshake(problem);
   }
 
   #receive(message: FromRelay): void {
@@ -349,6 +362,7 @@ export class AppSession {
       onCallEvent: (event) => {
         if (this.#call) listener.onCallEvent(event);
       },
+      onHandshake: (problem) => this.#onHandshake(problem),
       onReady: () => {
         clearTimeout(this.#handshakeTimer);
         void this.#endRegrowth();

@@ -7,6 +7,7 @@ import {
   type RequestOptions,
 } from '../adapter.js';
 import { abortable, withTimeout } from '../async.js';
+import { expectSpelling } from '../clean.js';
 import { McpUiError, isUiError, messageOf } from '../errors.js';
 import { asArray, asRecord, asString, isRecord, withoutNulls, type JsonObject } from '../json.js';
 import { MAX_APP_HTML_BYTES, MB } from '../limits.js';
@@ -75,6 +76,7 @@ async function readResource(
 
 function appContentOf(result: JsonObject, params: ReadParams): JsonObject {
   const contents = asArray(result.contents).filter(isRecord);
+  for (const item of contents) expectSpelling(item, quote(params.uri), ['mimeType', '_meta']);
   const apps = contents.filter((item) => isAppType(item.mimeType));
   const content = apps.find((item) => item.uri === params.uri) ?? apps[0];
   if (content) return content;

@@ -15,24 +15,25 @@ const HTML = { 'content-type': 'text/html' };
 const ADAPTERS = { fetchAdapter, connectAdapter: (url) => connectAdapter(url, { id: 'main' }) };
 
 for (const [name, adapterFor] of Object.entries(ADAPTERS)) {
-  for (const [status, headers, code, reason, message, effect] of [
-    [401, {}, 'denied', 'signed-out', /Sign in/, 'not-sent'],
-    [403, {}, 'denied', 'forbidden', /Ask for access/, 'not-sent'],
-    [404, {}, 'adapter-failed', 'not-mcp', /HTTP 404. Check that/, 'not-sent'],
-    [200, HTML, 'adapter-failed', 'not-mcp', /an HTML page, such as a login page/, 'may-have-run'],
-    [499, {}, 'adapter-failed', 'not-mcp', /HTTP 499/, 'may-have-run'],
-    [429, {}, 'adapter-failed', 'rate-limited', /Wait/, 'not-sent'],
-    [500, {}, 'adapter-failed', 'server-error', /HTTP 500/, 'may-have-run'],
-    [504, {}, 'adapter-failed', 'timeout', /proxy's timeout/, 'may-have-run'],
+  for (const [status, headers, code, reason, message] of [
+    [401, {}, 'denied', 'signed-out', /Sign in/],
+    [403, {}, 'denied', 'forbidden', /Ask for access/],
+    [404, {}, 'adapter-failed', 'not-mcp', /HTTP 404. Check that/],
+    [200, HTML, 'adapter-failed', 'not-mcp', /an HTML page, such as a login page/],
+    [499, {}, 'adapter-failed', 'not-mcp', /HTTP 499/],
+    [429, {}, 'adapter-failed', 'rate-limited', /Wait/],
+    [500, {}, 'adapter-failed', 'server-error', /HTTP 500/],
+    [504, {}, 'adapter-failed', 'timeout', /proxy's timeout/],
   ]) {
     test(`${name}: HTTP ${status} is ${reason}`, async (t) => {
       const { url } = await listen(t, (_, response) =>
         response.writeHead(status, headers).end('<p>'),
       );
       await assert.rejects(adapterFor(url).callTool(CALL), { code, reason, message });
-      // The SDK adapter meets the failure while it connects, before it has sent the call.
+      // The SDK adapter meets the failure while it connects, before it has sent the call. For a
+      // backend, a status alone proves nothing.
       await assert.rejects(adapterFor(url).callTool(CALL), {
-        effect: name === 'fetchAdapter' ? effect : 'not-sent',
+        effect: name === 'fetchAdapter' ? 'may-have-run' : 'not-sent',
       });
     });
   }

@@ -122,5 +122,5 @@ test('cleaning drops nulls from protocol fields and changes nothing that it was 
   assert.deepEqual(cleanTool(raw), expected);
   assert.deepEqual(raw, before);
   assert.deepEqual(cleanResult({ content: null, _meta: null }), { content: [] });
-  assert.deepEqual(cleanServers([{ id: 'a', title: null }, { id: 'a' }, null, {}]), [{ id: 'a' }]);
+  assert.deepEqual(cleanServers([{ id: 'a', title: null }, { id: 'a' }]), [{ id: 'a' }]);
 });

@@ -1,5 +1,6 @@
-// Explains to a developer what the prelude saw go wrong in an app.
-import { quote } from '../../../core/text.js';
+// Explains to a developer what has gone wrong in an app.
+import { asRecord, type JsonObject } from '../../../core/json.js';
+import { oneLine, quote } from '../../../core/text.js';
 import type { Problem } from '../sandbox/messages.js';
 import { isAllowedBy } from '../sandbox/source.js';
 
@@ -29,3 +30,15 @@ export function adviceFor(
   if (!isAllowedBy(resourceDomains, subject)) return undefined;
   return `${failure} Check that it is served there.${kind === 'module' ? ` ${cors}` : ''}`;
 }
+
+/** Why an app's handshake was refused. Most often it was written as if to an MCP server. */
+export function handshakeAdvice({ method, params }: JsonObject, refusal: string): string {
+  const shape = 'An MCP App sends ui/initialize with appInfo, appCapabilities and protocolVersion.';
+  if (method === 'initialize') return `It sent a plain "initialize". ${shape}`;
+  const { appInfo, clientInfo } = asRecord(params);
+  if (clientInfo && !appInfo) return `It sent "clientInfo" in place of "appInfo". ${shape}`;
+  return `${shape} This one was refused: ${oneLine(refusal, 300)}`;
+}
+
+export const framingAdvice = (domains: string[]): string =>
+  `The app may frame ${oneLine(domains.join(', '), 200)}. In the default sandbox a framed site has no origin, so its cookies, its storage and requests to its own server fail. Set sandbox-url to a sandbox.html on another origin.`;

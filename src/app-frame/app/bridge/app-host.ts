@@ -19,6 +19,8 @@ export interface AppHost {
   /** One of the app's requests has failed. */
   onRequestFailure(error: McpUiError): void;
   onCallEvent(event: CallEvent): void;
+  /** The app's first request has been answered, or refused for this reason. */
+  onHandshake(problem: string | undefined): void;
   onReady(): void;
   /** A connected app has begun another handshake. */
   onUnready(): void;

@@ -4,6 +4,7 @@ import { asRecord, isRecord, withoutNulls, type JsonObject } from '../../../core
 import { MAX_VIEW_STATE_BYTES } from '../../../core/limits.js';
 import { McpErrorEvent } from '../../../ui/events.js';
 import { McpTrafficEvent } from '../../events.js';
+import { handshakeAdvice } from './advice.js';
 import type { AppHost } from './app-host.js';
 
 const INVALID_REQUEST = -32600;
@@ -22,6 +23,8 @@ export class RelayTransport implements Transport {
   readonly #onInitialize: () => void;
   #state: 'new' | 'greeted' | 'closed' = 'new';
   #unread = false;
+  /** The app's request for a handshake, until it is answered. */
+  #handshake: JsonObject | undefined;
   /** The answer to `ui/initialize` takes a moment, and some apps send more without waiting. */
   #backlog: JsonObject[] | undefined;
 
@@ -39,7 +42,14 @@ export class RelayTransport implements Transport {
     if (this.#state === 'closed' || early) return;
     this.#host.post(JSON.stringify(message));
     this.#host.emit(new McpTrafficEvent('to-app', message));
-    if (!('method' in message)) this.#release();
+    if ('method' in message) return;
+    if (this.#handshake && this.#handshake.id === message.id) {
+      const problem =
+        'error' in message ? handshakeAdvice(this.#handshake, message.error.message) : undefined;
+      this.#handshake = undefined;
+      this.#host.onHandshake(problem);
+    }
+    this.#release();
   }
 
   async close(): Promise<void> {
@@ -80,6 +90,8 @@ export class RelayTransport implements Transport {
         void this.send({ jsonrpc: '2.0', id: id as string, error: { code, message: text } });
     };
 
+    if (method === 'ui/initialize' || (method === 'initialize' && this.#state === 'new'))
+      this.#handshake = message;
     if (method === 'ui/initialize' && isRequest) {
       this.#state = 'greeted';
       this.#onInitialize();
