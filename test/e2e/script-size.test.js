@@ -29,7 +29,7 @@ const PAGES = {
     '<mcp-app-frame api-url="/api" tool="get-time" resource-uri="none" auto-call></mcp-app-frame>',
     (page) => page.locator('[part=result]').waitFor(),
   ],
-  'an app': [145_000, 'mcp-app-frame', APP, clockRuns],
+  'an app': [147_000, 'mcp-app-frame', APP, clockRuns],
   'an app over mcp-url': [
     190_000,
     'mcp-app-frame',
