@@ -21,12 +21,16 @@ const markdown = new Marked({
   },
 });
 
+const titleOf = (text: string): string =>
+  (/^# (.+)/.exec(text)?.[1] ?? 'Docs').replaceAll('`', '').replaceAll('<', '&lt;');
+
 const pageOf = (text: string): string => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${/^# ([^<\n]+)/.exec(text)?.[1] ?? 'Docs'}</title>
+<title>${titleOf(text)}</title>
 <link rel="stylesheet" href="/page.css">
+<script>try { document.documentElement.dataset.theme = JSON.parse(localStorage.getItem('mcp-web-components-demo-theme')) } catch {}</script>
 <header class="top"><a class="name" href="/">mcp-web-components</a><a href="/README.md#documentation">All docs</a></header>
 <main class="docs">${markdown.parse(text, { async: false })}</main>`;
 

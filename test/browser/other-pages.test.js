@@ -46,6 +46,12 @@ describe("in another's page", () => {
     ]);
   });
 
+  it('a second pip sends the first back into the page', async () => {
+    const first = await readyFrame({ displayMode: 'pip' });
+    const second = await readyFrame({ displayMode: 'pip' });
+    expect([first.displayMode, second.displayMode]).to.eql(['inline', 'pip']);
+  });
+
   it('Escape in a field of the page leaves pip open, and its placeholder brings it back', async () => {
     const frame = await readyFrame({ displayMode: 'pip' });
     attach(document.createElement('input')).focus();

@@ -157,3 +157,17 @@ for (const [colorScheme, width] of [
     assert.deepEqual(await layoutProblems(page), []);
   });
 }
+
+test("the docs keep the demo's theme, name their tab, and fit a phone", async (t) => {
+  const { page } = await openPage(t, browser, `${demo.url}docs/limits.md`, {
+    viewport: { width: 320, height: 700 },
+  });
+  await page.evaluate(() => localStorage.setItem('mcp-web-components-demo-theme', '"dark"'));
+  await page.goto(`${demo.url}docs/app-frame.md`);
+  assert.doesNotMatch(await page.title(), /`|^$/);
+  const look = await page.evaluate(() => [
+    getComputedStyle(document.documentElement).colorScheme,
+    [...document.querySelectorAll('table')].some((each) => each.scrollWidth > each.clientWidth),
+  ]);
+  assert.deepEqual(look, ['dark', false]);
+});

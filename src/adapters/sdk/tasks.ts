@@ -232,6 +232,8 @@ export class Task {
         failingSince ??= Date.now();
         if (!isWorthRepeating(error) || Date.now() - failingSince > GIVE_UP_MS)
           throw lost(error as McpUiError);
+        const message = `Server ${quote(this.#link.id)} is not answering. Trying again…`;
+        this.#call.progress({ progress: ++this.#polls, message });
       }
       await pause(Math.min(delay, MAX_RETRY_DELAY_MS), signal);
     }

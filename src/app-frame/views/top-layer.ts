@@ -7,6 +7,9 @@ import type { DisplayMode } from '../types.js';
  * because moving an iframe reloads it.
  */
 export class TopLayer implements ReactiveController {
+  /** There is one place for a pip, so a second one sends the first back into the page. */
+  static #inPip: TopLayer | undefined;
+
   readonly #onEscape: () => void;
   #raised: { stage: HTMLElement; opener: Element | null; listening: AbortController } | undefined;
   /** Present in fullscreen. */
@@ -18,6 +21,7 @@ export class TopLayer implements ReactiveController {
   }
 
   raise(stage: HTMLElement, mode: DisplayMode): void {
+    this.#holdPip(mode === 'pip');
     if (this.#raised) return this.#setMode(mode);
     let opener = stage.ownerDocument.activeElement;
     while (opener?.shadowRoot?.activeElement) opener = opener.shadowRoot.activeElement;
@@ -37,6 +41,7 @@ export class TopLayer implements ReactiveController {
 
   lower(): void {
     if (!this.#raised) return;
+    this.#holdPip(false);
     const { stage, opener, listening } = this.#raised;
     this.#raised = undefined;
     listening.abort();
@@ -51,6 +56,13 @@ export class TopLayer implements ReactiveController {
 
   hostDisconnected(): void {
     this.lower();
+  }
+
+  #holdPip(isWanted: boolean): void {
+    const holder = TopLayer.#inPip;
+    if (isWanted === (holder === this)) return;
+    TopLayer.#inPip = isWanted ? this : undefined;
+    if (isWanted && holder) holder.#onEscape();
   }
 
   /** A wheel that the app has no use for would scroll the page behind it. */

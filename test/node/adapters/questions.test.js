@@ -179,8 +179,10 @@ for (const start of [sessionServer, sessionlessServer]) {
       connected(t, (await listenGateway(t, (await start(t, scenario)).url, intercept)).url),
     );
     const open = asking.hold();
-    const result = call('task', {});
+    const said = [];
+    const result = call('task', {}, { onProgress: ({ message }) => said.push(message) });
     await until(() => !failures.length);
+    assert.match(said.join(), /is not answering. Trying again/);
     open();
     assert.deepEqual([await result, asking.starts], [[], ['task']]);
   });
