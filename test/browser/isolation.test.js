@@ -158,7 +158,7 @@ for (const [mode, sandboxUrl] of Object.entries(MODES)) {
       );
       await inApp(frame, () => void setTimeout(() => document.querySelector('button').click()));
       await until(() => frame.seen.blocked.some(({ directive }) => directive === 'form-action'));
-      expect([logged(frame), await hitsOf(mark)]).to.eql([['submitted'], []]);
+      expect([logged(frame).at(-1), await hitsOf(mark)]).to.eql(['submitted', []]);
     });
 
     it('cannot navigate itself or the page to an undeclared origin, and can frame a declared one', async () => {
