@@ -36,6 +36,7 @@ const library: UserConfig = {
         'src/snapshot.ts',
         'src/react.ts',
         'src/vue.ts',
+        'src/chat.ts',
         'src/ai-sdk.ts',
         'src/cli/main.ts',
         'src/cli/index.ts',

@@ -32,7 +32,7 @@ const HOMES: [prefix: string, homes: string[]][] = [
     '@modelcontextprotocol/',
     ['adapters/sdk/connect.ts', 'adapters/sdk/sign-in/oauth', 'cli/servers/'],
   ],
-  ['ai', ['ai-sdk/sdk-tool.ts', 'ai-sdk/model-messages.ts']],
+  ['ai', ['ai-sdk/to-tools.ts', 'ai-sdk/model-messages.ts']],
   ['lit', ['ui/', 'server-list/', 'app-frame/', 'tool-form/', 'tool-catalog/']],
 ];
 const SRC = resolve(import.meta.dirname, '../src');

@@ -1,9 +1,10 @@
 // An app's words, for a model. They arrive in the user's role, but the user did not write them.
 import type { ContentBlock } from '@modelcontextprotocol/client';
 import type { FileUIPart, TextUIPart, UserModelMessage } from 'ai';
+import { modelBlocks, textBlock, type ModelBlock } from '../chat/model-blocks.js';
+import { RequestBudget } from '../chat/request-budget.js';
 import { asRecord, asString } from '../core/json.js';
 import { jsonLine } from '../core/text.js';
-import { modelBlocks, type ModelBlock } from '../chat/blocks.js';
 
 /** What `handlers.updateModelContext` gets. */
 export interface AppContext {
@@ -21,28 +22,56 @@ const IMAGE_LABEL = `The next image is ${NOT_THE_USER}.`;
 const marked = (kind: string, block: ModelBlock): TextUIPart => ({
   type: 'text',
   text:
-    'text' in block
+    block.type === 'text'
       ? `${kind} ${NOT_THE_USER}: ${jsonLine(block.text).replaceAll('<', '\\u003c')}`
       : IMAGE_LABEL,
 });
 
-/** The `content` that `handlers.message` gets, as the `parts` of `sendMessage`. */
-export const toMessageParts = (content: readonly ContentBlock[]): (TextUIPart | FileUIPart)[] => {
+function partsOf(block: ModelBlock): (TextUIPart | FileUIPart)[] {
+  const label = marked('Message', block);
+  if (block.type === 'text') return [label];
+  const { mimeType: mediaType, data } = block;
+  return [label, { type: 'file', mediaType, url: `data:${mediaType};base64,${data}` }];
+}
+
+/**
+ * The `content` that `handlers.message` gets, as the `parts` of `sendMessage`.
+ *
+ * @example
+ * const message = ({ content }) => chat.sendMessage({ parts: toMessageParts(content) });
+ */
+export function toMessageParts(content: readonly ContentBlock[]): (TextUIPart | FileUIPart)[] {
   const blocks = modelBlocks(content);
   // Providers refuse a message with no parts, and it would stay in the transcript.
-  return (blocks.length ? blocks : [{ text: '' }]).flatMap((block: ModelBlock) => {
-    const label = marked('Message', block);
-    if ('text' in block) return [label];
-    const { mediaType, image } = block;
-    return [label, { type: 'file', mediaType, url: `data:${mediaType};base64,${image}` }];
+  return (blocks.length ? blocks : [textBlock('')]).flatMap(partsOf);
+}
+
+/** A message's parts, with as much of an app's as there is room for. The user's own stay whole. */
+export function fitAppParts(parts: unknown[], budget: RequestBudget): unknown[] {
+  const blocks: ModelBlock[] = [];
+  const own = parts.filter((part, index) => {
+    const text = appTextOf(asRecord(part));
+    if (text) blocks.push(textBlock(text));
+    if (text !== undefined) return false;
+    const { type, mediaType: mimeType, url } = asRecord(part);
+    if (type !== 'file') return true;
+    const data = asString(url)?.split(';base64,')[1] ?? '';
+    const isApps = asRecord(parts[index - 1]).text === IMAGE_LABEL;
+    if (isApps) blocks.push(...modelBlocks([{ type: 'image', data, mimeType }]));
+    else budget.spend({ type: 'image', data, mimeType: '' });
+    return !isApps;
   });
-};
+  return blocks.length ? [...own, ...budget.fit(blocks).flatMap(partsOf)] : parts;
+}
 
 /**
  * What an app said, for a part that `toMessageParts` made. Show this, as the app's words, in place
  * of the part's text. It is empty for the label of an image, and `undefined` for any other part.
+ *
+ * @example
+ * const words = appTextOf(part) ?? part.text;
  */
-export function appTextOf(part: { type: string }): string | undefined {
+export function appTextOf(part: { type?: unknown }): string | undefined {
   const text = asString(asRecord(part).text);
   if (text === IMAGE_LABEL) return '';
   const lead = `Message ${NOT_THE_USER}: `;
@@ -53,20 +82,30 @@ export function appTextOf(part: { type: string }): string | undefined {
   }
 }
 
-/** The latest model context of each app, as one message each for `streamText`. */
-export const contextMessages = (
-  contexts: readonly AppContext[] | Readonly<Record<string, AppContext>> | undefined,
-): UserModelMessage[] =>
+export type AppContexts = readonly AppContext[] | Readonly<Record<string, AppContext>> | undefined;
+
+/**
+ * The latest model context of each app, as one message each for `streamText`.
+ *
+ * @example
+ * streamText({ model, messages: [...contextMessages(contexts), ...history] });
+ */
+export const contextMessages = (contexts: AppContexts): UserModelMessage[] =>
+  fitContexts(contexts, new RequestBudget());
+
+export const fitContexts = (contexts: AppContexts, budget: RequestBudget): UserModelMessage[] =>
   Object.values(contexts ?? {}).flatMap((context: unknown): UserModelMessage[] => {
     const { content, structuredContent } = asRecord(context);
     const blocks = modelBlocks(content);
-    if (structuredContent != null) blocks.push({ text: JSON.stringify(structuredContent) });
-    const parts = blocks.flatMap((block): Exclude<UserModelMessage['content'], string> => {
-      const label = marked('Context', block);
-      if ('text' in block) return [label];
-      // Tagged as data, because the AI SDK would download a bare string that looks like a URL.
-      const data = { type: 'data', data: block.image } as const;
-      return [label, { type: 'file', mediaType: block.mediaType, data }];
-    });
+    if (structuredContent != null) blocks.push(textBlock(JSON.stringify(structuredContent)));
+    const parts = budget
+      .fit(blocks)
+      .flatMap((block): Exclude<UserModelMessage['content'], string> => {
+        const label = marked('Context', block);
+        if (block.type === 'text') return [label];
+        // Tagged as data, because the AI SDK would download a bare string that looks like a URL.
+        const data = { type: 'data', data: block.data } as const;
+        return [label, { type: 'file', mediaType: block.mimeType, data }];
+      });
     return parts.length ? [{ role: 'user', content: parts }] : [];
   });

@@ -5,7 +5,7 @@ export type Report = (change: Pick<ToolOutput, 'progress' | 'question'>) => void
 
 /**
  * A call as the series of outputs that the AI SDK streams: its start, its progress and questions,
- * and its end. Each also has what is in `common`. A slow reader gets only the latest.
+ * and its end. `common` is the first, and is part of each but the last. A slow reader gets only the latest.
  */
 export async function* callOutputs(
   common: ToolOutput,
@@ -30,5 +30,5 @@ export async function* callOutputs(
     if (latest !== sent) yield (sent = latest);
     else await new Promise<void>((resolve) => (wake = resolve));
   }
-  yield { ...common, ...(await outcome) };
+  yield await outcome;
 }

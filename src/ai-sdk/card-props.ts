@@ -1,72 +1,103 @@
-// Joins a card to its chat. Like `frame-props.ts`, it runs in the browser.
+// Joins a card to its chat. It runs in the browser.
 import type { AbstractChat, UIMessage } from 'ai';
 import type { FrameHandlers } from '../app-frame/types.js';
+import { pause } from '../core/async.js';
+import type { CardEnding, FrameProps } from '../core/call/card.js';
+import { endingFor } from '../core/call/outcome.js';
 import { asRecord } from '../core/json.js';
 import { toMessageParts } from './app-messages.js';
-import { frameProps, unfinishedProps, type FrameProps } from './frame-props.js';
-import { lastStepOf, ourMetadata, type ToolPart } from './wire.js';
+import { partProps } from './frame-props.js';
+import { holdsApprovalsBack, isUnderWay, unfinished } from './part-card.js';
+import { ALWAYS, TAKEN_BACK, lastStepOf, ourMetadata, stepsOf, type ToolPart } from './wire.js';
 
 /** What `useChat` returns, or a `Chat`. */
 export type CardChat = Pick<
   AbstractChat<UIMessage>,
-  'status' | 'stop' | 'sendMessage' | 'addToolApprovalResponse'
+  'status' | 'error' | 'stop' | 'sendMessage' | 'addToolApprovalResponse' | 'addToolOutput'
 > & { readonly messages: readonly { parts: readonly unknown[] }[] };
 
-/** Approvals that were given on this page, until the chat is seen to send them. It is idle in between. */
-const unsent = new Set<string>();
+/** A login or a rate limit gives these before the chat's route has done anything. */
+const REFUSING_STATUSES: unknown[] = [401, 403, 429];
+
+/** Approvals that the chat is about to send. For that moment it looks idle, as after a Stop. */
+const leaving = new Set<string>();
 
 const isBusy = ({ status }: CardChat): boolean => status === 'submitted' || status === 'streaming';
 
 /**
  * All the properties of `<mcp-app-frame>` for a part of one of the chat's messages, with handlers for
  * approval, Cancel and an app's message, and then your own. It returns `undefined` for any part but a call from `toTools`.
+ *
+ * @example
+ * const props = cardProps(part, chat);
+ * return props && <McpAppFrame apiUrl="/api/mcp" header {...props} />;
  */
 export function cardProps(
-  part: { type: string },
+  given: { type: string },
   chat: CardChat,
   handlers?: FrameHandlers,
 ): (FrameProps & { handlers: FrameHandlers }) | undefined {
-  const props = frameProps(part);
-  if (!props) return undefined;
-  const call = part as ToolPart;
-  if (chat.status === 'submitted' && call.approval) unsent.delete(call.approval.id);
-  const hasEnded = props.toolResult ?? props.toolError;
+  if (!ourMetadata(asRecord(given).toolMetadata)) return undefined;
+  const part = given as ToolPart;
+  const lastStep = lastStepOf(chat.messages);
+  const standstill = standstillOf(part, lastStep, chat);
+  const isApproved = part.state === 'approval-responded' && part.approval.approved;
+  const isWaiting = isApproved && !standstill && holdsApprovalsBack(lastStep);
+  const props = partProps(part, standstill);
   return {
     ...props,
-    ...(!hasEnded && standstillOf(call, chat)),
-    handlers: { ...handlersFor(chat), ...handlers },
+    ...(isWaiting && {
+      toolEffect: 'not-sent',
+      toolProgress: { progress: 0, message: 'Waiting for the other approvals' },
+    }),
+    // The answer is on its way through the chat.
+    ...(isBusy(chat) && !standstill && { toolTicket: undefined }),
+    handlers: {
+      ...handlersFor(chat),
+      ...(isWaiting && { cancel: () => takeBack(part, chat) }),
+      ...handlers,
+    },
   };
 }
 
-/** What to show for an unfinished call that the chat is not working on. */
-function standstillOf(part: ToolPart, chat: CardChat): Partial<FrameProps> | undefined {
-  const step = lastStepOf(chat.messages) as ToolPart[];
-  // The AI SDK sends no approval from a step that was cut off, so its button would lead nowhere.
-  if (!step.includes(part) || (!isBusy(chat) && step.some(isUnderWay)))
-    return unfinishedProps(part);
-  if (part.state === 'approval-requested') return undefined;
-  if (
-    part.state === 'approval-responded' &&
-    step.some(({ state }) => state === 'approval-requested')
-  )
-    return { toolProgress: { progress: 0, message: 'Waiting for the other approvals' } };
-  const isAboutToGo =
-    chat.status === 'ready' && part.state === 'approval-responded' && unsent.has(part.approval.id);
-  return isBusy(chat) || isAboutToGo ? undefined : unfinishedProps(part);
+/** How a call has ended if the chat is no longer working on it. */
+function standstillOf(part: ToolPart, lastStep: unknown[], chat: CardChat): CardEnding | undefined {
+  if (!lastStep.includes(part))
+    return unfinished(part, part.state === 'approval-responded' && wasHeldBack(part, chat));
+  if (isBusy(chat)) return undefined;
+  // The step was cut off, so the buttons of an approval would lead nowhere.
+  if (lastStep.some(isUnderWay)) return unfinished(part, true);
+  if (part.state !== 'approval-responded') return undefined;
+  if (holdsApprovalsBack(lastStep) || lastStep.some(isLeaving)) return undefined;
+  const wasRefused = REFUSING_STATUSES.includes(asRecord(chat.error).statusCode);
+  return wasRefused ? endingFor('not-sent') : unfinished(part, false);
 }
 
-/** A product's own tool may wait for the page with its input complete, so only ours count then. */
-function isUnderWay(part: unknown): boolean {
-  const { state, preliminary, toolMetadata } = asRecord(part);
-  if (state === 'streaming' || state === 'input-streaming' || preliminary) return true;
-  return state === 'input-available' && !!ourMetadata(toolMetadata);
+function wasHeldBack(part: ToolPart, { messages }: CardChat): boolean {
+  const steps = stepsOf(messages.find(({ parts }) => parts.includes(part)));
+  return holdsApprovalsBack(steps.find((step) => step.includes(part)) ?? []);
 }
+
+const isLeaving = (part: unknown): boolean => leaving.has((part as ToolPart).approval?.id ?? '');
+
+/** The AI SDK cannot change an answer, but it runs no call that has an output. */
+const takeBack = ({ type, toolCallId }: ToolPart, chat: CardChat): unknown =>
+  chat.addToolOutput({
+    state: 'output-error',
+    tool: type.replace(/^tool-/, ''),
+    toolCallId,
+    errorText: TAKEN_BACK,
+  });
 
 const handlersFor = (chat: CardChat): FrameHandlers => ({
   cancel: () => chat.stop(),
-  answerApproval(answer) {
-    unsent.add(answer.id);
-    return chat.addToolApprovalResponse(answer);
+  async answerApproval({ id, approved, always }) {
+    leaving.add(id);
+    try {
+      await chat.addToolApprovalResponse({ id, approved, ...(always && { reason: ALWAYS }) });
+    } finally {
+      void pause(0).then(() => leaving.delete(id));
+    }
   },
   message({ content }) {
     if (isBusy(chat)) return { isError: true };

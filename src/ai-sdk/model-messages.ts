@@ -12,35 +12,55 @@ import {
   type ToolSet,
   type UIMessage,
 } from 'ai';
+import { forModel, modelResult } from '../chat/for-model.js';
+import { wellFormedJson } from '../chat/provider-text.js';
+import { RequestBudget } from '../chat/request-budget.js';
+import type { Card } from '../core/call/card.js';
+import { STALE_APPROVAL, endingFor, outcomeOf, type Outcome } from '../core/call/outcome.js';
 import { sentenceFor } from '../core/effect.js';
 import { asArray, asRecord, sameJson, type JsonObject } from '../core/json.js';
-import { contextMessages } from './app-messages.js';
-import { modelOutput } from './model-output.js';
-import { wellFormed, wellFormedJson } from '../chat/provider-text.js';
-import { STALE_APPROVAL, unfinishedText } from './unfinished.js';
-import { lastStepOf, ourMetadata, type ToolPart } from './wire.js';
+import { fitAppParts, fitContexts, type AppContexts } from './app-messages.js';
+import { modelOutput, type ModelOutput } from './model-output.js';
+import {
+  cardOf,
+  endedAs,
+  hasEnded,
+  holdsApprovalsBack,
+  isUnconfirmed,
+  unfinished,
+} from './part-card.js';
+import { ownerOf, type SdkTools } from './to-tools.js';
+import { DECIDED_BEFORE, lastStepOf, ourMetadata, stepsOf, type ToolPart } from './wire.js';
 
 const MAX_NAME_CHARS = 64;
+/** The rest of a request's budget is for the results that its own steps add. */
+const HISTORY_SHARE = 2 / 3;
 
 export interface ToModelMessagesOptions {
   /** The tools of this request: those of `toTools`, and any of your own. */
   tools: ToolSet;
   /** What `handlers.updateModelContext` got last from each app. */
-  contexts?: Parameters<typeof contextMessages>[0];
+  contexts?: AppContexts;
   /** The `experimental_toolApprovalSecret` of this request, if it has one. */
   secret?: string | Uint8Array;
 }
 
-/** A chat's messages for `streamText`, whatever state its calls are in and whichever tools exist now. */
+/**
+ * A chat's messages for `streamText`, whatever state its calls are in and whichever tools exist now.
+ *
+ * @example
+ * streamText({ model, tools, messages: await toModelMessages(messages, { tools }) });
+ */
 export async function toModelMessages(
   messages: readonly unknown[],
   { tools, contexts, secret }: ToModelMessagesOptions,
 ): Promise<ModelMessage[]> {
   if (!Array.isArray(messages)) throw new TypeError('toModelMessages needs an array of messages.');
-  const transcript = new Transcript(tools, lastStepOf(messages), secret != null);
-  const settled = await Promise.all(
-    messages.map((message) => transcript.settle(asRecord(message))),
-  );
+  const transcript = new Transcript(tools, messages, secret != null);
+  await transcript.decideApprovals();
+  const budget = new RequestBudget(HISTORY_SHARE);
+  const context = fitContexts(contexts, budget);
+  const settled = newestFirst(messages, (message) => transcript.settle(asRecord(message), budget));
   const valid = await validateUIMessages<UIMessage>({ messages: settled, tools });
   const history = await convertToModelMessages(valid, {
     tools: { ...tools, ...transcript.readers },
@@ -48,43 +68,70 @@ export async function toModelMessages(
   });
   // Not at the end, where the AI SDK looks for the user's approvals.
   const lastTurn = history.map(({ role }) => role).lastIndexOf('user');
-  history.splice(Math.max(lastTurn, 0), 0, ...contextMessages(contexts));
+  history.splice(Math.max(lastTurn, 0), 0, ...context);
   return history;
 }
 
 const identityKey = ({ server, name, isDeferred }: JsonObject): string =>
   JSON.stringify([server, name, isDeferred]);
 
+const newestFirst = <T, U>(items: readonly T[], map: (item: T) => U): U[] =>
+  [...items].reverse().map(map).reverse();
+
 class Transcript {
-  /** For each name that our results go by, a tool that keeps their `_meta` from the model. */
+  /** For each name that our results go by, a tool that passes them on as they are written here. */
   readonly readers: ToolSet = {};
 
   readonly #tools: Map<string, Tool>;
+  readonly #owner: SdkTools | undefined;
   readonly #namesByIdentity = new Map<string, string>();
   readonly #lastStep: Set<unknown>;
   readonly #needsSignature: boolean;
+  /** Each call, as a card that has ended, or as a part that the AI SDK is to go on with. */
+  readonly #calls = new Map<ToolPart, Card | ToolPart>();
 
-  constructor(tools: ToolSet, lastStep: unknown[], needsSignature: boolean) {
+  constructor(tools: ToolSet, messages: readonly unknown[], needsSignature: boolean) {
     this.#tools = new Map(Object.entries(tools));
-    this.#lastStep = new Set(lastStep);
+    this.#owner = ownerOf(tools);
+    this.#lastStep = new Set(lastStepOf(messages));
     this.#needsSignature = needsSignature;
     for (const [name, { metadata }] of this.#tools) {
       const identity = ourMetadata(metadata);
       if (identity) this.#namesByIdentity.set(identityKey(identity), name);
     }
+    for (const step of messages.flatMap(stepsOf)) {
+      const wasHeldBack = holdsApprovalsBack(step);
+      for (const part of step.filter(isCall)) {
+        const card = cardOf(part);
+        this.#calls.set(part, hasEnded(card) ? card : endedAs(card, unfinished(part, wasHeldBack)));
+      }
+    }
   }
 
-  async settle(message: JsonObject): Promise<JsonObject> {
-    const parts = asArray(message.parts).map((part) =>
-      isCall(part) ? this.#settleCall(part) : part,
-    );
-    return { ...message, parts: await Promise.all(parts) };
+  /** Passes on the answers of the last step, and closes every other approval that is still open. */
+  async decideApprovals(): Promise<void> {
+    const open = [...this.#calls].filter(([part]) => part.approval && isUnconfirmed(part));
+    const decide = async ([part, card]: (typeof open)[number]): Promise<unknown> =>
+      this.#calls.set(
+        part,
+        part.state === 'approval-responded' && this.#lastStep.has(part)
+          ? await this.#answered(part, card as Card)
+          : await this.#closed(part, card as Card),
+      );
+    await Promise.all(open.map(decide));
   }
 
-  async #settleCall(part: ToolPart): Promise<ToolPart> {
+  settle(message: JsonObject, budget: RequestBudget): JsonObject {
+    const parts = asArray(message.parts);
+    if (message.role === 'user') return { ...message, parts: fitAppParts(parts, budget) };
+    const settle = (part: unknown): unknown => (isCall(part) ? this.#settle(part, budget) : part);
+    return { ...message, parts: newestFirst(parts, settle) };
+  }
+
+  #settle(part: ToolPart, budget: RequestBudget): ToolPart {
+    const card = this.#calls.get(part)!;
+    if ('state' in card) return card;
     const identity = ourMetadata(part.toolMetadata);
-    if (part.state === 'approval-responded' && this.#lastStep.has(part))
-      return this.#answered(part, identity);
     const hasOutput = part.state === 'output-available' && !part.preliminary;
     if (part.providerExecuted || (!identity && (hasOutput || part.state === 'output-error')))
       return part;
@@ -97,24 +144,60 @@ class Transcript {
       input: part.state === 'input-streaming' ? {} : wellFormedJson(asRecord(part.input)),
       callProviderMetadata: part.callProviderMetadata,
     } as const;
-    if (!hasOutput)
-      return { ...call, state: 'output-error', errorText: wellFormed(failureText(part)) };
+    const told = modelResult(card, budget);
+    const why = part.approval?.approved === false ? (part.approval.reason ?? '') : '';
+    if (told.isError)
+      return { ...call, state: 'output-error', errorText: `${told.text} ${why}`.trim() };
     this.readers[call.toolName] = READER;
-    return { ...call, state: 'output-available', output: part.output };
+    return { ...call, state: 'output-available', output: modelOutput(told) };
   }
 
   /** An approval runs only what its card showed. Any other is denied, which the card hears too. */
-  async #answered(
-    part: ToolPart & { state: 'approval-responded' },
-    identity: JsonObject | undefined,
-  ): Promise<ToolPart> {
-    const toolName = getToolName(part);
-    const isStale =
-      part.approval.approved && !part.providerExecuted && !(await this.#canRun(part, identity));
-    const approval = isStale
-      ? { ...part.approval, approved: false, reason: STALE_APPROVAL }
-      : part.approval;
-    return { ...part, type: 'dynamic-tool', toolName, approval } as DynamicToolUIPart;
+  async #answered(part: ToolPart & { state: 'approval-responded' }, card: Card): Promise<ToolPart> {
+    const passOn = (answer?: { approved: boolean; reason: string }): DynamicToolUIPart => ({
+      ...part,
+      type: 'dynamic-tool',
+      toolName: getToolName(part),
+      approval: { ...part.approval, ...answer },
+    });
+    const canRun = await this.#canRun(part, ourMetadata(part.toolMetadata));
+    const { approved } = part.approval;
+    if (part.providerExecuted || (approved && canRun)) return passOn();
+    const outcome = await this.#close(part, approved ? 'withdrawn' : 'denied');
+    const reason = `${STALE_APPROVAL} ${sentenceFor('not-sent')}`;
+    if (outcome === 'denied' || outcome === 'withdrawn')
+      return passOn(approved ? { approved: false, reason } : undefined);
+    // Another tab has allowed it. Only a tool's output can tell the page so, and it runs nothing.
+    return canRun
+      ? passOn({ approved: true, reason: DECIDED_BEFORE })
+      : passOn({ approved: false, reason: forModel(endedAs(card, endingFor(outcome))).text });
+  }
+
+  /** Nobody can give this approval any more, but another tab may have. */
+  async #closed(part: ToolPart, card: Card): Promise<Card> {
+    const seen = outcomeOf(card);
+    const wasOnlySent = part.state === 'approval-responded' && seen === 'may-have-run';
+    // A store that knows the call would also know if the approval had arrived.
+    const isKnown = wasOnlySent && (await this.#wasNoted(part));
+    const outcome = await this.#close(part, isKnown || seen === 'not-sent' ? 'withdrawn' : seen);
+    const isAsSeen = outcome === seen || (outcome === 'withdrawn' && seen === 'not-sent');
+    return isAsSeen ? card : endedAs(card, endingFor(outcome));
+  }
+
+  /** If the store fails, the turn goes on with what the transcript says. */
+  async #close(part: ToolPart, outcome: Outcome): Promise<Outcome> {
+    if (!this.#owner || !ourMetadata(part.toolMetadata)) return outcome;
+    const ticket = { id: part.approval!.id, callId: part.toolCallId };
+    return this.#owner.approvals.close(ticket, outcome).catch((error: unknown) => {
+      console.error(error);
+      return outcome;
+    });
+  }
+
+  async #wasNoted(part: ToolPart): Promise<boolean> {
+    const owner = this.#owner;
+    const plan = owner?.plan(getToolName(part), part.input);
+    return !!plan && owner!.approvals.wasNoted(plan, part.toolCallId).catch(() => false);
   }
 
   async #canRun(part: ToolPart, identity: JsonObject | undefined): Promise<boolean> {
@@ -137,17 +220,8 @@ class Transcript {
   }
 }
 
-const READER = { toModelOutput: ({ output }) => modelOutput(output) } as Tool;
+const READER = { toModelOutput: ({ output }) => output as ModelOutput } as Tool;
 
 /** The messages come from a browser, and are validated only after this. */
 const isCall = (part: unknown): part is ToolPart =>
   typeof asRecord(part).type === 'string' && isToolUIPart(part as ToolPart);
-
-function failureText(part: ToolPart): string {
-  if (part.state === 'output-error') return String(part.errorText || 'The call failed.');
-  if (part.approval?.approved === false)
-    return [`The user did not approve this call. ${sentenceFor('not-sent')}`, part.approval.reason]
-      .join(' ')
-      .trim();
-  return part.state === 'output-denied' ? STALE_APPROVAL : unfinishedText(part);
-}

@@ -1,55 +1,40 @@
-// The part of a tool's output that the model reads. The card gets all of it.
-import type { ToolResultPart } from 'ai';
-import { asArray, asRecord, isRecord } from '../core/json.js';
-import { clip } from '../core/text.js';
-import { modelBlocks, type ModelBlock } from '../chat/blocks.js';
-import { wellFormed } from '../chat/provider-text.js';
-import { unfinishedText } from './unfinished.js';
+// A result for the model, in the AI SDK's terms.
+import type { ModelMessage, ToolResultPart } from 'ai';
+import type { ModelResult } from '../chat/for-model.js';
+import { textBlock } from '../chat/model-blocks.js';
+import { RequestBudget } from '../chat/request-budget.js';
+import { asArray, asRecord, asString } from '../core/json.js';
 
-/** A result that does not fit the model's context would fail every later turn. */
-const MAX_TEXT_CHARS = 200_000;
+export type ModelOutput = ToolResultPart['output'];
 
-export function modelOutput(output: unknown): ToolResultPart['output'] {
-  const { result, refusal } = asRecord(output);
-  if (isRecord(refusal)) {
-    const value = `${String(refusal.message)} The user has been shown this, and may be able to sign in.`;
-    return { type: 'error-text', value: wellFormed(value) };
-  }
-  if (!isRecord(result))
-    return { type: 'error-text', value: unfinishedText({ state: 'output-available' }) };
-  const { content, structuredContent, isError } = result;
-  const all = modelBlocks(content);
-  // Beside content, structured data is either a copy of it or meant for the app.
-  if (!asArray(content).length && structuredContent !== undefined)
-    all.push({ text: JSON.stringify(structuredContent) });
-  const blocks = fitted(all);
-
-  const texts = blocks.flatMap((block) => ('text' in block ? [block.text] : []));
-  if (isError) return { type: 'error-text', value: texts.join('\n') || 'The tool failed.' };
-  if (texts.length === blocks.length)
-    return { type: 'text', value: texts.join('\n') || 'The tool returned no text.' };
+export function modelOutput({ text, content, isError }: ModelResult): ModelOutput {
+  if (isError) return { type: 'error-text', value: text };
+  if (content.every(({ type }) => type === 'text')) return { type: 'text', value: text };
   return {
     type: 'content',
-    value: blocks.map((block) =>
-      'text' in block
-        ? { type: 'text', text: block.text }
-        : { type: 'file', mediaType: block.mediaType, data: { type: 'data', data: block.image } },
+    value: content.map((block) =>
+      block.type === 'text'
+        ? block
+        : { type: 'file', mediaType: block.mimeType, data: { type: 'data', data: block.data } },
     ),
   };
 }
 
-function fitted(blocks: ModelBlock[]): ModelBlock[] {
-  const kept: ModelBlock[] = [];
-  let room = MAX_TEXT_CHARS;
-  for (const block of blocks) {
-    if (!('text' in block)) {
-      kept.push(block);
-      continue;
-    }
-    kept.push({ text: wellFormed(clip(block.text, Math.max(room, 1))) });
-    room -= block.text.length;
-    if (room < 0)
-      return [...kept, { text: '[The rest of this result is too long, and is left out.]' }];
+const budgets = new WeakMap<ModelMessage[], RequestBudget>();
+
+/** The room that a step's messages leave for the results of its calls, which all share it. */
+export function budgetAfter(messages: ModelMessage[]): RequestBudget {
+  let budget = budgets.get(messages);
+  if (budget) return budget;
+  budgets.set(messages, (budget = new RequestBudget()));
+  for (const part of messages.flatMap(({ content }) => asArray(content)).map(asRecord)) {
+    const { value } = asRecord(part.output);
+    if (typeof value === 'string') budget.spend(textBlock(value));
+    for (const { text } of asArray(value).map(asRecord))
+      budget.spend(textBlock(asString(text) ?? ''));
+    for (const { mediaType, data } of [part, ...asArray(value).map(asRecord)])
+      if (asString(mediaType)?.startsWith('image/'))
+        budget.spend({ type: 'image', mimeType: '', data: asString(asRecord(data).data) ?? '' });
   }
-  return kept;
+  return budget;
 }

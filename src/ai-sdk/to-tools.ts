@@ -1,127 +1,194 @@
-import type { Tool as McpTool } from '@modelcontextprotocol/client';
-import type { ToolSet } from 'ai';
-import { errorResult, readArguments, textResult } from '../core/catalog/arguments.js';
+// The gate in the AI SDK's terms: each tool's schema, its approval, and how its card reaches the page.
+import { jsonSchema, type JSONSchema7, type Tool, type ToolSet } from 'ai';
+import { modelResult, type ModelResult } from '../chat/for-model.js';
+import { Gate, staleApproval, type CallSetting, type GateOptions } from '../chat/gate.js';
+import { wellFormed } from '../chat/provider-text.js';
+import { RequestBudget } from '../chat/request-budget.js';
+import type { OfferedTool, Plan, ToolIdentity } from '../chat/toolbox.js';
+import type { CardEnding } from '../core/call/card.js';
+import { readArguments } from '../core/catalog/arguments.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
-import type { CatalogServer, CatalogTool } from '../core/catalog/types.js';
-import { isUiError } from '../core/errors.js';
-import { asString, type JsonObject } from '../core/json.js';
-import { quote } from '../core/text.js';
-import { isDestructive, resourceUriOf, titleOf } from '../core/tool-meta.js';
-import { warnOnce } from '../core/warn.js';
-import { sdkTool, type Behaviour, type RunOptions } from './sdk-tool.js';
-import type { DeferredInput, ToolIdentity } from './wire.js';
+import { McpUiError } from '../core/errors.js';
+import { asRecord, asString, plainCopy, without, type JsonObject } from '../core/json.js';
+import { Approvals, approvalIn, type GivenApproval } from './approvals.js';
+import { callOutputs } from './call-outputs.js';
+import { budgetAfter, modelOutput } from './model-output.js';
+import { cardOf } from './part-card.js';
+import {
+  METADATA_KEY,
+  type DeferredInput,
+  type PartIdentity,
+  type PartMetadata,
+  type ToolOutput,
+  type ToolPart,
+} from './wire.js';
 
-export interface ToToolsOptions extends RunOptions {
-  /** Gives the model `search_tools`, `describe_tool` and `call_tool` in place of every tool. */
-  deferred?: boolean;
-}
+export type ToToolsOptions = GateOptions;
 
-/** The tools that the catalog has now, for `streamText`. A destructive one needs approval. */
+const owners = new WeakMap<object, SdkTools>();
+
+/** Whose tools these are. A product may have copied them into a set of its own, and keeps `execute`. */
+export const ownerOf = (tools: ToolSet): SdkTools | undefined =>
+  [tools, ...Object.values(tools).map(({ execute }) => execute)]
+    .map((key) => key && owners.get(key))
+    .find(Boolean);
+
+/**
+ * The tools that the catalog has now, for `streamText`. A call needs approval unless its tool says
+ * that it is harmless.
+ *
+ * @example
+ * await catalog.refresh();
+ * const tools = toTools(catalog, { user, store });
+ * streamText({ model, tools, messages: await toModelMessages(messages, { tools }) });
+ */
 export function toTools(catalog: ToolCatalog, options: ToToolsOptions = {}): ToolSet {
-  if (!catalog.loaded) throw new Error('Await catalog.refresh() before you call toTools.');
-  if (catalog.error) warnOnce(`The model may lack its MCP tools. ${catalog.error.message}`);
-  const tools = new Map<string, ToolSet[string]>();
-  function add<Input>(name: string, behaviour: Behaviour<Input>): void {
-    const tool = sdkTool(behaviour, options);
-    if (tool) tools.set(name, tool);
-    else warnOnce(`The model does not get ${quote(name)}, because its schema is too large.`);
-  }
-  // Only a backend that names its users has servers for them to sign in to.
-  if (options.user !== undefined)
-    for (const server of catalog.servers.filter(({ error }) => error?.reason === 'signed-out'))
-      add(signInName(server), signIn(catalog, server));
-  if (!options.deferred)
-    for (const tool of catalog.tools) add(tool.alias, directCall(catalog, tool));
-  else
-    for (const definition of catalog.metaTools)
-      if (definition.name === 'call_tool') add(definition.name, deferredCall(catalog, definition));
-      else add(definition.name, lookup(catalog, definition));
-  return Object.fromEntries(tools);
+  return new SdkTools(catalog, options).tools;
 }
 
-const directCall = (catalog: ToolCatalog, tool: CatalogTool): Behaviour => ({
-  definition: tool.definition,
-  metadata: identityOf(tool),
-  needsApproval: () => mayDestroy(catalog, tool.alias),
-  run: (args, options) => catalog.call(tool.alias, args, options),
-});
+export class SdkTools {
+  readonly tools: ToolSet;
+  readonly approvals: Approvals;
+  readonly #catalog: ToolCatalog;
+  readonly #gate: Gate;
+  readonly #hasStore: boolean;
+  /** The calls that the AI SDK was told need no approval, until they start. */
+  readonly #unasked = new Set<string>();
+  /** What the model is told of each output that was made here. */
+  readonly #told = new WeakMap<object, ModelResult>();
 
-const LOOKUP_TITLES: Record<string, string> = {
-  search_tools: 'Search tools',
-  describe_tool: 'Look up a tool',
-};
+  constructor(catalog: ToolCatalog, options: GateOptions) {
+    this.#catalog = catalog;
+    this.#gate = new Gate(catalog, options);
+    this.#hasStore = !!options.store;
+    this.approvals = new Approvals(this.#gate);
+    const { offered } = this.#gate.toolbox;
+    this.tools = Object.fromEntries(
+      offered.map((each) => [each.definition.name, this.#tool(each)]),
+    );
+    owners.set(this.tools, this);
+  }
 
-const lookup = (catalog: ToolCatalog, definition: McpTool): Behaviour => ({
-  definition: { ...definition, title: LOOKUP_TITLES[definition.name] },
-  metadata: { name: definition.name, hasApp: false },
-  run: (args, options) => catalog.callMetaTool(definition.name, args, options),
-});
-
-const signInName = ({ id }: CatalogServer): string =>
-  `sign_in_${id.replace(/[^\w-]/g, '_')}`.slice(0, 64);
-
-/** Stands in for the tools of a server whose sign-in has ended, which would otherwise just vanish. */
-const signIn = (catalog: ToolCatalog, { id }: CatalogServer): Behaviour => ({
-  definition: {
-    name: 'sign_in',
-    title: 'Sign in',
-    description: `The tools of server ${quote(id)} are unavailable until the user signs in to it. If you need them, call this to show the user a Sign in button.`,
-    inputSchema: { type: 'object' },
-  },
-  metadata: { server: id, name: 'sign_in', hasApp: false },
-  async run() {
-    await catalog.refresh(id);
-    const error = catalog.servers.find((server) => server.id === id)?.error;
-    if (error) throw error;
-    return {
-      result: textResult('The user is signed in. The tools are back from the next message.'),
-    };
-  },
-});
-
-const deferredCall = (catalog: ToolCatalog, definition: McpTool): Behaviour<DeferredInput> => ({
-  definition,
-  metadata: { isDeferred: true },
-  // The AI SDK reads an approved input again, and runs nothing if it now leads to another tool.
-  readInput(input) {
-    const name = asString(input.name) ?? '';
-    const tool = find(catalog, name);
-    const read = readArguments(input.arguments);
-    return {
+  plan(name: string, input: unknown): Plan {
+    const isDeferred = this.#isDeferred(name);
+    return this.#gate.toolbox.plan(
       name,
-      arguments: 'args' in read ? read.args : input.arguments,
-      ...(tool && { resolved: identityOf(tool) }),
+      isDeferred ? without(asRecord(input), ['resolved']) : input,
+    );
+  }
+
+  #isDeferred(name: string): boolean {
+    return this.#gate.toolbox.isDeferred && name === 'call_tool';
+  }
+
+  /**
+   * Not a dynamic tool: `validateUIMessages` hides the stored output of a static tool that has gone,
+   * but would hand a dynamic one's to the model whole, with its `_meta`.
+   */
+  #tool({ definition: { name, description, inputSchema }, identity }: OfferedTool): Tool {
+    const isDeferred = this.#isDeferred(name);
+    const metadata = { [METADATA_KEY]: plainCopy(this.#metadataOf(name, identity)) };
+    const told = (output: ToolOutput, input: unknown, budget: RequestBudget): ModelResult => {
+      const part = { state: 'output-available', toolMetadata: metadata, input, output };
+      return modelResult(cardOf(part as unknown as ToolPart), budget);
     };
-  },
-  titleFor({ name }) {
-    const tool = find(catalog, name);
-    return tool && titleOf(tool.definition);
-  },
-  needsApproval: ({ name, resolved }) => !!resolved && mayDestroy(catalog, name),
-  run: async ({ name, arguments: args, resolved }, options) =>
-    resolved
-      ? catalog.call(name, args as JsonObject, options)
-      : // For a name that leads to no tool, the description lists the closest names.
-        { result: errorResult(catalog.describe(name)) },
-});
+    const tool: Tool = {
+      title: identity.title,
+      description,
+      metadata,
+      inputSchema: jsonSchema(inputSchema as JSONSchema7, {
+        validate: (value) => {
+          const read = readArguments(value);
+          if ('problem' in read) return { success: false, error: new TypeError(read.problem) };
+          return { success: true, value: isDeferred ? this.#resolved(read.args) : read.args };
+        },
+      }),
+      onInputAvailable: ({ input, toolCallId }) =>
+        this.approvals.noteCall(this.plan(name, input), toolCallId).catch(console.error),
+      // The AI SDK now prefers an option of `streamText`, but one that is forgotten would run everything.
+      needsApproval: async (input, { toolCallId }) => {
+        const isNeeded = await this.#gate.needsApproval(this.plan(name, input));
+        if (!isNeeded) this.#unasked.add(toolCallId);
+        return isNeeded;
+      },
+      execute: (input, { abortSignal: signal, toolCallId: id, messages = [] }) => {
+        const plan = this.plan(name, input);
+        const common = isDeferred && plan.tool ? plainCopy({ title: plan.subject.title }) : {};
+        return callOutputs(common, async (report) => {
+          const ending = await this.#run(plan, approvalIn(messages, id), { id, signal, report });
+          const output = { ...common, ...ending };
+          this.#told.set(output, told(output, input, budgetAfter(messages)));
+          return output;
+        });
+      },
+      toModelOutput: ({ input, output }) =>
+        modelOutput(this.#told.get(output) ?? told(output, input, new RequestBudget())),
+    };
+    owners.set(tool.execute!, this);
+    return tool;
+  }
 
-const identityOf = ({ server, name, definition }: CatalogTool): ToolIdentity => ({
-  ...(server !== undefined && { server }),
-  name,
-  hasApp: server !== undefined && !!resourceUriOf(definition),
-});
+  async #run(
+    plan: Plan,
+    approval: GivenApproval | undefined,
+    call: CallSetting,
+  ): Promise<ToolOutput> {
+    const wasUnasked = this.#unasked.delete(call.id);
+    if (approval) {
+      const ending = await this.approvals.runOnce(plan, approval, call);
+      return typeof ending === 'string' ? { outcome: ending } : outputOf(ending);
+    }
+    // A call starts only at the end of its step, and its server can change its tools until then.
+    const hasChanged = wasUnasked && (await this.#gate.needsApproval(plan));
+    return outputOf(hasChanged ? staleApproval() : await this.#gate.run(plan, call));
+  }
 
-function find(catalog: ToolCatalog, name: string): CatalogTool | undefined {
-  try {
-    return catalog.resolve(name);
-  } catch (error) {
-    if (isUiError(error)) return undefined;
-    throw error;
+  #metadataOf(name: string, identity: ToolIdentity): PartMetadata {
+    const [gate, hasStore] = [this.#gate, this.#hasStore || undefined];
+    if (!this.#isDeferred(name)) {
+      const canRemember = gate.canRemember(gate.toolbox.find(name)) || undefined;
+      return {
+        ...partIdentity(identity),
+        serverTitle: identity.serverTitle,
+        canRemember,
+        hasStore,
+      };
+    }
+    const servers = this.#catalog.servers.map(({ id, title, tools }) => [
+      id,
+      { serverTitle: title, canRemember: tools.every((tool) => gate.canRemember(tool)) },
+    ]);
+    return { isDeferred: true, servers: Object.fromEntries(servers), hasStore };
+  }
+
+  /** The AI SDK reads an approved input again, and runs nothing if it now leads to another tool. */
+  #resolved(given: JsonObject): DeferredInput {
+    const { toolbox } = this.#gate;
+    const name = asString(given.name) ?? '';
+    const tool = toolbox.find(name);
+    const read = readArguments(given.arguments);
+    return {
+      // A parameter that strays beside `name` stays, so that the gate refuses the call.
+      ...without(given, ['resolved']),
+      name,
+      arguments: 'args' in read ? read.args : given.arguments,
+      ...(tool && { resolved: partIdentity(toolbox.identityOf(tool)) }),
+    };
   }
 }
 
-/** Asked at each call, since a server can change its tools. One that has gone may come back. */
-function mayDestroy(catalog: ToolCatalog, name: string): boolean {
-  const tool = find(catalog, name);
-  return !tool || isDestructive(tool.definition);
+const partIdentity = ({ server, tool, hasApp }: ToolIdentity): PartIdentity => ({
+  ...(server !== undefined && { server }),
+  name: tool,
+  hasApp,
+});
+
+/** Throws any failure that a sign-in cannot mend. */
+function outputOf({ error, ...ending }: CardEnding): ToolOutput {
+  if (!error) return ending;
+  const { code, ...refusal } = error;
+  if (error.reason === 'signed-out' || error.reason === 'forbidden') return { refusal };
+  // The AI SDK shows this text to the user and the model. By default it begins with the class's name.
+  const toString = (): string => wellFormed(error.message);
+  throw Object.assign(new McpUiError(code, error.message, error), { toString });
 }

@@ -1,6 +1,7 @@
 import type { CallToolResult, ElicitResult } from '@modelcontextprotocol/client';
 import type { ReactiveController } from 'lit';
 import { onAbort } from '../core/async.js';
+import type { Choice } from '../core/call/consent.js';
 import type { ElicitParams } from '../core/call/input.js';
 import type { Asker } from '../core/call/questions.js';
 import { CallRunner } from '../core/call/runner.js';
@@ -18,7 +19,6 @@ import { AppLifecycle, type AppStatus } from './app/lifecycle.js';
 import { McpCloseEvent, McpReadyEvent, McpToolResultEvent, callEvents } from './events.js';
 import { frameState } from './frame-state.js';
 import { AppFailure } from './app-failure.js';
-import { IdFollower } from './id-follower.js';
 import { Dialogs } from './dialogs.js';
 import {
   NO_PROPS,
@@ -32,10 +32,11 @@ import {
   type Props,
 } from './props.js';
 import type { ReadonlyFrame } from './readonly-frame.js';
+import type { RemoteCall } from './remote-call.js';
 import type { FrameSettings } from './settings.js';
 import type { DisplayMode, FrameState } from './types.js';
 
-const loadAnswerQuestion = onDemand('answerQuestion', () => import('./answer-question.js'));
+const loadRemoteCall = onDemand('RemoteCall', () => import('./remote-call.js'));
 
 /**
  * Joins the frame's parts: properties become call events, and the call goes on to the app. Each user
@@ -49,8 +50,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   readonly #emit = (event: Event): void => this.#host.dispatchEvent(event);
   readonly #runner: CallRunner;
   readonly #app: AppLifecycle;
-  readonly #approval = new IdFollower((id, signal) => this.#askApproval(id, signal));
-  readonly #question = new IdFollower((_, signal) => this.#askQuestion(signal));
+  #remote: RemoteCall | undefined;
   #props: Props;
   /** The element calls `apply` before any method that reads this. */
   #settings!: FrameSettings;
@@ -121,7 +121,15 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     const { isApproving, question } = this.dialogs;
     const obstacle =
       this.#settings.autoCall && this.call.status === 'pending' ? this.error : undefined;
-    return stageOf(this.call, isApproving ? 'approving' : question && 'asking', obstacle);
+    const stage = stageOf(this.call, isApproving ? 'approving' : question && 'asking', obstacle);
+    const { effect, approvalId, ticket } = this.#settings;
+    const isHeldBack = effect === 'not-sent' || (approvalId && ticket?.isEntered);
+    return stage === 'running' && !this.call.ranHere && isHeldBack ? 'waiting' : stage;
+  }
+
+  /** Why the user's answer to an approval did not get through. */
+  get answerFailure(): McpUiError | undefined {
+    return this.#remote?.failure;
   }
 
   /** Whether the app would lose something if it were unloaded now. */
@@ -162,7 +170,8 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   /** Takes in the element's properties. This starts nothing; `advance` does. */
   apply(settings: FrameSettings): void {
     const before: FrameSettings | undefined = this.#settings;
-    const { adapter, name } = (this.#settings = settings);
+    const { adapter, name } = settings;
+    this.#settings = this.#remote?.correct(settings) ?? settings;
     if (adapter !== this.#props.source.adapter) this.dialogs.forgetGrants();
     const { props, events } = takeBatch(this.#props, { adapter, ...name });
     this.#props = props;
@@ -214,15 +223,10 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     return this.dialogs.askForPageCall(this.#asker(), params, signal);
   }
 
-  /** Resolves with nothing if the dialog is withdrawn. */
-  async requestApproval(signal: AbortSignal | undefined): Promise<boolean | undefined> {
-    const isGiven = await this.dialogs.approvePageCall(
-      this.#asker(),
-      this.call.input ?? {},
-      signal,
-    );
-    if (isGiven !== undefined) this.#runner.dispatch({ type: 'approval', isGiven });
-    return isGiven;
+  async requestApproval(signal: AbortSignal | undefined): Promise<boolean> {
+    const choice = await this.#askApproval(signal, false);
+    if (choice) this.#runner.dispatch({ type: 'approval', isGiven: choice === 'once' });
+    return choice === 'once';
   }
 
   unload(): void {
@@ -271,8 +275,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   }
 
   hostDisconnected(): void {
-    this.#approval.follow(undefined);
-    this.#question.follow(undefined);
+    this.#remote?.stop();
     this.#app.stop();
     // A move is a removal and an insertion in one task, and must not lose a call under way.
     if (isUnderWay(this.call) || this.dialogs.isOpen) {
@@ -283,8 +286,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   /** Runs after each render: brings the app up to date, and tells the page once it can be seen. */
   afterRender(): void {
     this.#app.update();
-    this.#approval.follow(this.#settings.approvalId);
-    this.#question.follow(this.#settings.question?.id);
+    this.#followRemoteCall();
     if (!this.error) this.#reported = undefined;
     const { phase, connection, surface, isRetiring } = this.app;
     if (!connection) this.appFailure.clear();
@@ -295,33 +297,28 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     this.#emit(new McpReadyEvent(!!surface));
   }
 
-  async #askApproval(id: string, signal: AbortSignal): Promise<void> {
-    let approved: boolean | undefined;
-    try {
-      // A dialog is withdrawn when the input changes, and the user must then see the new one.
-      while (approved === undefined && !signal.aborted)
-        approved = await this.requestApproval(signal);
-    } catch (error) {
-      // A call that is too large to show cannot be approved.
-      if (!signal.aborted) this.#emit(errorEvent(toUiError(error)));
-    }
-    if (!signal.aborted) this.#settings.handlers.answerApproval?.({ id, approved: !!approved });
+  #followRemoteCall(): void {
+    const { approvalId, question, ticket } = this.#settings;
+    if (this.#remote) return this.#remote.follow(this.#settings);
+    if (!(approvalId ?? question ?? ticket) || this.error?.reason === 'script-failed') return;
+    loadRemoteCall().then(
+      (Remote) => {
+        this.#remote ??= new Remote({
+          frame: this,
+          asker: () => this.#asker(),
+          askApproval: (signal, canRemember) => this.#askApproval(signal, canRemember),
+          dispatch: (event) => this.#runner.dispatch(event),
+          onChange: () => this.#host.requestUpdate(),
+          onError: (error) => this.#emit(errorEvent(error)),
+        });
+        this.#host.requestUpdate();
+      },
+      (error: unknown) => this.#runner.dispatch({ type: 'pageError', value: toUiError(error) }),
+    );
   }
 
-  async #askQuestion(signal: AbortSignal): Promise<void> {
-    const { question, adapter } = this.#settings;
-    try {
-      const [answerQuestion, asker] = await Promise.all([loadAnswerQuestion(), this.#asker()]);
-      const { server } = asker;
-      await answerQuestion(question!, {
-        adapter,
-        server,
-        signal,
-        ...this.dialogs.inputsFor(asker),
-      });
-    } catch (error) {
-      if (!signal.aborted) this.#runner.dispatch({ type: 'pageError', value: toUiError(error) });
-    }
+  #askApproval(signal: AbortSignal | undefined, canRemember: boolean): Promise<Choice | undefined> {
+    return this.dialogs.approvePageCall(this.#asker(), this.call.input ?? {}, signal, canRemember);
   }
 
   /** The page need not name its only server, but the user must be told which one it is. */

@@ -1,7 +1,12 @@
 // All that a frame asks of its user: consent, approval for the page's call, and a server's questions.
 import type { ElicitResult } from '@modelcontextprotocol/client';
 import { abortable, childOf } from '../core/async.js';
-import { Consent, type ApprovalRequest, type ConsentDialog } from '../core/call/consent.js';
+import {
+  Consent,
+  type ApprovalRequest,
+  type Choice,
+  type ConsentDialog,
+} from '../core/call/consent.js';
 import type { ElicitParams, InputHandlers } from '../core/call/input.js';
 import { Questions, type Asker, type QuestionDialog } from '../core/call/questions.js';
 import type { McpUiError } from '../core/errors.js';
@@ -65,16 +70,19 @@ export class Dialogs {
     asking: Promise<Asker>,
     args: JsonObject,
     signal: AbortSignal | undefined,
-  ): Promise<boolean | undefined> {
+    canRemember: boolean,
+  ): Promise<Choice | undefined> {
     const approval = childOf(signal);
     this.#approvals.add(approval);
     try {
       const asker = await abortable(asking, approval.signal);
       const request = { kind: 'tool', ...asker, arguments: args, caller: 'user' } as const;
-      // Each call of a chat has a frame of its own, so "always" would never apply.
-      return await this.#consent.ask(request, this.#settings().handlers, approval.signal, {
-        canRemember: false,
-      });
+      // Each call of a chat has a frame of its own, so it is for the page to remember "always".
+      const granted = new Set<string>();
+      const { handlers } = this.#settings();
+      const memory = { canRemember, granted };
+      if (!(await this.#consent.ask(request, handlers, approval.signal, memory))) return 'deny';
+      return granted.size ? 'always' : 'once';
     } catch (error) {
       if (signal?.aborted || !approval.signal.aborted) throw error;
       return undefined;

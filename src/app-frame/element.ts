@@ -9,6 +9,7 @@ import { html, type CSSResultGroup, type CSSResultOrNative, type TemplateResult 
 import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { KIT_INFO, type McpAdapter, type ProgramInfo } from '../core/adapter.js';
+import { propsOf, type Card, type Ticket } from '../core/call/card.js';
 import type { Confirm } from '../core/call/consent.js';
 import type { ToolQuestion } from '../core/call/input.js';
 import type { ViewState } from '../core/call/state.js';
@@ -158,11 +159,18 @@ export class McpAppFrame extends StyledElement {
   @property({ type: Boolean, converter: flag }) selectable?: boolean = false;
   /** While this is set, the frame asks the user to approve the page's call. The answer goes to `handlers.answerApproval`. */
   @property({ attribute: 'approval-id' }) approvalId?: string;
-  /** A server's question during a call that `toTools` runs. The frame asks it, and sends the answer to the handler. */
+  /** With `approval-id`: also offers "Always allow", which the page or its backend must remember. */
+  @property({ type: Boolean, attribute: 'offers-always', converter: flag }) offersAlways?: boolean =
+    false;
+  /** A server's question during a call that your backend runs. The frame asks it, and sends the answer to the handler. */
   @property({ attribute: false }) toolQuestion?: ToolQuestion;
   /** The tool's title, for a frame that does not look its tool up. */
   @property({ attribute: 'tool-title' }) toolTitle?: string;
-  /** With `toolCancelled`: whether the page's call ran. The frame then shows that, after the reason. */
+  /** The server's title, which is shown in place of its id. */
+  @property({ attribute: 'server-title' }) serverTitle?: string;
+  /** Set by `card` and `cardProps`. With it, the frame asks the handler how an unfinished call has ended. */
+  @property({ attribute: false }) toolTicket?: Ticket;
+  /** Whether the page's call ran, which is shown after `toolCancelled`. Without that, `not-sent` shows the call as waiting. */
   @property({ attribute: 'tool-effect' }) toolEffect?: CallEffect;
   /** How long the app has to connect, in milliseconds. The default is 15,000. */
   @property({ type: Number, attribute: 'handshake-timeout' }) handshakeTimeout?: number;
@@ -175,6 +183,16 @@ export class McpAppFrame extends StyledElement {
   series?: RunSeries;
   /** Replacements for visible text. The keys are unstable. */
   @property({ attribute: false }) strings?: Strings;
+
+  /** A model's call, from `modelTools`. It sets the tool, the server and all that the frame shows of the call. */
+  @property({ attribute: false })
+  set card(card: Card | undefined) {
+    if (card ?? this.#card) Object.assign(this, propsOf(card ?? { version: 1 }));
+    this.#card = card;
+  }
+  get card(): Card | undefined {
+    return this.#card;
+  }
 
   /** The call's arguments, as JSON in the attribute. Changing them starts a new call. */
   @property({ attribute: 'tool-input' })
@@ -268,6 +286,7 @@ export class McpAppFrame extends StyledElement {
   readonly #nearness = new Nearness(this);
   readonly #pageTheme = new PageTheme(this);
   readonly #topLayer = new TopLayer(this, () => (this.displayMode = 'inline'));
+  #card: Card | undefined;
   #shownMode: DisplayMode = 'inline';
   #unloadTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -295,7 +314,7 @@ export class McpAppFrame extends StyledElement {
 
   /** Asks the user to approve a call that the page runs. It resolves with `false` if they deny it, or if the input changes first. */
   async requestApproval(options: { signal?: AbortSignal } = {}): Promise<boolean> {
-    return !!(await this.#withProperties().requestApproval(options.signal));
+    return this.#withProperties().requestApproval(options.signal);
   }
 
   /** Shows a server's question for a call that the page runs, and resolves with the user's answer. */
@@ -415,7 +434,10 @@ export class McpAppFrame extends StyledElement {
       confirm: this.confirm,
       approvalId: (this.isConnected && this.approvalId) || undefined,
       question: (this.isConnected && this.toolQuestion) || undefined,
+      offersAlways: !!this.offersAlways,
+      ticket: (this.isConnected && this.toolTicket) || undefined,
       title: asString(this.toolTitle),
+      serverTitle: asString(this.serverTitle),
       effect: isEffect(this.toolEffect) ? this.toolEffect : undefined,
       handlers: this.handlers ?? {},
       series: this.series,

@@ -3,6 +3,7 @@ import { McpAppFrame } from './element.js';
 
 export { McpAppFrame };
 export { preloadApp } from './app/load.js';
+export type { Card } from '../core/call/card.js';
 export type { ApprovalRequest } from '../core/call/consent.js';
 export { McpErrorEvent } from '../ui/events.js';
 export type { Column } from '../ui/result/rendition.js';

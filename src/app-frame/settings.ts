@@ -1,6 +1,7 @@
 import type { McpUiHostContext } from '@modelcontextprotocol/ext-apps/app-bridge';
 import type { McpAdapter, ProgramInfo } from '../core/adapter.js';
 import type { Holder } from '../core/cache/cached-value.js';
+import type { Ticket } from '../core/call/card.js';
 import type { Confirm } from '../core/call/consent.js';
 import type { ToolQuestion } from '../core/call/input.js';
 import type { QuestionMemory } from '../core/call/questions.js';
@@ -53,9 +54,12 @@ export interface FrameSettings {
   autoCall: boolean;
   confirm: Confirm | undefined;
   approvalId: string | undefined;
+  offersAlways: boolean;
   question: ToolQuestion | undefined;
+  ticket: Ticket | undefined;
   /** What the page says of its own call's tool, and of how that call has ended. */
   title: string | undefined;
+  serverTitle: string | undefined;
   effect: CallEffect | undefined;
   handlers: FrameHandlers;
   series: RunSeries | undefined;

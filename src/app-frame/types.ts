@@ -29,6 +29,8 @@ export type HostContext = {
 export interface ApprovalAnswer {
   id: string;
   approved: boolean;
+  /** The user chose "Always allow". */
+  always?: true;
 }
 
 /** What the page decides for a frame. Each is read when it is needed. */

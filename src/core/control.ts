@@ -120,8 +120,6 @@ export interface AdapterControl {
   configure?(settings: ConnectionSettings): void;
   readonly signIn?: SignIn;
   readonly combined?: CombinedRequests;
-  /** Sends the answer to a `ToolQuestion`. */
-  readonly answerQuestion?: (id: string, answer: unknown, signal: AbortSignal) => Promise<void>;
   /** A server may have joined or left. No `ChangeNotice` can say so without that server's id. */
   readonly serversOutdated?: Emitter<void>;
   /** The id of the server, for an adapter that can only ever have one. */

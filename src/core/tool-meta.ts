@@ -34,8 +34,12 @@ export const titleOf = (tool: Tool): string | undefined =>
 
 export const isReadOnly = (tool: Tool): boolean => tool.annotations?.readOnlyHint === true;
 
+/** MCP's own defaults: a tool may be destructive unless it says otherwise. A model's calls go by this. */
+export const isHarmless = (tool: Tool): boolean =>
+  isReadOnly(tool) || tool.annotations?.destructiveHint === false;
+
 /**
- * In MCP, a tool that writes is destructive unless it says otherwise. One that declares neither hint
+ * For a call by the user or an app. In MCP, a tool that writes is destructive unless it says otherwise. One that declares neither hint
  * is let off: most tools carry none, and apps poll them.
  */
 export function isDestructive(tool: Tool): boolean {

@@ -75,6 +75,7 @@ export const ENGLISH = {
   consentForm: 'Run “{tool}”?',
   consentExact: 'Exact values',
   consentAppTool: 'The app of {server} wants to run {tool}.',
+  consentMessage: 'The app of {server} wants to send a message to the chat.',
   consentLink: 'The app of {server} wants to open a link.',
   consentDownload: 'The app of {server} wants to save a file.',
   consentNoArguments: 'No arguments',

@@ -145,8 +145,73 @@ describe('the card', () => {
       }),
       'Denied',
     );
-    const signedOut = new kit.McpUiError('denied', 'Sign in.', { reason: 'signed-out' });
-    await inStage(mountFrame({ tool: 'plain', header: true, toolError: signedOut }), 'Failed');
+    const options = { reason: 'signed-out', effect: 'not-sent' };
+    const signedOut = new kit.McpUiError('denied', 'Sign in.', options);
+    await inStage(mountFrame({ tool: 'plain', header: true, toolError: signedOut }), 'Not run');
+    const stopped = mountFrame({ tool: 'plain', toolCancelled: 'Stopped', toolEffect: 'not-sent' });
+    await until(() => textOf($(stopped, '.note')) === 'Stopped. The tool did not run.');
+  });
+
+  describe('from a stored card', () => {
+    const LABELS = {
+      approving: 'Needs approval',
+      running: 'Running',
+      asking: 'Needs an answer',
+      done: 'Done',
+      'with an app': 'Done',
+      'tool error': 'Failed',
+      failed: 'Failed',
+      'signed out': 'Not run',
+      denied: 'Denied',
+      stopped: 'May be running',
+    };
+    const stored = fetch('/test/release/cards-v1.json').then((response) => response.json());
+
+    /** A frame whose backend answers each route from `routes`. */
+    async function cardFrame(name, routes = {}) {
+      const fetch = async (url, { body }) => {
+        const answer = routes[url.split(/[/?]/).at(-1)]?.(JSON.parse(body));
+        return answer instanceof Response ? answer : Response.json(answer ?? {});
+      };
+      const adapter = kit.fetchAdapter('/unused', { fetch });
+      const { card } = (await stored)[name];
+      return mountFrame({ adapter, header: true, card: { ...card, hasApp: false } });
+    }
+
+    it("shows each state of version 1, under the server's title", async () => {
+      expect(Object.keys(await stored)).to.have.members(Object.keys(LABELS));
+      for (const [name, label] of Object.entries(LABELS)) {
+        const frame = await cardFrame(name, {
+          outcome: () => ({ outcome: 'withdrawn', isLive: true }),
+        });
+        await inStage(frame, label);
+        expect(textOf(part(frame, 'header'))).to.contain('The shop');
+        frame.remove();
+      }
+    });
+
+    it('says so if the card is of a later version', async () => {
+      const frame = await inState(mountFrame({ card: { version: 2, tool: 'view' } }), 'error');
+      expect(frame.error.message).to.contain('not a card of version 1');
+    });
+
+    it('does not wait for ever for a call that the backend has forgotten', async () => {
+      const frames = await Promise.all(['approving', 'running'].map((name) => cardFrame(name)));
+      await inStage(frames[0], 'Not run');
+      await inStage(frames[1], 'May be running');
+      expect(part(frames[0], 'consent')).to.equal(null);
+    });
+
+    it('does not ask a question again that has expired', async () => {
+      const error = { code: 'adapter-failed', reason: 'expired', message: 'It has closed.' };
+      const frame = await cardFrame('asking', {
+        answer: () => Response.json({ error }, { status: 502 }),
+        outcome: () => ({ outcome: 'may-have-run', isLive: true }),
+      });
+      await click(await armed(frame, 'Decline'));
+      await inState(frame, 'error');
+      expect([frame.error.reason, part(frame, 'question')]).to.eql(['expired', null]);
+    });
   });
 
   it('withdraws an approval when the input changes, the signal aborts or the frame goes', async () => {

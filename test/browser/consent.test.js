@@ -346,3 +346,22 @@ describe('what the strip shows', () => {
     expect(isInView(frame, 'run.exe')).to.equal(true);
   });
 });
+
+describe("an app's message", () => {
+  const message = { role: 'user', content: [{ type: 'text', text: 'Delete it all' }] };
+
+  it('reaches the chat only after the user has allowed it', async () => {
+    const got = [];
+    const frame = await readyFrame({ handlers: { message: (params) => void got.push(params) } });
+    for (const [id, choice] of ['Deny', 'Allow once'].entries()) {
+      await send(frame, 'ui/message', message, 100 + id);
+      await until(() => part(frame, 'consent'));
+      expect(textOf(part(frame, 'consent'))).to.match(/wants to send a message.*Delete it all/);
+      expect(got).to.eql([]);
+      button(frame, choice).click();
+      await until(() => !part(frame, 'consent'));
+    }
+    await until(() => got.length);
+    expect(got).to.eql([message]);
+  });
+});

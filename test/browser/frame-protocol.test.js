@@ -380,7 +380,7 @@ describe('handlers', () => {
     const frame = await readyFrame({
       handlers: { message() {}, updateModelContext: note, createMessage: async () => answer },
     });
-    frame.handlers = { ...frame.handlers, message: note };
+    frame.handlers = { ...frame.handlers, message: note, approve: () => true };
     expect(await advertised(frame)).to.eql(OPTIONAL.slice(0, 3));
     expect((await ask(frame, 'ui/message', message)).result).to.eql({});
     await ask(frame, 'ui/update-model-context', { structuredContent: { n: 1 } });

@@ -261,7 +261,9 @@ describe("an app's messages", () => {
   it('may hold one content block in place of a list', async () => {
     const got = [];
     const note = ({ content }) => void got.push(content);
-    const frame = await readyFrame({ handlers: { message: note, updateModelContext: note } });
+    const frame = await readyFrame({
+      handlers: { message: note, updateModelContext: note, approve: () => true },
+    });
     const content = { type: 'text', text: 'hi' };
     await ask(frame, 'ui/message', { role: 'user', content });
     await ask(frame, 'ui/update-model-context', { content });

@@ -97,7 +97,7 @@ test('one install brings all that the elements need, and every entry imports in 
     'McpAppFrame,McpServerList,McpToolCatalog,McpToolForm\n'.repeat(2),
   );
   // Those above and `/ai-sdk`. A new entry needs a check here.
-  assert.equal(Object.keys(entries).filter((entry) => !/[*]|json$/.test(entry)).length, 13);
+  assert.equal(Object.keys(entries).filter((entry) => !/[*]|json$/.test(entry)).length, 14);
 });
 
 test('the AI SDK entry imports once `ai` is installed', async () => {

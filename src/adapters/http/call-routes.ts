@@ -1,5 +1,6 @@
 // The handler's side of a tool call: running it, cancelling it, and keeping its open questions.
 import type { CallParams, McpAdapter } from '../../core/adapter.js';
+import type { Ticket } from '../../core/call/card.js';
 import {
   KIT_STATE,
   expired,
@@ -7,6 +8,7 @@ import {
   isInputRequired,
   isWithdrawal,
 } from '../../core/call/input.js';
+import type { OutcomeReport } from '../../core/call/outcome.js';
 import { withdraw } from '../../core/call/withdraw.js';
 import { refuseIfTooDeep } from '../../core/clean.js';
 import { requestEffect } from '../../core/effect.js';
@@ -17,6 +19,7 @@ import { asRecord, asString } from '../../core/json.js';
 import { DELIVERY_TIMEOUT_MS, HELD_CALL_TTL_MS } from '../../core/limits.js';
 import { CallLedger, type Listening } from './call-ledger.js';
 import type { CallStore } from './call-store.js';
+import { OutcomeLog } from './outcome-log.js';
 import { giveAnswer } from './question-box.js';
 import type { OperationRequest } from './request.js';
 import type { Identity, RequestContext } from './request-context.js';
@@ -96,6 +99,13 @@ export class CallRoutes {
     const refusal = await context.refusalOf({ type: 'answer' });
     if (refusal) throw refusal;
     await giveAnswer(this.#store, { ...given, user: (await context.identity()).user });
+  }
+
+  /** How a chat's call has ended. Only those who have its card know its ticket. */
+  async outcome(context: RequestContext, ticket: Ticket): Promise<OutcomeReport> {
+    const refusal = await context.refusalOf({ type: 'answer' });
+    if (refusal) throw refusal;
+    return this.#store ? new OutcomeLog(this.#store, ticket).read() : {};
   }
 
   isClosed(state: string): boolean {

@@ -49,7 +49,6 @@ export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions
       notices.restart();
     },
     serversOutdated: notices.serversOutdated,
-    answerQuestion: (id, answer, signal) => backend.lookUp('answer', { id, answer }, signal),
     backend: {
       ask: (route, sent) => backend.exchange(route as Route, sent, jsonOf<never>),
       noteChange: (server) => notices.announce(server),

@@ -67,7 +67,7 @@ export async function giveAnswer(
   const key = await keyOf(user, id);
   if (!store || (await store.get(key)) !== 'open') {
     const message =
-      "This question has closed, or is another user's. If neither is so, give the handler and toTools the same store and user.";
+      "This question has closed, or is another user's. If neither is so, give the handler and the model's tools the same store and user.";
     throw errorFor('expired', message);
   }
   await store.add(`${key}:answer`, JSON.stringify(answer), ENTRY_TTL_MS);

@@ -46,6 +46,7 @@ export type RouteRequest =
   | { route: 'cancel'; callId: string }
   | { route: 'question'; requestState: string }
   | { route: 'answer'; id: string; answer: unknown }
+  | { route: 'outcome'; id: string; callId: string }
   | ({ route: 'operation' } & OperationRequest);
 
 interface RefusalOptions {
@@ -120,6 +121,8 @@ export async function readRequest(request: Request, maxBodyBytes: number): Promi
     return { route, requestState: readText('requestState', body.requestState) };
   if (route === 'answer')
     return { route, id: readText('id', body.id), answer: READERS.object('answer', body.answer) };
+  if (route === 'outcome')
+    return { route, id: readText('id', body.id), callId: readText('callId', body.callId) };
   if (!name) return { route: 'cancel', callId: readCallId(body.callId) };
   return {
     route: 'operation',

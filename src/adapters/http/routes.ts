@@ -45,6 +45,8 @@ export async function serveRoute(
     case 'answer':
       await calls.answer(context, request);
       return Response.json({});
+    case 'outcome':
+      return Response.json(await calls.outcome(context, request));
     case 'operation':
       return request.name === 'callTool'
         ? serveCall(context, request, calls)

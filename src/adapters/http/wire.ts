@@ -17,7 +17,7 @@ export type ActionType =
   'servers' | 'events' | 'answer' | (typeof OPERATIONS)[keyof typeof OPERATIONS]['route'];
 
 /** A page also works with a backend that lacks these. */
-export const OPTIONAL_ROUTES = ['lists', 'app', 'cancel', 'question'] as const;
+export const OPTIONAL_ROUTES = ['lists', 'app', 'cancel', 'question', 'outcome'] as const;
 
 export type Route = ActionType | (typeof OPTIONAL_ROUTES)[number];
 
@@ -34,6 +34,7 @@ export const ROUTES = Object.fromEntries([
   ['cancel', 'POST'],
   ['question', 'POST'],
   ['answer', 'POST'],
+  ['outcome', 'POST'],
 ]) as Record<Route, 'GET' | 'POST'>;
 
 /**

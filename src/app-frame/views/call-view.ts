@@ -24,10 +24,12 @@ export function noteView(
   const isCancelled = call.cancelReason !== undefined && !call.result && state !== 'error';
   if (!isCancelled) return nothing;
   return html`<p class="note muted" role="status">
-    ${effect && !call.ranHere ? `${call.cancelReason} ${t(`effect-${effect}`)}` : endingText(endingOf(call, effect), t)}
+    ${effect && !call.ranHere ? `${asSentence(call.cancelReason!)} ${t(`effect-${effect}`)}` : endingText(endingOf(call, effect), t)}
     ${rerun ? html`<button class="button" @click=${rerun}>${t('retry')}</button>` : nothing}
   </p>`;
 }
+
+const asSentence = (text: string): string => text.trim().replace(/(?<=[^\p{STerm}…])$/u, '.');
 
 function endingText(ending: Ending, t: Translate): string {
   const sentence = t(`effect-${ending}`);

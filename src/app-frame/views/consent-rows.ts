@@ -32,6 +32,12 @@ export const previewOf = (pieces: string[]): string =>
 
 export function rowsOf(request: ApprovalRequest): ConsentRow[] {
   switch (request.kind) {
+    case 'message':
+      return request.content.map((block) =>
+        block.type === 'text'
+          ? { label: [], value: [block.text] }
+          : { label: [block.type], value: [JSON.stringify(block)] },
+      );
     case 'link':
       return [{ label: [], value: urlPieces(request.url) }];
     case 'download':

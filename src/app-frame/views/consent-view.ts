@@ -13,8 +13,9 @@ import { previewOf, rowsOf, shortened, unmasked, type ConsentRow } from './conse
 /** Drawing more would stall the page, so a longer value is offered as a file. */
 const MAX_WHOLE_CHARS = 200_000;
 
-function titleOf(request: ApprovalRequest, t: Translate): string {
-  const server = unmasked(shortened(request.server)) || t('unnamedServer');
+function titleOf(request: ApprovalRequest, t: Translate, serverTitle?: string): string {
+  const server = unmasked(shortened(serverTitle || request.server)) || t('unnamedServer');
+  if (request.kind === 'message') return t('consentMessage', { server });
   if (request.kind === 'link') return t('consentLink', { server });
   if (request.kind === 'download') return t('consentDownload', { server });
   const tool = unmasked(shortened(request.name));
@@ -49,7 +50,7 @@ function rowView({ label, value }: ConsentRow, t: Translate, dir: 'ltr' | 'auto'
 function detailView(request: ApprovalRequest, t: Translate): unknown {
   const rows = rowsOf(request);
   if (!rows.length) return html`<p class="muted">${t('consentNoArguments')}</p>`;
-  const count = t(request.kind === 'tool' ? 'consentValues' : 'consentFiles', {
+  const count = t(request.kind === 'download' ? 'consentFiles' : 'consentValues', {
     count: rows.length,
   });
   // The list can scroll, so the count tells the user how much there is.
@@ -79,10 +80,13 @@ export function consentView(
   { request, canRemember, answer }: ConsentDialog,
   t: Translate,
   wording: RunSeries['wording'],
+  serverTitle: string | undefined,
 ): TemplateResult {
   const isOwnCall = request.kind === 'tool' && request.caller === 'user';
   const worded = isOwnCall ? wording : undefined;
-  const title = worded ? t('consentForm', { tool: unmasked(worded.title) }) : titleOf(request, t);
+  const title = worded
+    ? t('consentForm', { tool: unmasked(worded.title) })
+    : titleOf(request, t, serverTitle);
   return html`<div
     class="consent"
     part="consent"

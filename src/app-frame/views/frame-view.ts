@@ -2,7 +2,7 @@
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { classMap } from 'lit/directives/class-map.js';
 import { withTimeout } from '../../core/async.js';
-import { endingOf, isUnderWay } from '../../core/call/state.js';
+import { endingOf, errorOf, isUnderWay } from '../../core/call/state.js';
 import { errorFor } from '../../core/errors.js';
 import { READ_TIMEOUT_MS } from '../../core/limits.js';
 import { onDemand } from '../../core/on-demand.js';
@@ -84,9 +84,9 @@ export class FrameView {
     const { call, app, stage } = frame;
     return headerView({
       title: toolLabel(settings, app.target),
-      server: serverOf(frame, settings),
+      server: settings.serverTitle || serverOf(frame, settings),
       stage,
-      ending: endingOf(call, settings.effect),
+      ending: errorOf(call)?.effect ?? endingOf(call, settings.effect),
       args: call.input ?? call.partialInput,
       isOpen: this.#showsArguments,
       t: settings.t,
@@ -119,11 +119,13 @@ export class FrameView {
         extras: [
           this.#questionView(model, stage === 'asking' && !!cancel),
           this.#appFailureView(model),
+          frame.answerFailure && this.signIn.error(frame.answerFailure, undefined, settings),
         ],
         wording: settings.series?.wording,
         mode,
         title: appTitle(settings, app.target),
         toolName,
+        serverTitle: settings.serverTitle,
         waitingHeight: waitingHeight(settings),
         hasHeader,
         showsResult: !!result,

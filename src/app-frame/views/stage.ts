@@ -5,7 +5,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import type { ConsentDialog } from '../../core/call/consent.js';
 import { isActive, type CallStage } from '../../core/call/stage-of.js';
 import { isUnderWay, type Call } from '../../core/call/state.js';
-import type { Translate } from '../../ui/strings.js';
+import type { StringKey, Translate } from '../../ui/strings.js';
 import type { AppStatus } from '../app/lifecycle.js';
 import type { RunSeries } from '../settings.js';
 import type { DisplayMode, FrameState } from '../types.js';
@@ -27,6 +27,7 @@ export interface StageModel {
   mode: DisplayMode;
   title: string;
   toolName: string;
+  serverTitle: string | undefined;
   waitingHeight: number;
   hasHeader: boolean;
   /** The plain result stands in for whatever is loading. */
@@ -89,8 +90,9 @@ export function stageView(model: StageModel): TemplateResult {
             : nothing
         }
       </div>
-      ${dialog ? keyed(dialog, consentView(dialog, t, model.wording)) : nothing} ${extras}
-      ${toolbar(model, hasProgress)} ${mode === 'fullscreen' ? focusGuard('iframe') : nothing}
+      ${dialog ? keyed(dialog, consentView(dialog, t, model.wording, model.serverTitle)) : nothing}
+      ${extras} ${toolbar(model, hasProgress)}
+      ${mode === 'fullscreen' ? focusGuard('iframe') : nothing}
     </div>
   </div>`;
 }
@@ -108,6 +110,11 @@ function showsProgress({ call, stage, dialog, onCancel }: StageModel): boolean {
   return isUnderWay(call) || (isOpen && !!(onCancel ?? call.pageProgress));
 }
 
+function activityOf(stage: CallStage | undefined, { isQueued }: Call): StringKey {
+  if (stage === 'waiting') return isQueued ? 'queued' : 'stage-waiting';
+  return stage === 'streaming' ? 'preparing' : 'running';
+}
+
 function toolbar(
   { call, stage, mode, title, toolName, t, onCancel, onExit }: StageModel,
   hasProgress: boolean,
@@ -117,10 +124,7 @@ function toolbar(
   const progress =
     stage === 'asking'
       ? html`<span class="label muted">${t('awaitingAnswer', tool)}</span>`
-      : progressView(
-          t(stage === 'streaming' ? 'preparing' : stage === 'waiting' ? 'queued' : 'running', tool),
-          call.progress ?? call.pageProgress,
-        );
+      : progressView(t(activityOf(stage, call), tool), call.progress ?? call.pageProgress);
   return html`<div class="toolbar" part="toolbar">
     ${hasProgress ? progress : html`<strong>${title}</strong>`}
     ${hasProgress && onCancel ? html`<button class="button" @click=${onCancel}>${t(stage === 'asking' ? 'cancelCall' : 'cancel')}</button>` : nothing}

@@ -55,8 +55,15 @@ export class LiveList<Kind extends ListKind> {
     if (only === undefined || !known.includes(only)) await open.servers.reload();
     if (open !== this.#open) return;
     const due = known.filter((id) => (only ?? id) === id && this.servers.has(id));
+    // A server that has hung is asked again, but nobody waits for it until it has answered.
+    const hung = only === undefined ? due.filter((id) => this.#hasHung(id)) : [];
+    for (const id of hung) this.#observers.get(id)?.reloadIfIdle();
+    const awaited = due.filter((id) => !hung.includes(id));
     const joined = [...this.#firstLoads].filter(([id]) => !known.includes(id));
-    await Promise.all([...due.map((id) => this.#reload(id)), ...joined.map(([, load]) => load)]);
+    await Promise.all([
+      ...awaited.map((id) => this.#reload(id)),
+      ...joined.map(([, load]) => load),
+    ]);
     // This sends a request only if the servers have become outdated meanwhile.
     if (open === this.#open && !this.error) await open.servers.read();
   }
@@ -134,6 +141,10 @@ export class LiveList<Kind extends ListKind> {
     this.#observeServer(list);
     const load = this.#reload(info.id).then(() => void this.#firstLoads.delete(info.id));
     this.#firstLoads.set(info.id, load);
+  }
+
+  #hasHung(id: string): boolean {
+    return this.servers.get(id)?.error?.reason === 'timeout';
   }
 
   #remove(id: string): void {

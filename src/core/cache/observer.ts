@@ -48,6 +48,10 @@ export class Observer<T> {
     return this.read(0);
   }
 
+  reloadIfIdle(): void {
+    if (!this.#waiting) void this.read(0);
+  }
+
   stop(): void {
     this.#stopped.abort();
   }

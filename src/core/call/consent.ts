@@ -1,4 +1,4 @@
-import type { Tool } from '@modelcontextprotocol/client';
+import type { ContentBlock, Tool } from '@modelcontextprotocol/client';
 import { abortable } from '../async.js';
 import { isTooDeep } from '../clean.js';
 import { McpUiError, messageOf } from '../errors.js';
@@ -16,6 +16,7 @@ export type ApprovalRequest =
       arguments: Record<string, unknown>;
       caller: 'user' | 'app';
     }
+  | { kind: 'message'; server: string; content: ContentBlock[] }
   | { kind: 'link'; server: string; url: string }
   | { kind: 'download'; server: string; files: { name: string; url?: string }[] };
 
@@ -39,7 +40,7 @@ export interface ConsentDialog {
 export const needsConsent = (confirm: Confirm | undefined, tool: Tool): boolean =>
   confirm === 'always' || (confirm !== 'never' && isDestructive(tool));
 
-/** "Always" covers one tool for one caller, all links, or all downloads. */
+/** "Always" covers one tool for one caller, or all requests of another kind. */
 const scopeOf = (request: ApprovalRequest): string =>
   JSON.stringify(
     request.kind === 'tool'

@@ -26,8 +26,9 @@ export function stageOf(
   const error = errorOf(call) ?? obstacle;
   if (result) return result.isError ? 'failed' : 'done';
   if (waitsFor) return waitsFor;
-  // Nobody has said no to a call that only needs a sign-in.
-  if (error) return error.code === 'denied' && error.reason !== 'signed-out' ? 'denied' : 'failed';
+  // A call that needs a sign-in has not failed, and nobody has said no to it. Only its effect is shown.
+  if (error?.reason === 'signed-out') return error.effect && 'cancelled';
+  if (error) return error.code === 'denied' ? 'denied' : 'failed';
   if (cancelReason !== undefined) return 'cancelled';
   if (status === 'approving' || status === 'asking') return status;
   if (call.isInherited) return undefined;

@@ -1,5 +1,5 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
-import { cleanResult } from '../clean.js';
+import { cleanResult, isTooDeep } from '../clean.js';
 import { messageOf } from '../errors.js';
 import { isRecord, type JsonObject } from '../json.js';
 import { parseExact } from '../schema/exact-json.js';
@@ -23,6 +23,7 @@ export function readArguments(args: unknown): { args: JsonObject } | { problem: 
     }
   }
   value ??= {};
+  if (isTooDeep(value)) return { problem: 'The arguments are nested too deeply.' };
   return isRecord(value) ? { args: value } : { problem: 'The arguments must be one JSON object.' };
 }
 

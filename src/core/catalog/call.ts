@@ -16,25 +16,34 @@ interface Setting {
   describe(): string;
 }
 
-export async function callTool(
-  tool: CatalogTool,
-  given: JsonObject | string | undefined,
-  callOptions: CatalogCallOptions,
-  { adapter, builtin, describe }: Setting,
-): Promise<CallOutcome> {
-  const refuse = (problem: string): CallOutcome => ({
-    tool,
+/** The arguments, or else a result that tells the model how to mend them. */
+export function checkArguments(
+  { definition }: CatalogTool,
+  given: unknown,
+  describe: () => string,
+): { args: JsonObject } | { result: CallToolResult } {
+  const refuse = (problem: string): { result: CallToolResult } => ({
     result: errorResult(
       `${problem} ${sentenceFor('not-sent')} Call it again as described.\n\n${describe()}`,
     ),
   });
   const read = readArguments(given);
   if ('problem' in read) return refuse(read.problem);
-  const { server, name, definition } = tool;
   const missing = missingArguments(definition, read.args);
-  if (missing.length)
-    return refuse(`Missing required arguments: ${missing.map(quote).join(', ')}.`);
+  return missing.length
+    ? refuse(`Missing required arguments: ${missing.map(quote).join(', ')}.`)
+    : read;
+}
 
+export async function callTool(
+  tool: CatalogTool,
+  given: JsonObject | string | undefined,
+  callOptions: CatalogCallOptions,
+  { adapter, builtin, describe }: Setting,
+): Promise<CallOutcome> {
+  const read = checkArguments(tool, given, describe);
+  if ('result' in read) return { tool, result: read.result };
+  const { server, name, definition } = tool;
   const options: CatalogCallOptions = { caller: 'model', ...callOptions };
   if (server === undefined)
     return { tool, result: await execute(name, builtin, read.args, options) };

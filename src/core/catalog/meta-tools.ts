@@ -12,7 +12,11 @@ import type { CatalogCallOptions, CatalogQueries, MetaOutcome } from './types.js
 const MAX_SEARCH_LIMIT = 50;
 
 /** A parameter beside `name` would be dropped, and the tool could run without its `dry_run`. */
-function strayKeysProblem({ name, arguments: given, ...stray }: JsonObject): string | undefined {
+export function strayKeysProblem({
+  name,
+  arguments: given,
+  ...stray
+}: JsonObject): string | undefined {
   if (!Object.keys(stray).length) return undefined;
   const read = readArguments(given);
   const mended = { name, arguments: { ...stray, ...('args' in read ? read.args : {}) } };

@@ -1,10 +1,13 @@
 // An approval means one run of what its card showed, and an unfinished call is told as it is.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { MemoryStore } from '../../../src/adapters/http/call-store.ts';
+import { convertToModelMessages } from 'ai';
+import { toTools } from '../../../src/ai-sdk.ts';
 import { errorFor } from '../../../src/core/errors.ts';
+import { ToolCatalog } from '../../../src/index.ts';
+import { memoryStore } from '../../../src/server.ts';
 import { chatBackend, openChat } from '../support/chat.js';
-import { fakeAdapter, tool } from '../support/fake-adapter.js';
+import { fakeAdapter, harmless, textOf, tool } from '../support/fake-adapter.js';
 import { deferred, until } from '../support/until.js';
 
 const deploy = () =>
@@ -41,7 +44,7 @@ for (const isDeferred of [false, true]) {
     });
 
   test(`${mode}: an approval that two tabs give on two instances runs once`, async () => {
-    const store = new MemoryStore(1e6);
+    const store = memoryStore();
     const { adapter, tab, card } = await asked({}, { store });
     const second = openChat(
       chatBackend(adapter, { deferred: isDeferred, store }),
@@ -50,9 +53,65 @@ for (const isDeferred of [false, true]) {
     await Promise.all([tab.answer(card()), second.answer(second.cards()[0])]);
     await Promise.all([tab.ended(), second.ended()]);
     assert.equal(adapter.calls.length, 1);
-    const errors = [card(), second.cards()[0]].flatMap(({ toolError }) => toolError ?? []);
-    assert.equal(errors.length, 1);
-    assert.match(errors[0], /^This approval has been used before.*may have run/);
+    const texts = [card(), second.cards()[0]].map(({ toolResult }) => textOf(toolResult)).sort();
+    assert.match(texts[0], /^The tool has run/);
+    assert.equal(texts[1], 'staging/deploy');
+  });
+
+  for (const [first, later] of [
+    [true, false],
+    [false, true],
+  ])
+    test(`${mode}: after ${first ? 'Allow' : 'Deny'} in one tab, the other tab's answer changes nothing`, async () => {
+      const { adapter, backend, tab, card } = await asked();
+      const second = openChat(backend, tab.chat.messages);
+      await tab.answer(card(), first);
+      await until(() => backend.results().length && tab.chat.status === 'ready');
+      const turns = backend.model.doStreamCalls.length;
+      await second.answer(second.cards()[0], later);
+      await until(
+        () => backend.model.doStreamCalls.length > turns && second.chat.status === 'ready',
+      );
+      const { toolResult, toolError } = second.cards()[0];
+      const truth = first ? /^The tool has run/ : /did not approve.*did not run/;
+      assert.match(toolError?.message ?? textOf(toolResult), truth);
+      assert.match(backend.results()[0].output.value, truth);
+      await second.call();
+      assert.match(backend.results()[0].output.value, truth);
+      assert.equal(adapter.calls.length, Number(first));
+    });
+
+  test(`${mode}: a tab that moves on tells its model what another tab has allowed`, async () => {
+    const { backend, tab, card } = await asked();
+    const second = openChat(backend, tab.chat.messages);
+    await tab.answer(card());
+    await tab.ended();
+    await second.call();
+    assert.match(backend.results()[0].output.value, /^The tool has run/);
+  });
+
+  test(`${mode}: an approval that the login has refused did not run, for the card and the model`, async () => {
+    const { adapter, backend, tab } = await asked({}, { store: memoryStore() });
+    const refused = Object.assign(new Error('Sign in first.'), { statusCode: 401 });
+    const transport = { sendMessages: () => Promise.reject(refused) };
+    const second = openChat(transport, tab.chat.messages);
+    await second.answer(second.cards()[0]);
+    await until(() => second.cards()[0].toolEffect === 'not-sent');
+    await openChat(backend, second.chat.messages).call();
+    assert.match(backend.results()[0].output.value, /did not run/);
+    assert.deepEqual(adapter.calls, []);
+  });
+
+  test(`${mode}: one user's approval runs nothing for another, also without toModelMessages`, async () => {
+    const [adapter, store] = [fakeAdapter({ main: [deploy()] }), memoryStore()];
+    const options = { deferred: isDeferred, store, convert: convertToModelMessages };
+    const first = openChat(chatBackend(adapter, { ...options, user: 'a' }));
+    await first.call(DEPLOY);
+    const tab = openChat(chatBackend(adapter, { ...options, user: 'b' }), first.chat.messages);
+    await tab.answer(tab.cards()[0]);
+    await tab.ended();
+    assert.match(tab.cards()[0].toolError, /another user.*did not run/);
+    assert.deepEqual(adapter.calls, []);
   });
 
   test(`${mode}: after Allow and Stop, the card and the model learn that it may have run`, async () => {
@@ -132,7 +191,8 @@ test('an approval whose arguments were changed in the browser runs nothing', asy
 test('an approval runs nothing while its store is down', async (t) => {
   t.mock.method(console, 'error', () => {});
   const adapter = fakeAdapter({ main: [deploy()] });
-  const store = { add: () => Promise.reject(new Error('private address')) };
+  const down = () => Promise.reject(new Error('private address'));
+  const store = { add: down, set: down, get: down };
   const tab = openChat(chatBackend(adapter, { store }));
   await tab.call(['mcp_deploy']);
   await tab.answer(tab.cards()[0]);
@@ -145,12 +205,13 @@ test('an approval runs nothing while its store is down', async (t) => {
 });
 
 test('several calls and approvals in one message each get their own outcome', async () => {
-  const adapter = fakeAdapter({ main: [deploy(), tool('look')] });
+  const adapter = fakeAdapter({ main: [deploy(), harmless('look')] });
   const backend = chatBackend(adapter);
   const tab = openChat(backend);
   await tab.call(['mcp_deploy', { n: 1 }], ['mcp_look'], ['mcp_deploy', { n: 2 }]);
   await tab.answer(tab.cards()[0]);
   assert.match(tab.cards()[0].toolProgress.message, /other approvals/);
+  assert.equal(tab.cards()[0].toolEffect, 'not-sent');
   await tab.answer(tab.cards()[2], false);
   await tab.ended();
   await until(() => backend.results().length === 3);
@@ -164,8 +225,38 @@ test('several calls and approvals in one message each get their own outcome', as
   assert.equal(tab.cards()[2].toolError.reason, 'declined');
 });
 
+test('Cancel takes back an approval that waits for another', async () => {
+  const adapter = fakeAdapter({ main: [deploy()] });
+  const backend = chatBackend(adapter);
+  const tab = openChat(backend);
+  await tab.call(['mcp_deploy', { n: 1 }], ['mcp_deploy', { n: 2 }]);
+  await tab.answer(tab.cards()[0]);
+  await tab.cards()[0].handlers.cancel();
+  await tab.answer(tab.cards()[1], false);
+  await until(() => backend.results().length === 2 && tab.chat.status === 'ready');
+  const { toolError, toolEffect } = tab.cards()[0];
+  assert.deepEqual([adapter.calls, toolError, toolEffect], [[], undefined, 'not-sent']);
+  assert.match(backend.results()[0].output.value, /cancelled.*did not run/);
+});
+
+test('a tool that loses its hint before its call starts does not run unasked', async () => {
+  const servers = { main: [harmless('look')] };
+  const adapter = fakeAdapter(servers);
+  const catalog = new ToolCatalog(adapter);
+  await catalog.refresh();
+  const { mcp_look: look } = toTools(catalog);
+  assert.equal(await look.needsApproval({}, { toolCallId: 'c' }), false);
+  servers.main = [tool('look')];
+  await catalog.refresh();
+  catalog.close();
+  const outputs = look.execute({}, { toolCallId: 'c' });
+  await outputs.next();
+  await assert.rejects(outputs.next(), /changed since.*did not run/);
+  assert.deepEqual(adapter.calls, []);
+});
+
 test('a Stop leaves no approval beside the stopped call waiting for ever', async () => {
-  const servers = { main: [deploy(), tool('look')] };
+  const servers = { main: [deploy(), harmless('look')] };
   const backend = chatBackend(fakeAdapter(servers, { callTool: () => deferred().promise }));
   const tab = openChat(backend);
   void tab.call(['mcp_deploy'], ['mcp_deploy'], ['mcp_look']);
@@ -174,18 +265,18 @@ test('a Stop leaves no approval beside the stopped call waiting for ever', async
   await tab.chat.stop();
   assert.deepEqual(
     tab.cards().map(({ approvalId, toolEffect }) => approvalId ?? toolEffect),
-    ['may-have-run', 'not-sent', 'may-have-run'],
+    ['not-sent', 'not-sent', 'may-have-run'],
   );
   await tab.call();
   assert.deepEqual(
     backend.results().map(({ output }) => /may have run|did not run/.exec(output.value)[0]),
-    ['may have run', 'did not run', 'may have run'],
+    ['did not run', 'did not run', 'may have run'],
   );
 });
 
 test('a sign-in that ends during a call, or between turns, reaches the card as signed-out', async () => {
   const signedOut = () => Promise.reject(errorFor('signed-out', 'Sign in again.'));
-  const servers = { main: [tool('look')] };
+  const servers = { main: [harmless('look')] };
   const backend = chatBackend(fakeAdapter(servers, { callTool: signedOut }), { user: 'a' });
   const tab = openChat(backend);
   await tab.call(['mcp_look']);

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { MemoryStore } from '../../../src/adapters/http/call-store.ts';
 import { createHandler } from '../../../src/server.ts';
 import { chatBackend, openChat } from '../support/chat.js';
-import { fakeAdapter, textOf, tool } from '../support/fake-adapter.js';
+import { fakeAdapter, harmless, textOf } from '../support/fake-adapter.js';
 import { until } from '../support/until.js';
 
 const callTool = async ({ arguments: { ask }, inputResponses }) =>
@@ -26,7 +26,7 @@ const callTool = async ({ arguments: { ask }, inputResponses }) =>
 async function setUp(...asks) {
   const [store, adapter] = [
     new MemoryStore(1e6),
-    fakeAdapter({ main: [tool('book')] }, { callTool }),
+    fakeAdapter({ main: [harmless('book')] }, { callTool }),
   ];
   const userOf = (request) => request.headers.get('x-user');
   const authorize = (request) => !!userOf(request) || 'signed-out';
@@ -81,7 +81,7 @@ test('Stop takes the question off its card, and closes it', async () => {
 });
 
 test('without a store, a question fails its call and does not wait', async () => {
-  const tab = openChat(chatBackend(fakeAdapter({ main: [tool('book')] }, { callTool })));
+  const tab = openChat(chatBackend(fakeAdapter({ main: [harmless('book')] }, { callTool })));
   await tab.call(['mcp_book', { ask: 'When?' }]);
   assert.match(tab.cards()[0].toolError, /^Server "main" asked for input/);
 });

@@ -18,13 +18,14 @@ import { build } from 'vite';
 import { contextMessages, frameProps, toMessageParts, toTools } from '../../../src/ai-sdk.ts';
 import { ToolCatalog } from '../../../src/index.ts';
 import { ROOT } from '../../support/site.js';
-import { appOnly, fakeAdapter, tool } from '../support/fake-adapter.js';
+import { appOnly, fakeAdapter, harmless, tool } from '../support/fake-adapter.js';
+import { png } from '../support/images.js';
 import { deferred, until } from '../support/until.js';
 
 const USER = { id: 'u', role: 'user', parts: [{ type: 'text', text: 'Go' }] };
 const TOOLS = [
-  tool('view', 'Shows.', { _meta: { ui: { resourceUri: 'ui://SECRET' } } }),
-  tool('wipe', 'Wipes.', { annotations: { destructiveHint: true } }),
+  harmless('view', 'Shows.', { _meta: { ui: { resourceUri: 'ui://SECRET' } } }),
+  tool('wipe', 'Wipes.'),
   appOnly('poll'),
 ];
 const text = (value) => ({ type: 'text', text: value });
@@ -128,7 +129,7 @@ for (const isDeferred of [false, true]) {
       assert.doesNotMatch(seen, /SECRET|_meta|poll/);
   });
 
-  test(`${mode}: a destructive tool runs only once it is approved`, async (t) => {
+  test(`${mode}: a tool with no hints runs only once it is approved`, async (t) => {
     const catalog = await catalogOf(t);
     const tools = toolsOf(catalog);
     const asked = await turn(tools, { call: callOf('wipe', { path: '/' }) });
@@ -166,6 +167,7 @@ for (const isDeferred of [false, true]) {
     assert.deepEqual(reported.output, { type: 'error-text', value: 'No disk' });
     assert.deepEqual(reported.cards.at(-1).toolResult, result);
 
+    t.mock.method(console, 'error', () => {});
     const down = () => Promise.reject(new Error('down'));
     const failed = await turn(toolsOf(await catalogOf(t, down)), { call });
     assert.equal(failed.output.type, 'error-text');
@@ -212,8 +214,17 @@ test('a model cannot make call_tool show another tool or other arguments', async
   assert.deepEqual([...new Set(cards.map(({ resourceUri }) => resourceUri))], ['none']);
 });
 
+test('a parameter beside the arguments of call_tool is not dropped', async (t) => {
+  const catalog = await catalogOf(t);
+  const { output } = await turn(toTools(catalog, { deferred: true }), {
+    call: ['call_tool', { name: 'mcp_view', arguments: {}, dry_run: true }],
+  });
+  assert.match(output.value, /did not run.*"arguments":\{"dry_run":true\}/);
+  assert.deepEqual(catalog.adapter.calls, []);
+});
+
 test('search, built-in tools and images reach the model', async (t) => {
-  const image = { type: 'image', mimeType: 'image/png', data: 'AAAA' };
+  const image = { type: 'image', mimeType: 'image/png', data: png() };
   const builtins = [{ name: 'draw', execute: () => ({ content: [image] }) }];
   const catalog = await catalogOf(t, undefined, { builtins });
   const found = await turn(toTools(catalog, { deferred: true }), {
@@ -221,7 +232,7 @@ test('search, built-in tools and images reach the model', async (t) => {
   });
   assert.match(found.output.value, /mcp_wipe/);
   const [file] = (await turn(toTools(catalog), { call: ['draw', {}] })).output.value;
-  assert.deepEqual([file.type, file.mediaType, file.data.data], ['file', 'image/png', 'AAAA']);
+  assert.deepEqual([file.type, file.mediaType, file.data.data], ['file', 'image/png', png()]);
 });
 
 test('a catalog that was never loaded is a mistake, not an empty tool set', () => {
@@ -257,12 +268,12 @@ test("an app's text cannot leave its quotation", () => {
 
 test("an app's image is marked too, its link is not fetched, and nothing is no message", () => {
   const parts = toMessageParts([
-    { type: 'image', mimeType: 'image/png', data: 'AAAA' },
+    { type: 'image', mimeType: 'image/png', data: png() },
     { type: 'resource_link', name: 'A', uri: 'https://example.com/a.png' },
   ]);
   assert.deepEqual(
     parts.map(({ text, url }) => url ?? /from an MCP App/.test(text)),
-    [true, 'data:image/png;base64,AAAA', true],
+    [true, `data:image/png;base64,${png()}`, true],
   );
   assert.deepEqual([contextMessages(undefined), contextMessages([{}, null])], [[], []]);
   assert.match(contextMessages([{ structuredContent: { n: 4 } }])[0].content[0].text, /n\\":4/);

@@ -6,7 +6,7 @@ import { jsonSchema } from 'ai';
 import fc from 'fast-check';
 import { appTextOf, toMessageParts, toModelMessages } from '../../../src/ai-sdk.ts';
 import { chatBackend, openChat } from '../support/chat.js';
-import { fakeAdapter, tool } from '../support/fake-adapter.js';
+import { fakeAdapter, harmless, tool } from '../support/fake-adapter.js';
 
 const RELEASED = Object.values(
   JSON.parse(
@@ -25,8 +25,10 @@ const toolsOfServer = fc
   );
 const steps = fc.array(fc.array(fc.constantFrom(...RELEASED), { maxLength: 3 }), { maxLength: 2 });
 
+// The process remembers each approval, so no two runs may share an id.
+let count = 0;
+
 function transcriptOf(turns) {
-  let count = 0;
   const unique = (part) => ({
     ...structuredClone(part),
     toolCallId: `call-${++count}`,
@@ -38,9 +40,14 @@ function transcriptOf(turns) {
   ]);
 }
 
-function expectedOf({ state, preliminary, approval, output }) {
+/** The AI SDK sends no approval from a step in which another is open, or a call is under way. */
+const holdsApprovalsBack = (step) =>
+  step.some(({ state, preliminary }) => preliminary || /^input-|requested/.test(state));
+
+function expectedOf({ state, preliminary, approval, output }, step) {
   if (approval?.approved === false) return /did not approve.*did not run/;
   if (state === 'input-streaming' || state === 'approval-requested') return /did not run/;
+  if (state === 'approval-responded' && holdsApprovalsBack(step)) return /did not run/;
   if (state === 'output-error' || (output?.result && !preliminary)) return /^(?!.*was stopped)/;
   return /may have run/;
 }
@@ -64,8 +71,9 @@ test('after any transcript and any change of tools, each call has one true resul
       results.map((each) => each.toolCallId),
       stored.map((each) => each.toolCallId),
     );
-    for (const [i, part] of stored.entries())
-      assert.match(JSON.stringify(results[i].output), expectedOf(part));
+    const expected = turns.flat().flatMap((step) => step.map((part) => expectedOf(part, step)));
+    for (const [i, { output }] of results.entries())
+      assert.match(JSON.stringify(output), expected[i]);
   });
   await fc.assert(property, { seed: 22, numRuns: 150 });
 });
@@ -140,7 +148,7 @@ for (const [name, content, expected] of [
 ])
   test(`a result that ${name} reaches the model in a form that providers take`, async () => {
     const backend = chatBackend(
-      fakeAdapter({ main: [tool('t')] }, { callTool: async () => ({ content }) }),
+      fakeAdapter({ main: [harmless('t')] }, { callTool: async () => ({ content }) }),
     );
     const tab = openChat(backend);
     for (const calls of [[['mcp_t']], []]) {

@@ -7,9 +7,14 @@ import { MockLanguageModelV4 } from 'ai/test';
 import { frameProps, toTools } from 'mcp-web-components/ai-sdk';
 import { chatCatalog } from '../../release/01a3055/chat-catalog.js';
 import { assertReleased } from '../../release/wire.js';
+import { png } from '../support/images.js';
 
+// The file has three zero bytes in place of a photo, which no provider would take for one.
 const STORED = JSON.parse(
-  readFileSync(new URL('../../release/01a3055/chat-parts.json', import.meta.url), 'utf8'),
+  readFileSync(
+    new URL('../../release/01a3055/chat-parts.json', import.meta.url),
+    'utf8',
+  ).replaceAll('"AAAA"', `"${png()}"`),
 );
 /** JSON has no `undefined`, so a stored row leaves these out when they have no value. */
 const NO_PROPS = {

@@ -41,18 +41,24 @@ export const obedientModel = () =>
     },
   });
 
-/** Each request gets a new catalog, as it would on another instance. */
-export function chatBackend(adapter, { secret = 'a secret', ...options } = {}) {
+/** Each request gets a new catalog, as it would on another instance, or what `setting()` gives. */
+export function chatBackend(
+  adapter,
+  { secret = 'a secret', setting, convert = toModelMessages, ...options } = {},
+) {
   const model = obedientModel();
-  async function sendMessages({ messages, abortSignal }) {
+  async function newSetting() {
     const catalog = new ToolCatalog({ ...adapter });
     await catalog.refresh();
     catalog.close();
-    const tools = toTools(catalog, options);
+    return [catalog, options];
+  }
+  async function sendMessages({ messages, abortSignal }) {
+    const tools = toTools(...(await (setting ?? newSetting)()));
     const { stream } = streamText({
       model,
       tools,
-      messages: await toModelMessages(JSON.parse(JSON.stringify(messages)), { tools, secret }),
+      messages: await convert(JSON.parse(JSON.stringify(messages)), { tools, secret }),
       experimental_toolApprovalSecret: secret,
       stopWhen: isStepCount(3),
       abortSignal,

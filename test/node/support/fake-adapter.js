@@ -7,6 +7,10 @@ export const tool = (name, description, more) => ({
   ...more,
 });
 
+/** A model's call to it needs no approval. */
+export const harmless = (name, description, more) =>
+  tool(name, description, { annotations: { readOnlyHint: true }, ...more });
+
 export const appOnly = (name) =>
   tool(name, 'For the app.', { _meta: { ui: { visibility: ['app'] } } });
 

@@ -109,9 +109,13 @@ export class AppRequests {
     });
     bridge.onopenlink = served((params, signal) => openLink(host, params, signal));
     bridge.ondownloadfile = served((params, signal) => download(host, params, signal));
-    bridge.onmessage = served(async (params) =>
-      asRecord(await this.#handlers('message').message(params)),
-    );
+    bridge.onmessage = served(async (params, signal) => {
+      const handlers = this.#handlers('message');
+      // A message sets the model going, which no app may do behind the user's back.
+      const request = { kind: 'message', server, content: params.content } as const;
+      const isAllowed = hasGesture() || (await host.frame.dialogs.approve(request, signal));
+      return isAllowed ? asRecord(await handlers.message(params)) : { isError: true };
+    });
     bridge.onupdatemodelcontext = served(async (params) => {
       await this.#handlers('updateModelContext').updateModelContext(params);
       return {};

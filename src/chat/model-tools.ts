@@ -1,0 +1,135 @@
+// The gate for any model loop. A call that needs approval waits here, as one with a question does.
+import { APPROVAL_TTL_MS, OutcomeLog, UNASKED_TTL_MS } from '../adapters/http/outcome-log.js';
+import { awaitAnswer } from '../adapters/http/question-box.js';
+import type { Card, CardEnding } from '../core/call/card.js';
+import { endingFor, outcomeOf } from '../core/call/outcome.js';
+import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
+import { errorFor, toPublicError, toUiError } from '../core/errors.js';
+import { randomId } from '../core/ids.js';
+import { CardFeed, type CardListener } from './card-feed.js';
+import { Gate, notRun, staleApproval, type GateOptions } from './gate.js';
+import type { Plan, ToolDefinition } from './toolbox.js';
+
+const NOBODY_TO_ASK =
+  "This tool needs the user's approval, and nobody can be asked. Give modelTools a user and a store, and give run an onCard.";
+
+export type ModelToolsOptions = GateOptions;
+
+export interface ModelCall {
+  id: string;
+  name: string;
+  /** An object, or the JSON text that the model wrote. */
+  arguments?: unknown;
+}
+
+export interface RunOptions {
+  /** Stops the call. */
+  signal?: AbortSignal;
+  /** Gets each state of the card. The tool starts only after a promise from it has resolved. */
+  onCard?: CardListener;
+}
+
+export interface ModelTools {
+  readonly definitions: ToolDefinition[];
+  /** Asks for approval if it must, and runs the call. A failure, a denial and a stop are cards too. */
+  run(call: ModelCall, options?: RunOptions): Promise<Card>;
+}
+
+/**
+ * The tools that the catalog has now, for any model loop.
+ *
+ * @example
+ * await catalog.refresh();
+ * const tools = modelTools(catalog, { user, store }); // tools.definitions go to the provider
+ * const card = await tools.run({ id, name, arguments: json }, { signal, onCard: sendToPage });
+ */
+export function modelTools(catalog: ToolCatalog, options: ModelToolsOptions = {}): ModelTools {
+  const gate = new Gate(catalog, options);
+  return {
+    definitions: gate.toolbox.offered.map(({ definition }) => definition),
+    run: (call, runOptions = {}) => new CallRun(gate, call, runOptions).toEnd(),
+  };
+}
+
+class CallRun {
+  readonly #gate: Gate;
+  readonly #call: ModelCall;
+  readonly #signal: AbortSignal | undefined;
+  readonly #plan: Plan;
+  readonly #feed: CardFeed;
+  readonly #ticket = randomId();
+  /** Set if a page shows the card, and can reach this call through the handler. */
+  readonly #inbox: Gate['inbox'];
+  #log: OutcomeLog | undefined;
+
+  constructor(gate: Gate, call: ModelCall, { signal, onCard }: RunOptions) {
+    this.#gate = gate;
+    this.#call = call;
+    this.#signal = signal;
+    this.#plan = gate.toolbox.plan(call.name, call.arguments);
+    this.#feed = new CardFeed(call.id, this.#plan.subject, onCard);
+    this.#inbox = onCard && gate.inbox;
+  }
+
+  async toEnd(): Promise<Card> {
+    const ending = (await this.#prepare().catch(this.#failedToStart)) ?? (await this.#run());
+    // The card goes first, so that the page which waits for it does not hear of it from the store.
+    const card = await this.#feed.end(ending);
+    await this.#log?.end(outcomeOf(ending));
+    return card;
+  }
+
+  /** Resolves with an ending if the tool is not to run. */
+  async #prepare(): Promise<CardEnding | undefined> {
+    const needsApproval = await this.#gate.needsApproval(this.#plan);
+    if (this.#inbox) {
+      const ttlMs = needsApproval ? APPROVAL_TTL_MS : UNASKED_TTL_MS;
+      this.#log = new OutcomeLog(
+        this.#inbox.store,
+        { id: this.#ticket, callId: this.#call.id },
+        ttlMs,
+      );
+    }
+    const refusal = needsApproval && (await this.#askApproval());
+    if (refusal) return refusal;
+    // Whoever finds the approval's card later must not be told that nothing ran.
+    const entered = this.#log?.hold('may-have-run');
+    await (needsApproval ? entered : entered?.catch(console.error));
+    await this.#feed.show({ ticket: this.#log && this.#ticket, approval: undefined });
+    return undefined;
+  }
+
+  async #askApproval(): Promise<CardEnding | undefined> {
+    const [gate, id] = [this.#gate, this.#ticket];
+    if (!this.#inbox) return notRun(errorFor('needs-input', NOBODY_TO_ASK));
+    const scope = await gate.scopeOf(this.#plan);
+    const approval = { id, canRemember: gate.canRemember(this.#plan.tool) };
+    await this.#log?.hold('withdrawn');
+    const { action, content } = await awaitAnswer(this.#inbox.store, {
+      id,
+      user: this.#inbox.user,
+      signal: this.#signal ?? new AbortController().signal,
+      show: () => this.#feed.update({ ticket: id, approval }),
+    });
+    if (action !== 'accept') return endingFor('denied');
+    // The catalog has gone on following its servers while the user decided.
+    const planNow = gate.toolbox.plan(this.#call.name, this.#call.arguments);
+    if (!planNow.tool || (await gate.scopeOf(planNow)) !== scope) return staleApproval();
+    if (content?.always === true) await gate.remember(this.#plan);
+    return undefined;
+  }
+
+  #run(): Promise<CardEnding> {
+    return this.#gate.run(this.#plan, {
+      id: this.#call.id,
+      signal: this.#signal,
+      report: this.#feed.isHeard ? (change): void => this.#feed.update(change) : undefined,
+    });
+  }
+
+  readonly #failedToStart = (error: unknown): CardEnding => {
+    if (this.#signal?.aborted) return endingFor('withdrawn');
+    if (toUiError(error).reason !== 'expired') console.error(error);
+    return notRun(toPublicError(error));
+  };
+}

@@ -1,0 +1,76 @@
+// A provider refuses a whole request for one image that it does not take, or for too much in all. A
+// transcript would keep that, and fail every later turn. docs/chat.md has the source of each limit.
+import { imageDimensionsFromData } from 'image-dimensions';
+import { KB, MB } from '../core/limits.js';
+import { bytesFromBase64, clip } from '../core/text.js';
+import { IMAGE_TYPE, textBlock, type ModelBlock } from './model-blocks.js';
+import { wellFormed } from './provider-text.js';
+
+const REQUEST = { chars: 300_000, images: 20, imageChars: 15 * MB };
+const MAX_RESULT_CHARS = 200_000;
+/** However full a request is, a result keeps its start, which tells the model what it was. */
+const MIN_RESULT_CHARS = 300;
+
+const MAX_IMAGE_PIXELS = 8_000;
+/** A JPEG states its size after its metadata. */
+const IMAGE_HEADER_CHARS = 512 * KB;
+
+const TEXT_CUT = '[The rest of this is too long for the chat, and is left out.]';
+const IMAGES_CUT = '[An image is left out, because the chat has too many.]';
+const IMAGE_REFUSED = `[An image is left out, because it is damaged or over ${MAX_IMAGE_PIXELS} pixels a side.]`;
+
+/** The type that an image's bytes have, if every provider takes that image. */
+function acceptedType(data: string): string | undefined {
+  const image = imageDimensionsFromData(bytesFromBase64(data.slice(0, IMAGE_HEADER_CHARS)));
+  if (!image) return undefined;
+  const type = `image/${image.type}`;
+  const fits = [image.width, image.height].every((side) => side > 0 && side <= MAX_IMAGE_PIXELS);
+  return fits && IMAGE_TYPE.test(type) ? type : undefined;
+}
+
+/** The room in one request to a model. Give it the newest result first, so that the oldest give way. */
+export class RequestBudget {
+  #chars: number;
+  #images: number;
+  #imageChars: number;
+
+  /** A `share` below 1 leaves room for results that are yet to come. */
+  constructor(share = 1) {
+    this.#chars = Math.round(REQUEST.chars * share);
+    this.#images = Math.round(REQUEST.images * share);
+    this.#imageChars = REQUEST.imageChars * share;
+  }
+
+  /** Counts what is in the request already. */
+  spend(block: ModelBlock): void {
+    if (block.type === 'text') this.#chars -= block.text.length;
+    else {
+      this.#images--;
+      this.#imageChars -= block.data.length;
+    }
+  }
+
+  /** As much of one result as there is room for, with a note in place of the rest. */
+  fit(blocks: ModelBlock[]): ModelBlock[] {
+    const kept: ModelBlock[] = [];
+    const notes = new Set<string>();
+    let room = Math.max(Math.min(this.#chars, MAX_RESULT_CHARS), MIN_RESULT_CHARS);
+    const keep = (block: ModelBlock): void => {
+      kept.push(block);
+      this.spend(block);
+    };
+    for (const block of blocks) {
+      if (block.type === 'text') {
+        if (block.text.length > room) notes.add(TEXT_CUT);
+        if (room > 0) keep(textBlock(wellFormed(clip(block.text, room))));
+        room -= block.text.length;
+      } else if (this.#images < 1 || this.#imageChars < block.data.length) notes.add(IMAGES_CUT);
+      else {
+        const mimeType = acceptedType(block.data);
+        if (mimeType) keep({ ...block, mimeType });
+        else notes.add(IMAGE_REFUSED);
+      }
+    }
+    return [...kept, ...[...notes].map(textBlock)];
+  }
+}
