@@ -36,7 +36,8 @@ export async function pageScript(): Promise<string | undefined> {
       minify: false,
       lib: { entry: demoPath('page/main.ts'), formats: ['es'], fileName: () => 'page.js' },
       rolldownOptions: {
-        external: [/^mcp-web-components/],
+        // The scripts have no `chat` entry, since a real chat runs that on its backend.
+        external: [/^mcp-web-components(?!\/chat)/],
         output: { paths: () => '/assets/mcp/mcp-web-components.js' },
       },
     },

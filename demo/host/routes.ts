@@ -10,6 +10,7 @@ import { createShopServer } from '../server/shop.ts';
 import { exampleFiles, pageScript } from './builds.ts';
 import { chatExample } from './chat-example.ts';
 import { docs } from './docs.ts';
+import { openAiExample } from './openai-example.ts';
 import { ownServersExample } from './own-servers.ts';
 import { sameOriginOnly } from './same-origin.ts';
 import { showcase } from './showcase.ts';
@@ -54,6 +55,7 @@ export function createRoutes(adapter: McpAdapter, problems: string[]): Hono {
   );
   routes.route('/examples/own-servers/api', ownServersExample(onError));
   routes.route('/examples/chat', chatExample());
+  routes.route('/', openAiExample());
   for (const name of ['react', 'vue', 'admin-react', 'admin-vue', 'chat']) {
     const base = `/examples/${name}/`;
     routes.get(`${base}*`, async (c) => {

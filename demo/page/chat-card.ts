@@ -1,8 +1,9 @@
-// One tool call in the chat. The page runs the call, and the frame draws all of it.
+// One tool call in the chat. The gate runs the call, and the frame draws its card.
 import type { ContentBlock } from '@modelcontextprotocol/client';
 import { McpAppFrame } from 'mcp-web-components/app-frame';
+import { forModel, modelTools, type Card } from 'mcp-web-components/chat';
 import { PARTIAL_MS, partialsOf, pause, type ScriptInput } from './chat-script.ts';
-import { SERVER, adapter, catalog, hasApp } from './chat-server.ts';
+import { adapter, catalog } from './chat-server.ts';
 import { loadHeight, saveHeight, type CallEntry } from './chat-store.ts';
 import { element } from './dom.ts';
 
@@ -29,23 +30,16 @@ export class CallCard {
     // #region frame
     const frame = new McpAppFrame();
     frame.adapter = adapter;
-    frame.server = SERVER;
-    frame.tool = entry.tool;
     frame.header = true;
-    if (!hasApp(entry.tool)) frame.resourceUri = 'none';
-    // These restore the card after a page reload.
-    frame.toolInput = entry.input;
-    frame.toolResult = entry.result;
-    frame.toolError = entry.error;
-    frame.toolCancelled = entry.cancelled;
+    // These restore the call after a page reload.
+    frame.card = entry.card;
     frame.viewState = entry.viewState;
     frame.initialHeight = loadHeight(entry.id);
     frame.handlers = {
       retry: () => chat.onRetry(),
       cancel: () => this.cancel(),
       message({ content }) {
-        const result = textOf(entry.result?.content);
-        chat.onMessage(textOf(content), entry.context ?? result);
+        chat.onMessage(textOf(content), entry.context ?? forModel(entry.card).text);
       },
       updateModelContext({ content }) {
         context.textContent = entry.context = textOf(content);
@@ -71,9 +65,6 @@ export class CallCard {
   async run(input?: ScriptInput): Promise<boolean> {
     const [entry, frame] = [this.#entry, this.#frame];
     const { signal } = (this.#running = new AbortController());
-    frame.toolError = entry.error = undefined;
-    frame.toolCancelled = entry.cancelled = undefined;
-    frame.toolProgress = undefined;
 
     // #region stream
     for (const partial of partialsOf(input ?? {})) {
@@ -81,22 +72,12 @@ export class CallCard {
       frame.toolInputPartial = partial;
       await pause(PARTIAL_MS);
     }
-    frame.toolInput = entry.input ??= input;
-    try {
-      if (!catalog.tools.length) await catalog.refresh();
-      const { result } = await catalog.call(entry.tool, entry.input, {
-        signal,
-        onProgress: (progress) => (frame.toolProgress = progress),
-      });
-      frame.toolResult = entry.result = result;
-    } catch (error) {
-      if (signal.aborted) entry.cancelled = 'Stopped by the user.';
-      else entry.error = (error as Error).message;
-      frame.toolCancelled = entry.cancelled;
-      frame.toolError = entry.error;
-    }
+    if (!catalog.tools.length) await catalog.refresh();
+    const call = { id: entry.id, name: entry.card.tool, arguments: input ?? entry.card.input };
+    const onCard = (card: Card): Card => (frame.card = card);
+    entry.card = await modelTools(catalog).run(call, { signal, onCard });
     // #endregion
-    return !!entry.result;
+    return !!entry.card.result;
   }
 
   cancel(): void {

@@ -1,5 +1,6 @@
 // Saves the chat in localStorage. Each call is saved with its outcome, so a reload runs no tool.
-import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { Card } from 'mcp-web-components/chat';
+import { cardFor } from './chat-server.ts';
 import { readStored, writeStored } from './storage.ts';
 
 const KEY = 'mcp-web-components-demo-chat';
@@ -16,11 +17,7 @@ export interface TextEntry {
 export interface CallEntry {
   id: string;
   kind: 'call';
-  tool: string;
-  input?: Record<string, unknown>;
-  result?: CallToolResult;
-  error?: string;
-  cancelled?: string;
+  card: Card;
   viewState?: Record<string, unknown> | null;
   /** What the app last asked the host to tell the model. */
   context?: string;
@@ -34,7 +31,18 @@ export function loadEntries(): ChatEntry[] {
   // Older chats have no ids. The position gives an entry the same id in every tab.
   return (record.entries as (Partial<ChatEntry> | null)[])
     .filter((entry) => entry?.kind)
-    .map((entry, index) => ({ id: String(index), ...entry }) as ChatEntry);
+    .map((entry, index) => ({ id: String(index), ...entry }) as ChatEntry)
+    .map((entry) => (entry.kind === 'call' && !entry.card ? withCard(entry) : entry));
+}
+
+/** Older chats have a call's fields in its entry. */
+function withCard(entry: CallEntry): CallEntry {
+  const { tool, input, result, error, cancelled, ...rest } = entry as CallEntry &
+    Pick<Card, 'tool' | 'input' | 'result'> & { error?: string; cancelled?: string };
+  const card: Card = { ...cardFor(entry.id, tool), input, result };
+  if (error) card.error = { code: 'adapter-failed', message: error };
+  if (cancelled) card.stopped = { reason: cancelled, effect: 'may-have-run' };
+  return { ...rest, card };
 }
 
 /** Changes only this entry, so that what another tab has saved is kept. */

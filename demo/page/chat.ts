@@ -3,7 +3,7 @@ import { preloadApp } from 'mcp-web-components/app-frame';
 import { CallCard } from './chat-card.ts';
 import { SCRIPT, STEP_MS, pause, type ScriptInput, type Step } from './chat-script.ts';
 import { createFollower, keepPlace } from './chat-scroll.ts';
-import { SERVER, adapter, catalog } from './chat-server.ts';
+import { SERVER, adapter, cardFor, catalog } from './chat-server.ts';
 import {
   clearEntries,
   loadEntries,
@@ -81,7 +81,8 @@ async function runCall(card: CallCard, entry: CallEntry, input?: ScriptInput): P
 /** Resolves with whether the script can go on. */
 async function runStep(step: Step, signal: AbortSignal): Promise<boolean> {
   if ('tool' in step) {
-    const entry: CallEntry = { id: crypto.randomUUID(), kind: 'call', tool: step.tool };
+    const id = crypto.randomUUID();
+    const entry: CallEntry = { id, kind: 'call', card: cardFor(id, step.tool) };
     return runCall(showCall(entry), entry, step.input);
   }
   if ('user' in step) addMessage('user', step.user);
@@ -114,7 +115,7 @@ async function play(steps: Step[]): Promise<void> {
 /** The script stops at a call with no result, and goes on from there once a retry has one. */
 async function retry(card: CallCard, entry: CallEntry): Promise<void> {
   if (!(await runCall(card, entry)) || !card.row.isConnected) return;
-  const index = SCRIPT.findIndex((step) => 'tool' in step && step.tool === entry.tool);
+  const index = SCRIPT.findIndex((step) => 'tool' in step && step.tool === entry.card.tool);
   await play(SCRIPT.slice(index + 1));
 }
 

@@ -14,6 +14,7 @@ export function createChatServer(): McpServer {
       title: 'Check a backup',
       description: 'Check the latest backup of a service. This sample always fails.',
       inputSchema,
+      annotations: { readOnlyHint: true },
     },
     ({ service }) => ({ ...text(`The sample backup of ${service} is damaged.`), isError: true }),
   );
@@ -24,6 +25,7 @@ export function createChatServer(): McpServer {
       title: 'Book maintenance',
       description: 'Book a maintenance window. It asks the user for the day.',
       inputSchema,
+      annotations: { destructiveHint: false },
     },
     ({ service }, { mcpReq }) => {
       if (mcpReq.inputResponses) {

@@ -93,6 +93,7 @@ export function registerPlainTools(server: McpServer): void {
       inputSchema: z.object({
         seconds: z.int().min(1).max(60).default(5).describe('How long it runs.'),
       }),
+      annotations: { destructiveHint: false },
     },
     async ({ seconds }, { mcpReq }) => {
       const progressToken = mcpReq._meta?.progressToken;

@@ -112,8 +112,8 @@ test('an approval is asked again in a second tab, runs once, and is not offered 
   await answer(copy, 'Allow once');
   await inStage(copy, 'Done');
   await page.bringToFront();
-  await answer(card, 'Allow once');
-  await card.getByText('This approval has been used before').waitFor();
+  await card.getByText('The tool has run. Its result went to another tab').waitFor();
+  assert.equal(await card.locator('[part=consent]').count(), 0);
 
   await page.getByLabel('Sample user').selectOption('bob');
   await cards.waitFor({ state: 'detached' });
@@ -157,7 +157,7 @@ test('an answer that fails to send is kept as typed, and a question can be cance
   assert.equal(await asking.locator('[part=question]').count(), 0);
 });
 
-test('after Stop right after an approval, the call may have run, and the chat goes on', async (t) => {
+test('after Stop right after an approval, the call may have run until the backend knows, and the chat goes on', async (t) => {
   const { page, problems, press, ask } = await openChat(t);
   await page.getByLabel('Message', { exact: true }).fill('A draft');
   const card = await ask('Purge the cache');
@@ -172,6 +172,27 @@ test('after Stop right after an approval, the call may have run, and the chat go
   await page.reload();
   await inStage(card, 'May be running');
   await inStage(await ask('Check the backup'), 'Failed');
+  await inStage(card, 'Not run');
+  assert.deepEqual(problems, []);
+});
+
+test('an approval that waits for another can be cancelled, and "Always allow" lasts until it is undone', async (t) => {
+  const { page, problems, cards, press, ask } = await openChat(t);
+  await ask('Purge two caches');
+  await inStage(cards.nth(1), 'Needs approval');
+  await answer(cards.nth(0), 'Allow once');
+  await inStage(cards.nth(0), 'Waiting');
+  await press('Cancel', cards.nth(0));
+  await inStage(cards.nth(0), 'Not run');
+  await answer(cards.nth(1), 'Always allow');
+  await inStage(cards.nth(1), 'Done');
+  assert.equal(await page.getByText('cache of media is purged').count(), 0);
+
+  await inStage(await ask('Purge the cache'), 'Done');
+  await page.getByText('Your servers', { exact: true }).click();
+  await page.locator('[part=ask-again]').click();
+  await page.locator('[part=ask-again]').waitFor({ state: 'detached' });
+  await inStage(await ask('Purge the cache'), 'Needs approval');
   assert.deepEqual(problems, []);
 });
 
@@ -199,6 +220,7 @@ test('a server that needs a sign-in gets its button on a card', async (t) => {
   ]);
   await popup.getByRole('button', { name: 'Allow' }).click();
   await card.getByText('You are signed in').waitFor();
+  assert.doesNotMatch(await card.locator('[part=header]').innerText(), /Failed/);
   await appIn(await ask('Show the dashboard'))
     .getByText('3 replicas')
     .waitFor();

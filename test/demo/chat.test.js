@@ -119,7 +119,7 @@ test('a card shows progress, and the script goes on after Cancel and Retry', asy
   const card = cards(page).nth(1);
   await card.getByText(/Stage \d of 8/).waitFor();
   await button(card, 'Cancel').dispatchEvent('click');
-  await stage(card, 'Cancelled').waitFor();
+  await stage(card, 'May be running').waitFor();
   await page.locator('#play:enabled').waitFor();
   assert.equal(await cards(page).count(), 2);
 
@@ -150,7 +150,7 @@ test('an app whose call was cancelled gets the result of a retry', async (t) => 
   const card = cards(page).nth(2);
   await appIn(card).getByText('Loading…').waitFor();
   await button(card, 'Cancel').click();
-  await stage(card, 'Cancelled').waitFor();
+  await stage(card, 'May be running').waitFor();
   await interceptCalls(page, 'dashboard', (route) => route.continue());
   await button(card, 'Retry').click();
   await dashboardIn(page, 3);

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { ToolCatalog } from 'mcp-web-components';
 import { connectAdapter } from 'mcp-web-components/client';
-import { runWithCommands, runWithMetaTools } from '../../demo/examples/agent-loop.ts';
+import { modelTools } from 'mcp-web-components/chat';
+import { answerCommand } from '../../demo/examples/text-commands.ts';
 import { launchChromium } from '../support/browsers.js';
 import {
   OWN_SERVER,
@@ -88,39 +89,15 @@ test('with a config, the showcase names a bad entry and its own apps still run',
   assert.deepEqual(problems, []);
 });
 
-/** A model that gives fixed replies, and keeps the last message of each turn. */
-function scripted(t, replies) {
+test('text commands look tools up, and run them through the gate', async (t) => {
   const adapter = connectAdapter(`${demo.url}mcp`, { id: 'demo' });
-  t.after(() => adapter.close());
-  const [heard, apps] = [[], []];
-  const model = async (messages) => replies[heard.push(messages.at(-1).text) - 1];
-  const options = { onCall: ({ app }) => apps.push(app?.resourceUri) };
-  return { catalog: new ToolCatalog(adapter), model, heard, apps, options };
-}
-
-test('the agent loop works by text commands', async (t) => {
-  const replies = ['@tools describe dashboard', '@dashbord', '@mcp_dashboard {"range":"7d"}', 'Ok'];
-  const { catalog, model, heard, apps, options } = scripted(t, replies);
-  assert.equal(await runWithCommands(catalog, model, 'How is it going?', options), 'Ok');
-  assert.match(heard[1], /How far back to look/);
-  assert.match(heard[2], /mcp_dashboard/);
-  assert.match(heard[3], /Sample data for checkout, last 7d/);
-  assert.deepEqual(apps, ['ui://demo/dashboard.html']);
-  await assert.rejects(
-    runWithCommands(catalog, async () => '@tools list', '', { maxSteps: 2 }),
-    /no answer in 2 steps/,
-  );
-});
-
-test('the agent loop works by meta tools', async (t) => {
-  const call = (name, args) => ({ text: '', calls: [{ id: name, name, arguments: args }] });
-  const { catalog, model, heard, apps, options } = scripted(t, [
-    call('search_tools', '{"query":"traffic by region"}'),
-    call('call_tool', { name: 'mcp_dashboard', arguments: { service: 'media' } }),
-    { text: 'Ok' },
-  ]);
-  assert.equal(await runWithMetaTools(catalog, model, 'How is media?', options), 'Ok');
-  assert.match(heard[1], /mcp_dashboard/);
-  assert.match(heard[2], /Sample data for media/);
-  assert.deepEqual(apps, ['ui://demo/dashboard.html']);
+  const catalog = new ToolCatalog(adapter);
+  t.after(() => (catalog.close(), adapter.close()));
+  await catalog.refresh();
+  const answer = (reply) => answerCommand(reply, catalog, modelTools(catalog));
+  assert.match(await answer('@tools describe dashboard'), /How far back to look/);
+  assert.match(await answer('@dashbord'), /mcp_dashboard/);
+  assert.match(await answer('@mcp_dashboard {"range":"7d"}'), /Sample data for checkout, last 7d/);
+  assert.match(await answer('@mcp_purge_cache'), /needs the user's approval.*did not run/);
+  assert.equal(await answer('Ok'), undefined);
 });

@@ -1,20 +1,12 @@
-// A script that stands in for a model, so that the example needs no API key. It picks a tool by a
-// word in the message. Delete this file once `product.ts` names a real model.
+// A script that stands in for a model, so that the example needs no API key. Delete this file
+// once `product.ts` names a real model.
 import { simulateReadableStream } from 'ai';
 import { MockLanguageModelV4 } from 'ai/test';
+import { answerTo } from './script.ts';
 
 type Prompt = Parameters<MockLanguageModelV4['doStream']>[0]['prompt'];
 type Stream = Awaited<ReturnType<MockLanguageModelV4['doStream']>>['stream'];
 type Chunk = Stream extends ReadableStream<infer Part> ? Part : never;
-
-const CALLS: [words: RegExp, tool: string, ...inputs: object[]][] = [
-  [/dashboard/i, 'dashboard', { service: 'checkout', range: '24h' }],
-  [/purge two/i, 'purge_cache', { service: 'media' }, { service: 'search' }],
-  [/purge/i, 'purge_cache', { service: 'media' }],
-  [/load/i, 'run_load_test', { seconds: 4 }],
-  [/maintenance/i, 'book_maintenance', { service: 'search' }],
-  [/backup/i, 'check_backup', { service: 'checkout' }],
-];
 
 const finish = (unified: 'stop' | 'tool-calls'): Chunk => ({
   type: 'finish',
@@ -50,6 +42,7 @@ function reply(prompt: Prompt, names: string[]): Chunk[] {
     const outcome = result?.output.type;
     if (result?.toolName.startsWith('sign_in_')) return say('Sign in, and then ask me again.');
     if (outcome === 'execution-denied') return say('You denied that, so nothing ran.');
+    if (JSON.stringify(result?.output).includes('did not run')) return say('That did not run.');
     return say(outcome?.startsWith('error') ? 'That did not work.' : 'That is done.');
   }
   const texts = prompt
@@ -61,13 +54,9 @@ function reply(prompt: Prompt, names: string[]): Chunk[] {
     const shown = context?.slice(context.indexOf('"'));
     return say(shown ? `The app's context says ${shown}` : 'The app has given me no context yet.');
   }
-  const [, tool, ...inputs] = CALLS.find(([words]) => words.test(text)) ?? [];
-  if (!tool) return say('I am only a script. Try one of the suggestions.');
-  const name = names.find((each) => each.endsWith(`_${tool}`));
-  if (name) return [...inputs.flatMap((input) => call(name, input)), finish('tool-calls')];
-  const signIn = names.find((each) => each.startsWith('sign_in_'));
-  if (signIn) return [...call(signIn, {}), finish('tool-calls')];
-  return say('I have no tool for that. Add the sample server under "Your servers".');
+  const answer = answerTo(text, names);
+  if (typeof answer === 'string') return say(answer);
+  return [...answer.flatMap(([name, input]) => call(name, input)), finish('tool-calls')];
 }
 
 export const scriptedModel = new MockLanguageModelV4({
