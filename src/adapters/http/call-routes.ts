@@ -65,7 +65,7 @@ export class CallRoutes {
   async run(context: RequestContext, call: AllowedCall, listening: Listening): Promise<Outcome> {
     const { callId, params, identity } = call;
     const work = (options: Listening): Promise<Outcome> =>
-      context.outcomeOf(this.#send(call, options), options.signal);
+      context.outcomeOf(this.#send(call, context.ownerOf(identity), options), options.signal);
     const outcome = callId
       ? await this.#ledger
           .once({ callId, params, ...identity }, work, listening, (error) => context.log(error))
@@ -121,10 +121,12 @@ export class CallRoutes {
     return (question.withdrawal ??= question.withdraw());
   }
 
-  async #send(call: AllowedCall, listening: Listening): Promise<unknown> {
+  async #send(
+    call: AllowedCall,
+    owner: string | undefined,
+    listening: Listening,
+  ): Promise<unknown> {
     const { adapter, caller, accepts, identity } = call;
-    // Without a user id, the credentials stand for the user.
-    const owner = identity.user ?? identity.sender.id;
     const params = await paramsOwnedBy(owner, call.params);
     const server = { hasStoppedWaiting: false };
     const onQuestionClosed = (): void => void (server.hasStoppedWaiting = true);
@@ -142,17 +144,17 @@ export class CallRoutes {
       const end = withdrawerOf(call, state);
       this.#questions.set(state, { server, withdraw: end }, HELD_CALL_TTL_MS);
     }
-    const requestState = await markedFor(owner, state);
+    const requestState = owner === undefined ? state : await markedFor(owner, state);
     return refuseIfTooDeep({ ...asRecord(result), requestState });
   }
 }
 
 /** The parameters without their owner's mark. It throws if they answer another user's question. */
-async function paramsOwnedBy(user: string, params: CallParams): Promise<CallParams> {
+async function paramsOwnedBy(user: string | undefined, params: CallParams): Promise<CallParams> {
   const { server, requestState: given } = params;
-  if (given === undefined) return params;
+  if (given === undefined || (user === undefined && !given.includes(OWNER_MARK))) return params;
   const state = unmarked(given);
-  if (given !== (await markedFor(user, state))) throw expired(server);
+  if (user === undefined || given !== (await markedFor(user, state))) throw expired(server);
   return { ...params, requestState: state || undefined };
 }
 

@@ -15,7 +15,7 @@ import { encodeError, type Outcome } from './wire.js';
 const HEARTBEAT_MS = 10_000;
 /** Equal notifications that come this close together cost one run of `authorize`. */
 const MERGE_MS = 20;
-const CREDENTIAL_HEADER = /cookie|auth|token|key|session|user|tenant/;
+const CREDENTIAL_HEADER = /cookie|auth|token|key|session|user(?!-agent)|tenant/;
 
 const signedOut = (): Refusal =>
   new Refusal(401, 'You are signed out. Sign in, then retry.', {
@@ -112,11 +112,21 @@ export class RequestContext {
   async identity(): Promise<Identity> {
     // An empty id names nobody, and must not make all guests one user.
     const user = (await this.#options.userOf?.(this.request)) || undefined;
+    const id = await sha256(user ?? this.#credentials());
+    return { user, sender: { id, isExact: user !== undefined } };
+  }
+
+  /** Who may answer this request's questions: its user, or else whoever has the same credentials. */
+  ownerOf({ user, sender }: Identity): string | undefined {
+    return user ?? (this.#credentials().length ? sender.id : undefined);
+  }
+
+  #credentials(): string[] {
     const credentials: string[] = [];
     this.request.headers.forEach(
       (value, name) => CREDENTIAL_HEADER.test(name) && credentials.push(name, value),
     );
-    return { user, sender: { id: await sha256(user ?? credentials), isExact: user !== undefined } };
+    return credentials;
   }
 
   /** What one user's adapter calls public may still differ from another user's. */
