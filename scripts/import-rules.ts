@@ -30,7 +30,12 @@ const HOMES: [prefix: string, homes: string[]][] = [
   ['@modelcontextprotocol/ext-apps', ['app-frame/app/bridge/connection.ts']],
   [
     '@modelcontextprotocol/',
-    ['adapters/sdk/connect.ts', 'adapters/sdk/sign-in/oauth', 'cli/servers/'],
+    [
+      'adapters/sdk/connect.ts',
+      'adapters/sdk/sse.ts',
+      'adapters/sdk/sign-in/oauth',
+      'cli/servers/',
+    ],
   ],
   ['ai', ['ai-sdk/to-tools.ts', 'ai-sdk/model-messages.ts']],
   ['lit', ['ui/', 'server-list/', 'app-frame/', 'tool-form/', 'tool-catalog/']],

@@ -7,6 +7,11 @@ const MAX_NAME_CHARS = 24;
 /** All of IPv6 that is in use on the internet. The library counts some unassigned ranges as usable. */
 const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR('2000::/3');
 const THIS_MACHINE = /^(localhost|127\.0\.0\.1|\[::1\])([:/]|$)/i;
+/** A host name ends in a word, and an IP address in a small number. A JWT has dots too, but does not. */
+const HOST = /^[^/?#]+\.(\p{L}{2,24}|xn--[a-z\d-]{1,59}|\d{1,3})\.?(:\d+)?([/?#]|$)/iu;
+const MASK = '***';
+const SECRET_NAME = /key|token|secret|auth|pass|sig|code/i;
+const MIN_SECRET_CHARS = 16;
 
 export function readUrl(pasted: unknown): URL {
   const given = typeof pasted === 'string' || pasted instanceof URL ? String(pasted) : '';
@@ -23,16 +28,27 @@ export function readUrl(pasted: unknown): URL {
   }
   if (url.username || url.password)
     throw errorFor('bad-address', 'Leave the name and password out, and add a token instead.');
+  if (url.search.includes(MASK))
+    throw errorFor('bad-address', `Enter the address's key again, in place of ${MASK}.`);
   url.hash = '';
   if (url.href.length <= MAX_URL_CHARS) return url;
   throw errorFor('bad-address', `An address can have at most ${MAX_URL_CHARS} characters.`);
 }
 
-/** A single word is no address. It may be a token in the wrong field, which must not be looked up. */
+/** Any other text may be a token in the wrong field, which must not be looked up. */
 function withScheme(text: string): string | undefined {
   if (/^https?:\/\//i.test(text)) return text;
   if (THIS_MACHINE.test(text)) return `http://${text}`;
-  return /^[^/.]+\./.test(text) ? `https://${text}` : undefined;
+  return HOST.test(text) ? `https://${text}` : undefined;
+}
+
+/** Many servers take their key in the query, which should be on no screen and in no page. */
+export function maskedUrl(href: string): string {
+  const url = new URL(href);
+  url.search = url.search.replace(/([^?&=]*=)?([^?&]+)/g, (whole, name = '', value: string) =>
+    SECRET_NAME.test(name) || value.length >= MIN_SECRET_CHARS ? name + MASK : whole,
+  );
+  return url.href;
 }
 
 /** The IP address that a URL has in place of a name, if it has one. */

@@ -5,6 +5,7 @@ import { Emitter } from '../core/emitter.js';
 import { McpUiError, errorFor } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import type { SealedStore } from './sealed-store.js';
+import type { Problem } from './status.js';
 
 const RETRY_MS = 5;
 const GIVE_UP_MS = 20_000;
@@ -15,6 +16,8 @@ export interface StoredServer {
   title: string;
   enabled: boolean;
   disabledTools: string[];
+  /** The tools that the user has switched on, although a pattern in `disabledTools` covers them. */
+  exceptTools?: string[];
   /** The tools that a model may run without asking. These are names, never patterns. */
   alwaysAllowed?: string[];
   /** Random, and new with each sign-in and sign-out. A renewed token keeps it. */
@@ -22,6 +25,8 @@ export interface StoredServer {
   grant: Grant;
   /** The server's last `WWW-Authenticate`, since a sign-in may begin on another instance. */
   challenge?: string;
+  /** What the last requests of this sign-in have shown. */
+  problem?: Problem;
 }
 
 export interface UserRecord {

@@ -9,10 +9,12 @@ import { summaryOf } from '../core/catalog/summary.js';
 import { errorFor, toPublicError } from '../core/errors.js';
 import { asString } from '../core/json.js';
 import { titleOf } from '../core/tool-meta.js';
-import { matcherFor } from '../core/wildcard.js';
+import { maskedUrl } from './address.js';
+import { hasCredential, soleHeaderOf, type Credential } from './credential.js';
 import { serverIn } from './records.js';
 import type { Site } from './site.js';
-import { grantFor, type NewServer, type User } from './user-servers.js';
+import { matcherOfOff } from './tool-switches.js';
+import type { NewServer, User } from './user-servers.js';
 
 type Routes = {
   [Route in ConnectionRoute]: (
@@ -28,7 +30,7 @@ export const ROUTES: Routes = {
     return {
       servers: servers.map(({ id, url, title, enabled, alwaysAllowed = [] }) => ({
         id,
-        url,
+        url: site.offeredAt(url) ? url : maskedUrl(url),
         title,
         enabled,
         alwaysAllowed,
@@ -41,12 +43,14 @@ export const ROUTES: Routes = {
   async connection(user, { server }) {
     const { status, error, tools } = await user.link.check(server);
     // The check may have ended a sign-in that had expired.
-    const { disabledTools, grant, challenge } = serverIn(await user.records.read(), server);
-    const isOff = matcherFor(disabledTools);
+    const stored = serverIn(await user.records.read(), server);
+    const { grant, challenge } = stored;
+    const isOff = matcherOfOff(stored);
     return {
       status,
       failure: error && encodeError(toPublicError(error)),
-      hasToken: !!grant.tokens,
+      hasToken: hasCredential(grant),
+      header: soleHeaderOf(grant),
       takesSignIn: status === 'signed-out' || !!challenge,
       tools: tools.map((tool) => ({
         name: tool.name,
@@ -57,9 +61,10 @@ export const ROUTES: Routes = {
     };
   },
 
-  'connection-add': async (user, { fields }) => ({
-    id: (await user.save(fields as unknown as NewServer)).id,
-  }),
+  async 'connection-add'(user, { fields }) {
+    const { server, isKnown } = await user.save(fields as unknown as NewServer);
+    return { id: server.id, isKnown };
+  },
 
   async 'connection-update'(user, { server, fields: { enabled, tools, askAgain } }) {
     if (askAgain) return user.askAgain(server, askAgain);
@@ -70,8 +75,8 @@ export const ROUTES: Routes = {
 
   'connection-remove': (user, { server }) => user.remove(server),
 
-  'connection-token': async (user, { server, fields }) =>
-    user.signIns.replace(server, grantFor(fields.token)),
+  'connection-token': (user, { server, fields }) =>
+    user.useCredential(server, fields as Credential),
 
   'connection-sign-in': (user, { server, origin }) => user.signIns.begin(server, origin),
 

@@ -2,23 +2,27 @@
 import type { FetchLike, Tool } from '@modelcontextprotocol/client';
 import type { ServerStatus } from '../adapters/http/connection-wire.js';
 import { unreachable } from '../adapters/network/fault.js';
-import { connectAdapter, type ConnectAdapter } from '../adapters/sdk/adapter.js';
+import { adapterAt, type ConnectAdapter } from '../adapters/sdk/adapter.js';
 import { Credentials, type GrantKeeper } from '../adapters/sdk/sign-in/credentials.js';
 import { hidingToken } from '../adapters/sdk/sign-in/hide-token.js';
+import { connectOverEither } from '../adapters/sdk/sse.js';
 import type { ChangeNotice, McpAdapter, ServerInfo } from '../core/adapter.js';
 import { withTimeout } from '../core/async.js';
 import { loadList } from '../core/cache/list-loader.js';
 import { requestError } from '../core/effect.js';
 import { McpUiError, isUiError, toUiError } from '../core/errors.js';
 import { sameJson } from '../core/json.js';
-import { methodsFor, perform, type Performer } from '../core/operations.js';
+import { methodsFor, perform, type OperationName, type Performer } from '../core/operations.js';
 import { withPolicy } from '../core/policy.js';
 import { quote } from '../core/text.js';
 import type { Budget } from './budget.js';
+import { hasCredential } from './credential.js';
 import { refused } from './guard.js';
 import { PacedChanges } from './paced-changes.js';
 import type { StoredServer } from './records.js';
 import type { Site } from './site.js';
+import { problemAfter, type Problem } from './status.js';
+import { withSwitches } from './tool-switches.js';
 
 /** The panel and each turn of a chat wait for every server's tools, and so for the slowest. */
 export const TOOLS_TIMEOUT_MS = 10_000;
@@ -30,10 +34,15 @@ export interface ServerCheck {
   tools: Tool[];
 }
 
+export interface SignInKeeper extends GrantKeeper {
+  onProblem(problem: Problem | undefined): void;
+}
+
 export class ServerConnection {
   #server: StoredServer;
   readonly #site: Site;
   readonly #user: string;
+  readonly #keeper: SignInKeeper;
   readonly #credentials: Credentials;
   readonly #budget: Budget;
   readonly #client: ConnectAdapter;
@@ -42,22 +51,34 @@ export class ServerConnection {
   readonly #whole: McpAdapter;
   /** Without the tools that the user has switched off. */
   #allowed: McpAdapter;
+  /** It is ahead of the record while it is being saved. */
+  #problem: Problem | undefined;
   #unsubscribe: (() => void) | undefined;
   #isClosed = false;
 
-  constructor(server: StoredServer, site: Site, user: string, keeper: GrantKeeper, budget: Budget) {
+  constructor(
+    server: StoredServer,
+    site: Site,
+    user: string,
+    keeper: SignInKeeper,
+    budget: Budget,
+  ) {
     this.#server = server;
     this.#site = site;
     this.#user = user;
+    this.#keeper = keeper;
+    this.#problem = server.problem;
     this.#credentials = new Credentials(server.grant, keeper);
     this.#budget = budget;
-    this.#client = connectAdapter(server.url, {
+    const options = {
       id: server.id,
       singleUser: true,
       clientInfo: site.options.clientInfo,
       authProvider: this.#credentials.provider,
+      headers: server.grant.headers,
       fetch: this.#fetch,
-    });
+    };
+    this.#client = adapterAt(server.url, options, async () => connectOverEither);
     this.#changes = new PacedChanges(this.#client, server.id);
     const send: Performer = (name, params, options) =>
       perform(this.#client, name, params, options).finally(() => this.#changes.noteRequest(name));
@@ -65,7 +86,7 @@ export class ServerConnection {
       ...methodsFor(budget.aroundRequests(send)),
       listServers: this.#client.listServers,
     };
-    this.#allowed = this.#withoutDisabled();
+    this.#allowed = withSwitches(this.#whole, server);
   }
 
   get signInId(): string {
@@ -76,16 +97,24 @@ export class ServerConnection {
     return this.#server.url;
   }
 
-  /** Takes over a newer record of the same sign-in, and says whether its lists may have changed. */
+  /** Takes over a newer record of the same sign-in, and says whether a page should look at it again. */
   follow(server: StoredServer): boolean {
     const before = this.#server;
     this.#server = server;
     this.#credentials.grant = server.grant;
-    const hasOtherTools = !sameJson(before.disabledTools, server.disabledTools);
-    if (hasOtherTools) this.#allowed = this.#withoutDisabled();
+    if (before.problem !== server.problem) this.#problem = server.problem;
+    const hasOtherTools = !sameJson(
+      [before.disabledTools, before.exceptTools],
+      [server.disabledTools, server.exceptTools],
+    );
+    if (hasOtherTools) this.#allowed = withSwitches(this.#whole, server);
     // The panel follows the same notification.
-    const asksOtherwise = !sameJson(before.alwaysAllowed, server.alwaysAllowed);
-    return hasOtherTools || asksOtherwise || !before.grant.tokens !== !server.grant.tokens;
+    const rowOf = ({ alwaysAllowed, problem, grant }: StoredServer): unknown => [
+      alwaysAllowed,
+      problem,
+      !grant.tokens,
+    ];
+    return hasOtherTools || !sameJson(rowOf(before), rowOf(server));
   }
 
   async info(): Promise<ServerInfo> {
@@ -94,19 +123,23 @@ export class ServerConnection {
   }
 
   readonly perform: Performer = (name, params, options) =>
-    this.#underPolicy(this.#allowed)
-      .then((adapter) => perform(adapter, name, params, options))
-      .then((result) => this.#credentials.refuseIfChallenged(params.server, result))
-      .catch(this.#offerSignIn);
+    this.#underPolicy(this.#allowed).then((adapter) => {
+      const request = perform(adapter, name, params, options).then((result) =>
+        this.#credentials.refuseIfChallenged(params.server, result),
+      );
+      return this.#learnFrom(name, request);
+    });
 
   async check(): Promise<ServerCheck> {
     const { id } = this.#server;
     try {
       const adapter = await this.#underPolicy(this.#whole);
-      const list = await withTimeout(TOOLS_TIMEOUT_MS, `Server ${quote(id)}`, undefined, (signal) =>
-        loadList(adapter, 'tools', id, { signal }).catch(this.#offerSignIn),
+      const loading = withTimeout(TOOLS_TIMEOUT_MS, `Server ${quote(id)}`, undefined, (signal) =>
+        loadList(adapter, 'tools', id, { signal }),
       );
-      return { status: 'ready', tools: [...list.value.values()] };
+      const list = await this.#learnFrom('listTools', loading);
+      const status = this.#problem === 'calls-refused' ? 'signed-out' : 'ready';
+      return { status, tools: [...list.value.values()] };
     } catch (cause) {
       const error = toUiError(cause);
       return { status: error.reason === 'signed-out' ? 'signed-out' : 'error', error, tools: [] };
@@ -147,9 +180,16 @@ export class ServerConnection {
     }
   }
 
-  #withoutDisabled(): McpAdapter {
-    const { id, disabledTools } = this.#server;
-    return withPolicy(this.#whole, { servers: { [id]: { disabledTools } } });
+  /** Every request passes here, whether the panel, a card or a model has made it. */
+  #learnFrom<T>(name: OperationName, request: Promise<T>): Promise<T> {
+    const note = (error?: unknown): void => {
+      const problem = problemAfter(this.#problem, name, error);
+      if (problem === this.#problem || this.#isClosed) return;
+      this.#problem = problem;
+      this.#keeper.onProblem(problem);
+    };
+    void request.then(() => note(), note);
+    return request.catch(this.#offerSignIn);
   }
 
   /** Tells the page that it is this server, and not the site, that wants a sign-in. */
@@ -157,8 +197,12 @@ export class ServerConnection {
     if (!isUiError(error) || (error.reason !== 'signed-out' && error.reason !== 'forbidden'))
       throw error;
     const { id, grant } = this.#server;
-    const isPasted = grant.tokens && !grant.discovery;
+    const isPasted = hasCredential(grant) && !grant.discovery;
     const method = isPasted || !this.#site.options.redirectUrl ? 'bearer' : 'oauth';
-    throw new McpUiError(error.code, error.message, { ...error, signIn: { server: id, method } });
+    const isRefused = isPasted && error.reason === 'signed-out' && error.effect !== 'ended';
+    const message = isRefused
+      ? `Server ${quote(id)} refused your token (HTTP 401). Paste another, then retry.`
+      : error.message;
+    throw new McpUiError(error.code, message, { ...error, signIn: { server: id, method } });
   };
 }

@@ -1,7 +1,6 @@
 // One user's sign-ins. Every step goes through the store, so the next may come to another instance.
 import type { FetchLike } from '@modelcontextprotocol/client';
 import type { BegunSignIn } from '../adapters/http/connection-wire.js';
-import type { GrantKeeper } from '../adapters/sdk/sign-in/credentials.js';
 import { supersedes, type Grant } from '../adapters/sdk/sign-in/grant.js';
 import { LOGIN_TIMEOUT_MS, NeedsToken, failed } from '../adapters/sdk/sign-in/oauth-requests.js';
 import {
@@ -20,6 +19,7 @@ import { checkIssuer, currentGrant, hostClientFor, registrationsIn } from './oau
 import { serverIn, type Records, type StoredServer, type UserRecord } from './records.js';
 import { bounded } from './responses.js';
 import type { Lease } from './sealed-store.js';
+import type { SignInKeeper } from './server-connection.js';
 import type { Site } from './site.js';
 
 /** A login server's answers are stored, and so must stay small. */
@@ -107,17 +107,18 @@ export class SignIns {
   }
 
   /** Looks after the sign-in that `server` has now, and no later one. */
-  keeperOf(server: StoredServer): GrantKeeper {
+  keeperOf(server: StoredServer): SignInKeeper {
+    const save = (fields: Partial<StoredServer>): Promise<unknown> =>
+      this.#records.change((record) => Object.assign(sameSignIn(record, server) ?? {}, fields));
     return {
       renew: (grant) => this.#renew(server, grant),
       onChallenge: async (whole) => {
         const challenge = whole.slice(0, 2 * KB);
         const current = sameSignIn(await this.#records.read(), server);
-        if (!current || current.challenge === challenge) return;
-        await this.#records.change((record) =>
-          Object.assign(sameSignIn(record, server) ?? {}, { challenge }),
-        );
+        if (current && current.challenge !== challenge) await save({ challenge });
       },
+      // No request waits for this, or fails because of it.
+      onProblem: (problem) => void save({ problem }).catch(() => {}),
     };
   }
 
@@ -125,7 +126,7 @@ export class SignIns {
     const last = await this.#records.change((record) => {
       const server = pick(record);
       const before = { ...server };
-      Object.assign(server, { grant, signInId: randomId() });
+      Object.assign(server, { grant, signInId: randomId(), problem: undefined });
       return before;
     });
     if (supersedes(grant, last.grant)) await this.revoke(last);

@@ -74,6 +74,11 @@ export class UserAdapter {
     this.#neededUntil = Date.now() + this.#idleMs;
   }
 
+  /** For a brief second connection to this server, which must not release what the first one holds. */
+  trialBudget(id: string): Budget {
+    return this.#budget.of(`${id} (new token)`);
+  }
+
   /** Asks a server for its status and its tools. */
   check(id: string): Promise<ServerCheck> {
     return this.#use(

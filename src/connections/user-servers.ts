@@ -1,26 +1,26 @@
 // What a user can do to their list of servers.
 import { createHash } from 'node:crypto';
 import type { ServerStatus } from '../adapters/http/connection-wire.js';
-import { pastedGrant } from '../adapters/sdk/sign-in/grant.js';
 import type { McpAdapter } from '../core/adapter.js';
 import { within } from '../core/async.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import { McpUiError, errorFor } from '../core/errors.js';
 import { randomId } from '../core/ids.js';
-import { KB } from '../core/limits.js';
+import { sameJson } from '../core/json.js';
 import { oneLine } from '../core/text.js';
-import { matcherFor } from '../core/wildcard.js';
 import { nameFor, readUrl } from './address.js';
+import { grantFor, hasCredential, soleHeaderOf, type Credential } from './credential.js';
 import { Records, serverIn, type StoredServer, type UserRecord } from './records.js';
 import { ServerConnection } from './server-connection.js';
 import { GOODBYE_MS, SignIns } from './sign-ins.js';
 import type { Site } from './site.js';
+import { switched } from './tool-switches.js';
+import { assertWorks, type Connect } from './trial.js';
 import { UserAdapter } from './user-adapter.js';
 
 const MAX_SERVERS = 20;
 const MAX_REMOVED = 200;
 const MAX_TITLE_CHARS = 100;
-const MAX_TOKEN_CHARS = 16 * KB;
 const MAX_DISABLED_TOOLS = 1_000;
 const MAX_TOOL_NAME_CHARS = 256;
 
@@ -32,16 +32,17 @@ export interface ServerRecord {
   title: string;
   enabled: boolean;
   disabledTools: string[];
+  /** Any tools that the user has switched on, although a pattern in `disabledTools` covers them. */
+  exceptTools?: string[];
   status: ServerStatus;
   /** The cause of the status `error`. */
   error?: McpUiError;
 }
 
-export interface NewServer {
+export interface NewServer extends Credential {
   /** As the user has pasted it. */
   url: string | URL;
   title?: string;
-  token?: string;
 }
 
 export interface ServerChange {
@@ -57,13 +58,18 @@ export interface UserServers {
   readonly catalog: ToolCatalog;
   /** Asks each server that is switched on for its status. */
   list(): Promise<ServerRecord[]>;
-  /** A URL that the user already has is not added twice. */
+  /** A URL that the user already has is not added twice, and only a credential that works replaces its sign-in. */
   add(server: NewServer): Promise<ServerRecord>;
   update(id: string, change: ServerChange): Promise<void>;
   /** Also revokes its sign-in. */
   remove(id: string): Promise<void>;
   /** Seals the user's record with the first secret, so that the others can be dropped. */
   reseal(): Promise<void>;
+}
+
+interface Saved {
+  server: StoredServer;
+  isKnown: boolean;
 }
 
 const hashOf = (url: string): string => createHash('sha256').update(url).digest('hex');
@@ -75,6 +81,7 @@ export class User implements UserServers {
   readonly adapter: McpAdapter;
   readonly catalog: ToolCatalog;
   readonly #site: Site;
+  readonly #connectOnTrial: Connect;
 
   constructor(site: Site, user: string, open: Set<UserAdapter>) {
     this.#site = site;
@@ -97,6 +104,8 @@ export class User implements UserServers {
       idleMs: site.options.idleMs,
       open,
     });
+    this.#connectOnTrial = (server, keeper) =>
+      new ServerConnection(server, site, user, keeper, this.link.trialBudget(server.id));
     this.adapter = this.link.adapter;
     this.catalog = this.link.catalog;
   }
@@ -106,7 +115,7 @@ export class User implements UserServers {
     Promise.all((await this.records.read()).servers.map((server) => this.#describe(server)));
 
   readonly add = async (server: NewServer): Promise<ServerRecord> =>
-    this.#describe(await this.save(server));
+    this.#describe((await this.save(server)).server);
 
   readonly update = (id: string, { enabled, disabledTools }: ServerChange): Promise<void> =>
     this.records.change((record) => {
@@ -114,7 +123,9 @@ export class User implements UserServers {
       if (enabled !== undefined && typeof enabled !== 'boolean')
         throw errorFor('bad-request', '"enabled" must be true or false.');
       server.enabled = enabled ?? server.enabled;
-      server.disabledTools = toolNames(disabledTools ?? server.disabledTools);
+      if (disabledTools == null) return;
+      server.disabledTools = toolNames(disabledTools);
+      delete server.exceptTools;
     });
 
   readonly remove = async (id: string): Promise<void> => {
@@ -131,12 +142,13 @@ export class User implements UserServers {
 
   readonly reseal = (): Promise<void> => this.records.reseal();
 
-  /** Adds a server without asking it anything. */
-  async save({ url: pasted, title, token }: NewServer): Promise<StoredServer> {
+  /** Adds a server without asking it anything, unless the user has it and gives a new credential. */
+  async save({ url: pasted, title, token, headers }: NewServer): Promise<Saved> {
     const url = readUrl(pasted);
-    const grant = token ? grantFor(token) : undefined;
+    const grant = grantFor({ token, headers });
     await this.#site.checkAddress(url);
     const offered = this.#site.offeredAt(url.href);
+    const signInId = randomId();
     const server = await this.records.change((record) => {
       const known = record.servers.find((each) => each.url === url.href);
       if (known) return known;
@@ -151,15 +163,27 @@ export class User implements UserServers {
         title: oneLine(String(title ?? ''), MAX_TITLE_CHARS) || offered?.title || url.host,
         enabled: true,
         disabledTools: [],
-        signInId: randomId(),
-        grant: grant ?? {},
+        signInId,
+        grant,
       };
       record.servers.push(added);
       record.removed = record.removed.filter((each) => each.id !== id);
       return added;
     });
-    if (grant && server.grant !== grant) await this.signIns.replace(server.id, grant);
-    return server;
+    if (hasCredential(grant) && !sameJson(grant, server.grant)) {
+      if (hasCredential(server.grant)) await assertWorks(server, grant, this.#connectOnTrial);
+      await this.signIns.replace(server.id, grant);
+    }
+    return { server, isKnown: server.signInId !== signInId };
+  }
+
+  /** Signs in with what the user has pasted, if the server takes it. */
+  async useCredential(id: string, credential: Credential): Promise<void> {
+    const server = serverIn(await this.records.read(), id);
+    const grant = grantFor(credential, soleHeaderOf(server.grant));
+    if (!hasCredential(grant)) throw errorFor('sign-in-failed', 'Enter a token.');
+    await assertWorks(server, grant, this.#connectOnTrial);
+    await this.signIns.replace(id, grant);
   }
 
   /** Changes only the tools that it names, so that two tabs do not undo each other. */
@@ -167,10 +191,9 @@ export class User implements UserServers {
     const named = toolNames(names);
     return this.records.change((record) => {
       const server = serverIn(record, id);
-      const { disabledTools } = server;
-      server.disabledTools = enabled
-        ? disabledTools.filter((off) => !named.some(matcherFor([off])))
-        : toolNames([...disabledTools, ...named]);
+      const { disabledTools, exceptTools } = switched(server, named, enabled);
+      server.disabledTools = toolNames(disabledTools);
+      server.exceptTools = exceptTools.length ? toolNames(exceptTools) : undefined;
     });
   }
 
@@ -183,9 +206,19 @@ export class User implements UserServers {
     });
   }
 
-  async #describe({ id, url, title, enabled, disabledTools }: StoredServer): Promise<ServerRecord> {
+  async #describe(server: StoredServer): Promise<ServerRecord> {
+    const { id, url, title, enabled, disabledTools, exceptTools } = server;
     const { status, error } = await this.link.check(id);
-    return { id, url, title, enabled, disabledTools, status, ...(status === 'error' && { error }) };
+    return {
+      id,
+      url,
+      title,
+      enabled,
+      disabledTools,
+      ...(exceptTools && { exceptTools }),
+      status,
+      ...(status === 'error' && { error }),
+    };
   }
 
   #idFor(url: URL, { servers, removed }: UserRecord): string {
@@ -200,11 +233,6 @@ export class User implements UserServers {
     for (let number = 2; taken.has(id); number++) id = `${name}-${number}`;
     return id;
   }
-}
-
-export function grantFor(token: unknown): StoredServer['grant'] {
-  if (typeof token === 'string' && token.length <= MAX_TOKEN_CHARS) return pastedGrant(token);
-  throw errorFor('sign-in-failed', `A token is text of at most ${MAX_TOKEN_CHARS} characters.`);
 }
 
 function toolNames(given: unknown): string[] {

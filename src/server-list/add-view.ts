@@ -1,16 +1,22 @@
 // The ways to add a server: one that the site offers, or a pasted address.
 import { html, nothing, type TemplateResult } from 'lit';
 import { errorView } from '../ui/error-view.js';
-import { tokenField, type PanelModel } from './row-view.js';
+import { addressField, tokenFields, tokenIn } from './fields.js';
+import type { PanelModel } from './model.js';
 
 export function addView({ servers, t }: PanelModel): TemplateResult {
   const { adding, rows = [] } = servers;
-  const offered = servers.offered.filter(({ url }) => !rows.some((row) => row.url === url));
+  const offered = servers.offered.filter(
+    ({ url }) => !rows.some(({ server }) => server.url === url),
+  );
+  const known = rows.find(({ server }) => server.id === adding.known)?.server;
   const onSubmit = async (event: Event): Promise<void> => {
     event.preventDefault();
+    if (adding.isBusy) return;
     const form = event.target as HTMLFormElement;
-    const [url, token] = Array.from(form.querySelectorAll('input'), ({ value }) => value);
-    if (await servers.add(url!, token!.trim() || undefined)) form.reset();
+    // A token that is out of sight may have been typed for another address.
+    const token = form.querySelector('details')!.open ? tokenIn(form) : undefined;
+    if (await servers.add(form.querySelector('input')!.value, token)) form.reset();
   };
   return html`<div class="add" role="group" aria-label=${t('addServer')}>
     <strong>${t('addServer')}</strong>
@@ -34,26 +40,16 @@ export function addView({ servers, t }: PanelModel): TemplateResult {
     }
     <form @submit=${onSubmit}>
       <div class="line">
-        <input
-          name="url"
-          part="url"
-          inputmode="url"
-          dir="ltr"
-          required
-          autocomplete="off"
-          autocapitalize="off"
-          spellcheck="false"
-          aria-label=${t('serverUrl')}
-          placeholder="https://mcp.example.com/mcp"
-        />
+        ${addressField(t)}
         <button class="button primary" part="add">${t('add')}</button>
         ${adding.isBusy ? html`<span class="spinner"></span>` : nothing}
       </div>
       <details>
         <summary>${t('useToken')}</summary>
-        ${tokenField(t, false)}
+        ${tokenFields(t, false)}
       </details>
     </form>
+    ${known ? html`<p class="muted" role="status" dir="auto">${t('alreadyAdded', { name: known.title })}</p>` : nothing}
     ${adding.failure ? errorView(adding.failure, t) : nothing}
   </div>`;
 }

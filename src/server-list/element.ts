@@ -19,6 +19,7 @@ import { baseStyles } from '../ui/styles.js';
 import { PageTheme, asScheme, type Theme } from '../ui/theme.js';
 import { UserState } from '../ui/user-state.js';
 import { addView } from './add-view.js';
+import { doubleClickGuard } from './double-click.js';
 import { rowView } from './row-view.js';
 import type { Servers } from './servers.js';
 import { serverListStyles } from './styles.js';
@@ -42,10 +43,12 @@ const NO_SOURCE = '<mcp-server-list> needs api-url or an adapter.';
  * @csspart ask-again - The button that undoes "Always allow" for a tool.
  * @csspart sign-in - The button that starts a sign-in.
  * @csspart sign-out - The button that ends it.
- * @csspart remove - The button that removes a server.
+ * @csspart remove - The button that asks whether to remove a server.
+ * @csspart confirm-remove - The button that then removes it.
  * @csspart offered - The button that adds an offered server.
- * @csspart url - The field for a server's address.
+ * @csspart url - A field for a server's address.
  * @csspart token - A field for a token.
+ * @csspart header - A field for the name of a token's header.
  * @csspart add - The button that adds the address.
  * @csspart error - An error message.
  */
@@ -76,6 +79,7 @@ export class McpServerList extends StyledElement {
   readonly #pageTheme = new PageTheme(this);
   readonly #adapterUse = new AdapterUse(this);
   readonly #hint = new SetupHint(this);
+  readonly #doubleClickGuard = doubleClickGuard();
 
   constructor() {
     super();
@@ -87,7 +91,7 @@ export class McpServerList extends StyledElement {
   protected override render(): TemplateResult {
     const { servers } = this.#user.current;
     const scheme = asScheme(this.theme) ?? this.#pageTheme.scheme;
-    return html`<div class="root" data-scheme=${scheme ?? nothing}>
+    return html`<div class="root" data-scheme=${scheme ?? nothing} @click=${this.#doubleClickGuard}>
       ${this.#hint.render(servers ? undefined : NO_SOURCE)}
       ${keyed(servers, servers ? this.#panel(servers) : nothing)}
     </div>`;
@@ -106,14 +110,14 @@ export class McpServerList extends StyledElement {
       ? html`<ul tabindex="-1" aria-label=${t('servers')}>
           ${repeat(
             rows,
-            ({ id }) => id,
+            ({ server }) => server.id,
             (row) => rowView(row, model),
           )}
         </ul>`
       : html`<p class="blank" tabindex="-1">
           ${rows ? t('noServers') : html`<span class="spinner"></span>${t('loadingApp')}`}
         </p>`;
-    return html`${error ? this.#user.current.signIn.error(error, undefined, access, () => servers.load()) : nothing}
+    return html`${error ? this.#user.current.signIn.error(error, undefined, access, () => servers.reload()) : nothing}
     ${error && !rows ? nothing : list} ${rows ? addView(model) : nothing}`;
   }
 

@@ -1,34 +1,30 @@
 // One server: its status, what stands in its way, and its tools.
 import { html, nothing, type TemplateResult } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { ListedTool } from '../adapters/http/connection-wire.js';
 import { errorView } from '../ui/error-view.js';
 import { windowOf } from '../ui/window.js';
-import type { Check, Row, Servers } from './servers.js';
-import type { Translate } from './words.js';
-
-export interface PanelModel {
-  servers: Servers;
-  t: Translate;
-  /** Resolves when the panel has been drawn. */
-  redraw(): Promise<unknown>;
-}
+import type { PanelModel } from './model.js';
+import { focusPrompt, promptView } from './prompt-view.js';
+import type { Check, Row } from './row.js';
 
 const isChecked = ({ target }: Event): boolean => (target as HTMLInputElement).checked;
 
 export function rowView(row: Row, model: PanelModel): TemplateResult {
   const { servers, t } = model;
-  const { title: name, url, enabled } = row;
-  const check = enabled ? row.check : undefined;
+  const { title: name, url, alwaysAllowed } = row.server;
+  const enabled = row.isOn();
+  const check = enabled && row.check?.status !== 'off' ? row.check : undefined;
+  const isOffered = servers.offered.some((each) => each.url === url);
   const status = enabled ? (check?.status ?? 'checking') : 'off';
-  const { host, pathname } = new URL(url);
-  const label = (action: string): string => t('actionOn', { action, name });
+  const { host, pathname, search } = new URL(url);
   return html`<li class="server" part="server" data-status=${status}>
     <div class="head">
       <div class="names">
         <strong dir="auto">${name}</strong>
-        <code class="muted" dir="ltr">${host}${pathname.replace(/^\/$/, '')}</code>
+        <code class="muted" dir="ltr">${host}${pathname.replace(/^\/$/, '')}${search}</code>
       </div>
       <span class="status" role="status">${t(`status-${status}`)}</span>
       <input
@@ -42,49 +38,62 @@ export function rowView(row: Row, model: PanelModel): TemplateResult {
       />
     </div>
     ${check?.status === 'error' && check.error ? errorView(check.error, t, () => servers.retry(row)) : nothing}
-    ${check?.status === 'signed-out' && check.hasToken ? html`<p class="issue" part="error" role="alert">${t('tokenRefused')}</p>` : nothing}
+    ${check?.status === 'signed-out' && check.hasToken && !row.failure ? html`<p class="issue" part="error" role="alert">${t('tokenRefused')}</p>` : nothing}
     ${check?.tools.length ? toolsView(row, check.tools, model) : nothing}
     ${check?.status === 'ready' && !check.tools.length ? html`<p class="muted">${t('noTools')}</p>` : nothing}
-    ${row.alwaysAllowed.length ? alwaysAllowedView(row, model) : nothing}
+    ${alwaysAllowed.length ? alwaysAllowedView(row, model) : nothing}
     ${row.isSigningIn ? html`<p class="muted" role="status">${t('signingIn')}</p>` : nothing}
-    ${row.failure ? errorView(row.failure, t) : nothing}
-    ${check && row.showsToken ? tokenView(row, model) : nothing}
     <div class="actions">
       ${check ? signInView(row, check, model) : nothing}
+      ${check?.status === 'error' && !isOffered ? html`<button class="link" data-opens="address" @click=${opener(row, 'address', model)}>${t('editAddress')}</button>` : nothing}
       <button
         class="link remove"
         part="remove"
-        aria-label=${label(t('remove'))}
-        @click=${() => servers.remove(row)}
+        data-opens="remove"
+        aria-label=${t('actionOn', { action: t('remove'), name })}
+        @click=${opener(row, 'remove', model)}
       >
         ${t('remove')}
       </button>
     </div>
+    ${row.prompt ? keyed(row.prompt, promptView(row, model)) : nothing}
+    ${row.failure ? errorView(row.failure, t) : nothing}
   </li>`;
 }
 
-function signInView(row: Row, check: Check, { servers, t, redraw }: PanelModel): TemplateResult {
+const opener =
+  (row: Row, prompt: Row['prompt'], model: PanelModel) =>
+  ({ target }: Event): Promise<void> => {
+    row.prompt = prompt;
+    row.failure = undefined;
+    return focusPrompt(target as Element, model);
+  };
+
+function signInView(row: Row, check: Check, model: PanelModel): TemplateResult {
+  const { servers, t } = model;
   const isRefused = check.status === 'signed-out' || !!check.error?.signIn;
   const canSignIn = isRefused || (check.takesSignIn && !check.hasToken);
-  const toggleToken = async ({ target }: Event): Promise<void> => {
-    row.showsToken = !row.showsToken;
-    await redraw();
-    (target as Element).closest('li')?.querySelector<HTMLElement>('[name=token]')?.focus();
+  const hasOAuth = servers.hasOAuth && !row.needsToken && !check.header;
+  const askForToken = opener(row, 'token', model);
+  const signIn = async ({ target }: Event): Promise<void> => {
+    await servers.signIn(row, 'oauth', windowOf(target as Node));
+    if (row.needsToken) await focusPrompt(target as Element, model);
   };
-  const signIn = (event: Event): Promise<void> =>
-    servers.hasOAuth
-      ? servers.signIn(row, 'oauth', windowOf(event.target as Node))
-      : toggleToken(event);
   return html`${
     canSignIn
-      ? html`<button class="button ${isRefused ? 'primary' : ''}" part="sign-in" @click=${signIn}>
+      ? html`<button
+          class="button ${isRefused && !row.prompt ? 'primary' : ''}"
+          part="sign-in"
+          data-opens=${hasOAuth ? nothing : 'token'}
+          @click=${hasOAuth ? signIn : askForToken}
+        >
           ${t('signIn')}
         </button>`
       : nothing
   }
   ${
-    (canSignIn ? servers.hasOAuth : !check.hasToken)
-      ? html`<button class="link" aria-expanded=${!!row.showsToken} @click=${toggleToken}>
+    (canSignIn ? hasOAuth : !check.hasToken)
+      ? html`<button class="link" data-opens="token" @click=${askForToken}>
           ${t('useToken')}
         </button>`
       : nothing
@@ -96,28 +105,6 @@ function signInView(row: Row, check: Check, { servers, t, redraw }: PanelModel):
         </button>`
       : nothing
   }`;
-}
-
-export const tokenField = (t: Translate, isRequired: boolean): TemplateResult =>
-  html`<input
-    name="token"
-    type="password"
-    part="token"
-    autocomplete="off"
-    ?required=${isRequired}
-    aria-label=${t('token')}
-    placeholder=${t('token')}
-  />`;
-
-function tokenView(row: Row, { servers, t }: PanelModel): TemplateResult {
-  const onSubmit = (event: Event): void => {
-    event.preventDefault();
-    const form = event.target as HTMLFormElement;
-    void servers.signIn(row, 'bearer', windowOf(form), form.querySelector('input')!.value);
-  };
-  return html`<form class="line" @submit=${onSubmit}>
-    ${tokenField(t, true)}<button class="button">${t('saveToken')}</button>
-  </form>`;
 }
 
 function alwaysAllowedView(row: Row, { servers, t }: PanelModel): TemplateResult {
@@ -136,13 +123,13 @@ function alwaysAllowedView(row: Row, { servers, t }: PanelModel): TemplateResult
   return html`<div class="allowed">
     <p class="muted">${t('alwaysAllowed')}</p>
     <ul>
-      ${repeat(row.alwaysAllowed, (name) => name, toolView)}
+      ${repeat(row.server.alwaysAllowed, (name) => name, toolView)}
     </ul>
   </div>`;
 }
 
 function toolsView(row: Row, tools: ListedTool[], { servers, t, redraw }: PanelModel): unknown {
-  const on = tools.filter(({ enabled }) => enabled).length;
+  const on = tools.filter((tool) => row.isOn(tool)).length;
   const onToggle = ({ target }: Event): void => {
     row.showsTools = (target as HTMLDetailsElement).open;
     void redraw();
@@ -152,7 +139,7 @@ function toolsView(row: Row, tools: ListedTool[], { servers, t, redraw }: PanelM
       <input
         type="checkbox"
         part="tool-switch"
-        .checked=${live(tool.enabled)}
+        .checked=${live(row.isOn(tool))}
         @change=${(event: Event) => servers.switchTools(row, [tool], isChecked(event))}
       />
       <code dir="auto">${tool.name}</code>

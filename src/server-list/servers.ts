@@ -2,13 +2,14 @@
 import type {
   ConnectionAnswers,
   ConnectionRoute,
-  ListedServer,
   ListedTool,
 } from '../adapters/http/connection-wire.js';
 import { decodeError } from '../adapters/http/wire.js';
 import { pageChanges, pageState } from '../adapters/network/page.js';
 import type { McpAdapter } from '../core/adapter.js';
 import { onAbort, withTimeout } from '../core/async.js';
+import { CachedValue } from '../core/cache/cached-value.js';
+import { Observer, type Outcome } from '../core/cache/observer.js';
 import { controlOf, type AuthMethod, type BackendControl } from '../core/control.js';
 import { errorFor, toUiError, type McpUiError } from '../core/errors.js';
 import { LIST_TIMEOUT_MS } from '../core/limits.js';
@@ -16,29 +17,12 @@ import { errorEvent } from '../ui/events.js';
 import { startOnBackend } from '../ui/sign-in.js';
 import type { UserHost } from '../ui/user-state.js';
 import { McpServersChangeEvent, type ServersChange } from './events.js';
+import { Row } from './row.js';
 
-export type Check = Omit<ConnectionAnswers['connection'], 'failure'> & { error?: McpUiError };
-
-export interface Row extends ListedServer {
-  /** What the server itself has answered. It is absent while it is being asked. */
-  check?: Check;
-  /** Why the user's last change failed. */
-  failure?: McpUiError;
-  isSigningIn?: boolean;
-  showsTools?: boolean;
-  showsToken?: boolean;
-}
+type Reader = Pick<Observer<unknown>, 'read' | 'reload' | 'stop'>;
 
 const NO_BACKEND =
   '<mcp-server-list> needs api-url or a fetchAdapter, and a handler that has connections.';
-
-const failedCheck = (error: McpUiError): Check => ({
-  status: 'error',
-  error,
-  hasToken: false,
-  takesSignIn: false,
-  tools: [],
-});
 
 export class Servers {
   readonly adapter: McpAdapter;
@@ -48,15 +32,16 @@ export class Servers {
   hasOAuth = false;
   /** Why the list cannot be loaded. */
   error: McpUiError | undefined;
-  adding: { failure?: McpUiError; isBusy?: boolean } = {};
+  /** `known` is the id of the server, if the user had the last address already. */
+  adding: { failure?: McpUiError; isBusy?: boolean; known?: string } = {};
 
   readonly #host: UserHost;
   readonly #backend: BackendControl | undefined;
-  #open = AbortSignal.abort();
-  /** Changes go out one at a time, so that the last click counts. */
-  #changes: Promise<unknown> = Promise.resolve();
-  /** The request under way for the list, and for each row. */
-  readonly #loads = new Map<Row | undefined, AbortController>();
+  /** Each row's check, and under `undefined` the list. It is empty while the panel is in no page. */
+  readonly #observed = new Map<
+    Row | undefined,
+    { cached: Pick<CachedValue<unknown>, 'invalidate'>; observer: Reader }
+  >();
 
   constructor(adapter: McpAdapter, host: UserHost) {
     this.adapter = adapter;
@@ -66,196 +51,243 @@ export class Servers {
 
   /** Loads the servers, and follows their changes until the signal aborts. */
   open(signal: AbortSignal): void {
-    this.#open = signal;
     const stops = [
       this.#backend &&
-        this.adapter.subscribe?.(({ server, kind }) => kind === 'tools' && this.load([server])),
-      // Another tab may have removed a server that was off, which sends no notice.
-      pageChanges.subscribe(() => pageState() === 'visible' && this.load([])),
+        this.adapter.subscribe?.(
+          ({ server, kind }) => kind === 'tools' && this.#invalidate(server),
+        ),
+      // Another tab may have removed a server that was off, which sends no notification.
+      pageChanges.subscribe(() => pageState() === 'visible' && this.#invalidate()),
     ];
     onAbort(signal, () => {
       for (const stop of stops) stop?.();
-      for (const load of this.#loads.values()) load.abort();
+      this.#stopObserving(() => true);
     });
-    this.load();
+    this.#observe(undefined, 'connections', (outcome) => this.#applyList(outcome));
   }
 
-  /** Loads the list, and checks the new servers and those that are named, or else all. */
-  load(due?: string[]): void {
-    for (const row of this.rows ?? []) if (!due || due.includes(row.id)) this.check(row);
-    void this.#load(undefined, 'connections', (answer) => this.#applyList(answer));
-  }
-
-  check(row: Row): void {
-    void this.#load(row, 'connection', (answer) => {
-      // Another tab has removed it, as the list is about to say.
-      if (answer instanceof Error && answer.code === 'unknown-tool') return;
-      const before = row.check?.error;
-      row.check =
-        answer instanceof Error
-          ? failedCheck(answer)
-          : { ...answer, error: decodeError(answer.failure) };
-      const { status, error } = row.check;
-      if (status === 'error' && error && error.message !== before?.message) this.#report(error);
-    });
+  /** Loads the list, and checks every server. */
+  reload(): void {
+    for (const { observer } of this.#observed.values()) void observer.reload();
   }
 
   retry(row: Row): void {
     row.check = undefined;
     this.#host.requestUpdate();
-    this.check(row);
+    void this.#observed.get(row)?.observer.reload();
   }
 
-  /** Resolves with whether the server was added. */
+  /** Resolves with whether the user now has the server. */
   async add(url: string, token?: string): Promise<boolean> {
     this.adding = { isBusy: true };
     this.#host.requestUpdate();
     try {
-      const { id } = await this.#send('connection-add', { url, token });
-      this.adding = {};
-      this.#announce(id, 'add');
-      return true;
+      const { id, isKnown } = await this.#add(url, token);
+      this.adding = { known: isKnown ? id : undefined };
     } catch (error) {
       this.adding = { failure: this.#report(error) };
-      return false;
     }
+    this.#host.requestUpdate();
+    return !this.adding.failure;
   }
 
-  switchServer(row: Row, enabled: boolean): void {
-    Object.assign(row, { enabled, check: undefined });
-    // If the backend is down, no reload would put the switch back.
-    const undo = (): void => void (row.enabled = !enabled);
-    void this.#change(row, 'update', 'connection-update', { enabled }, undo);
-  }
-
-  switchTools(row: Row, tools: ListedTool[], enabled: boolean): void {
-    const due = tools.filter((tool) => tool.enabled !== enabled);
-    for (const tool of due) tool.enabled = enabled;
-    const names = due.map(({ name }) => name);
-    void this.#change(row, 'update', 'connection-update', { enabled, tools: names });
-  }
-
-  askAgain(row: Row, tool: string): Promise<void> {
-    return this.#change(row, 'update', 'connection-update', { askAgain: [tool] });
+  /** Another address is another server, which gets neither this one's id nor its credentials. */
+  move(row: Row, url: string): Promise<void> {
+    return this.#submit(row, async () => {
+      if (url !== row.server.url && (await this.#add(url)).id !== row.server.id)
+        await this.#change(row, 'remove', 'connection-remove');
+    });
   }
 
   remove(row: Row): Promise<void> {
-    return this.#change(row, 'remove', 'connection-remove');
+    return this.#submit(row, () => this.#change(row, 'remove', 'connection-remove'));
+  }
+
+  switchServer(row: Row, enabled: boolean): Promise<void> {
+    return this.#update(row, { enabled }, row.want([undefined], enabled));
+  }
+
+  switchTools(row: Row, tools: ListedTool[], enabled: boolean): Promise<void> {
+    const names = tools.filter((tool) => row.isOn(tool) !== enabled).map(({ name }) => name);
+    return this.#update(row, { enabled, tools: names }, row.want(names, enabled));
+  }
+
+  askAgain(row: Row, tool: string): Promise<void> {
+    return this.#update(row, { askAgain: [tool] });
   }
 
   signOut(row: Row): Promise<void> {
-    this.#backend?.signedIn.delete(row.id);
-    return this.#change(row, 'sign-out', 'connection-sign-out');
+    this.#backend?.signedIn.delete(row.server.id);
+    return this.#attempt(row, () => this.#change(row, 'sign-out', 'connection-sign-out'));
   }
 
   /** Call it during a click, which is when a browser allows a popup. */
   async signIn(row: Row, method: AuthMethod, view: Window, token?: string): Promise<void> {
+    const server = row.server.id;
     for (const other of this.rows ?? []) other.isSigningIn = false;
-    Object.assign(row, { failure: undefined, isSigningIn: method === 'oauth' });
+    Object.assign(row, { failure: undefined, isSigningIn: method === 'oauth', isBusy: !!token });
     this.#host.requestUpdate();
     try {
-      await startOnBackend(this.adapter, { server: row.id, method }, { view, token });
-      Object.assign(row, { isSigningIn: false, showsToken: false, check: undefined });
-      this.#host.dispatchEvent(new McpServersChangeEvent(row.id, 'sign-in'));
-    } catch (error) {
+      await startOnBackend(this.adapter, { server, method }, { view, token });
+      Object.assign(row, { isSigningIn: false, prompt: undefined, check: undefined });
+      this.#host.dispatchEvent(new McpServersChangeEvent(server, 'sign-in'));
+    } catch (cause) {
       // Another sign-in has taken this one's place.
-      if ((error as Error).name === 'AbortError') return;
-      Object.assign(row, { isSigningIn: false, failure: this.#report(error) });
+      if ((cause as Error).name === 'AbortError') return;
+      const error = this.#report(cause);
+      row.isSigningIn = false;
+      if (method === 'oauth' && error.signIn?.method === 'bearer')
+        Object.assign(row, { needsToken: true, prompt: 'token' });
+      else row.failure = error;
+    } finally {
+      row.isBusy = false;
+      this.#host.requestUpdate();
     }
+  }
+
+  #observe<Route extends 'connections' | 'connection'>(
+    row: Row | undefined,
+    route: Route,
+    apply: (outcome: Outcome<ConnectionAnswers[Route]>) => void,
+  ): void {
+    const query = { server: row?.server.id };
+    const cached = new CachedValue(async ({ signal }) => ({
+      value: await this.#ask(route, { query, signal }),
+    }));
+    const observer = new Observer(cached, {
+      subject: 'The backend',
+      timeoutMs: LIST_TIMEOUT_MS,
+      onOutcome: (outcome) => {
+        apply(outcome);
+        this.#host.requestUpdate();
+      },
+    });
+    this.#observed.set(row, { cached, observer });
+    void observer.read();
+  }
+
+  #stopObserving(isDue: (row: Row | undefined) => boolean): void {
+    for (const [row, { observer }] of this.#observed)
+      if (isDue(row) && this.#observed.delete(row)) observer.stop();
+  }
+
+  /** The list is outdated, and so is this server's check. Returns their observers. */
+  #invalidate(server?: string): Reader[] {
+    const due = [...this.#observed].filter(([row]) => !row || row.server.id === server);
+    for (const [, { cached }] of due) cached.invalidate();
+    return due.map(([, { observer }]) => observer);
+  }
+
+  #applyList({ value, error }: Outcome<ConnectionAnswers['connections']>): void {
+    if (error?.message !== this.error?.message) this.error = error && this.#report(error);
+    // The user may have been signed out of the site.
+    if (error?.code === 'denied') this.rows = undefined;
+    if (value) {
+      const known = new Map(this.rows?.map((row) => [row.server.id, row]));
+      this.rows = value.servers.map((server) =>
+        Object.assign(known.get(server.id) ?? new Row(server), { server }),
+      );
+      this.offered = value.offered;
+      this.hasOAuth = value.hasOAuth;
+    }
+    this.#stopObserving((row) => !!row && !this.rows?.includes(row));
+    for (const row of this.rows ?? [])
+      if (!this.#observed.has(row))
+        this.#observe(row, 'connection', (outcome) => this.#applyCheck(row, outcome));
+  }
+
+  #applyCheck(row: Row, { value, error: failure }: Outcome<ConnectionAnswers['connection']>): void {
+    // Another tab has removed it, as the list is about to say.
+    if (failure?.code === 'unknown-tool') return;
+    const before = row.check;
+    row.check = value
+      ? { ...value, error: decodeError(value.failure) }
+      : { status: 'error', error: failure, hasToken: false, takesSignIn: false, tools: [] };
+    const { status, error } = row.check;
+    if (status === 'ready' && before?.status !== 'ready')
+      Object.assign(row, {
+        failure: undefined,
+        prompt: row.prompt === 'remove' ? 'remove' : undefined,
+      });
+    if (status === 'error' && error && error.message !== before?.error?.message)
+      this.#report(error);
+  }
+
+  async #add(url: string, token?: string): Promise<ConnectionAnswers['connection-add']> {
+    const added = await this.#post('connection-add', { url, token });
+    if (!added.isKnown || token) void this.#announce(added.id, added.isKnown ? 'sign-in' : 'add');
+    else this.#invalidate(added.id);
+    return added;
+  }
+
+  #update(row: Row, fields: object, onSettled?: () => void): Promise<void> {
+    const work = (): Promise<void> => this.#change(row, 'update', 'connection-update', fields);
+    return this.#attempt(row, () => work().finally(onSettled));
+  }
+
+  /** Answers the row's prompt, which closes if that succeeds. A second click meanwhile is ignored. */
+  async #submit(row: Row, work: () => Promise<void>): Promise<void> {
+    if (row.isBusy) return;
+    row.isBusy = true;
+    await this.#attempt(row, async () => {
+      await work().finally(() => (row.isBusy = false));
+      row.prompt = undefined;
+    });
+  }
+
+  async #attempt(row: Row, work: () => Promise<void>): Promise<void> {
+    row.failure = undefined;
+    this.#host.requestUpdate();
+    await work().catch((error: unknown) => {
+      row.failure = this.#report(error);
+      // The change may have been saved all the same.
+      this.#invalidate(row.server.id);
+    });
     this.#host.requestUpdate();
   }
 
-  #applyList(answer: ConnectionAnswers['connections'] | McpUiError): void {
-    if (answer instanceof Error) {
-      if (answer.message !== this.error?.message) this.error = this.#report(answer);
-      // The user may have been signed out of the site.
-      if (answer.code === 'denied') this.rows = undefined;
-      return;
-    }
-    const known = new Map(this.rows?.map((row) => [row.id, row]));
-    this.rows = answer.servers.map((server) => Object.assign(known.get(server.id) ?? {}, server));
-    for (const row of this.rows) if (!known.has(row.id)) this.check(row);
-    this.offered = answer.offered;
-    this.hasOAuth = answer.hasOAuth;
-    this.error = undefined;
-  }
-
-  /** The panel shows a change at once. Afterwards it loads what the backend really has. */
+  /** Resolves when the panel has loaded what the backend has after the change. */
   async #change(
     row: Row,
     change: ServersChange,
     route: ConnectionRoute,
     fields = {},
-    undo?: () => void,
   ): Promise<void> {
-    row.failure = undefined;
-    // An answer from before the change would undo it on the screen.
-    for (const subject of [row, undefined]) this.#loads.get(subject)?.abort();
-    this.#host.requestUpdate();
-    try {
-      await this.#send(route, { server: row.id, ...fields });
-      if (change === 'remove') this.rows = this.rows?.filter((each) => each !== row);
-      this.#announce(row.id, change);
-    } catch (error) {
-      undo?.();
-      row.failure = this.#report(error);
-      this.load([row.id]);
-    }
+    const server = row.server.id;
+    const sent = row.lastChange.then(() => this.#post(route, { server, ...fields }));
+    row.lastChange = sent.catch(() => {});
+    await sent;
+    await this.#announce(server, change);
   }
 
-  #send<Route extends ConnectionRoute>(
+  /** The page's own stream of notifications may come from another instance, which would tell it late. */
+  async #announce(server: string, change: ServersChange): Promise<void> {
+    this.#backend?.noteChange(server);
+    this.#host.dispatchEvent(new McpServersChangeEvent(server, change));
+    await Promise.all(this.#invalidate(server).map((observer) => observer.read()));
+  }
+
+  /** A change that still waits when the user changes must not go out under the next one's login. */
+  #post<Route extends ConnectionRoute>(
     route: Route,
     body: object,
   ): Promise<ConnectionAnswers[Route]> {
-    // A change that still waits when the user changes must not go out under the next one's login.
-    const sent = this.#changes.then(() => this.#ask(route, { body }, this.#host.ended));
-    this.#changes = sent.catch(() => {});
-    return sent;
-  }
-
-  async #load<Route extends ConnectionRoute>(
-    row: Row | undefined,
-    route: Route,
-    apply: (answer: ConnectionAnswers[Route] | McpUiError) => void,
-  ): Promise<void> {
-    if (this.#open.aborted) return;
-    this.#loads.get(row)?.abort();
-    const load = new AbortController();
-    this.#loads.set(row, load);
-    await this.#changes;
-    const answer = await this.#ask(route, { query: { server: row?.id } }, load.signal).catch(
-      toUiError,
+    return withTimeout(LIST_TIMEOUT_MS, 'The backend', this.#host.ended, (signal) =>
+      this.#ask(route, { body, signal }),
     );
-    if (load.signal.aborted) return;
-    this.#loads.delete(row);
-    if (row && !this.rows?.includes(row)) return;
-    apply(answer);
-    this.#host.requestUpdate();
   }
 
   async #ask<Route extends ConnectionRoute>(
     route: Route,
     sent: Parameters<BackendControl['ask']>[1],
-    signal: AbortSignal,
   ): Promise<ConnectionAnswers[Route]> {
-    const backend = this.#backend;
-    if (!backend) throw errorFor('bad-property', NO_BACKEND);
-    return withTimeout(LIST_TIMEOUT_MS, 'The backend', signal, (deadline) =>
-      backend.ask(route, { ...sent, signal: deadline }),
-    );
-  }
-
-  /** The page's own stream of notices may come from another instance, which would tell it late. */
-  #announce(server: string, change: ServersChange): void {
-    this.#backend?.noteChange(server);
-    this.#host.dispatchEvent(new McpServersChangeEvent(server, change));
-    this.#host.requestUpdate();
+    if (!this.#backend) throw errorFor('bad-property', NO_BACKEND);
+    return this.#backend.ask(route, sent);
   }
 
   #report(cause: unknown): McpUiError {
     const error = toUiError(cause);
     this.#host.dispatchEvent(errorEvent(error));
-    this.#host.requestUpdate();
     return error;
   }
 }

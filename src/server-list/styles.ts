@@ -4,6 +4,7 @@ export const serverListStyles = css`
   .root,
   .add,
   .add form,
+  .prompt,
   .server {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
@@ -91,6 +92,9 @@ export const serverListStyles = css`
     background: var(--_accent);
     color: var(--_on-accent);
   }
+  .server > .actions {
+    column-gap: 0.9em;
+  }
   .remove {
     margin-inline-start: auto;
     color: var(--_muted);
@@ -103,8 +107,28 @@ export const serverListStyles = css`
     min-block-size: 24px;
     color: var(--_muted);
   }
-  details > input {
-    margin-block-start: 0.3em;
+  .prompt {
+    padding: 0.85em 1em;
+    border-radius: var(--_radius);
+    background: var(--_surface);
+  }
+  .danger {
+    border-color: var(--_danger);
+    color: var(--_danger);
+  }
+  .credential {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.4em 0.6em;
+  }
+  .credential label {
+    display: grid;
+    flex: 1 1 13em;
+    gap: 0.15em;
+  }
+  .credential p {
+    flex-basis: 100%;
+    font-size: 0.92em;
   }
   .tools {
     max-block-size: 22em;

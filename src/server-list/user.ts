@@ -35,7 +35,7 @@ export class ServerListUser implements ReactiveController {
       row.isSigningIn = false;
       row.failure = undefined;
     }
-    this.servers?.load();
+    this.servers?.reload();
   }
 
   hostConnected(): void {

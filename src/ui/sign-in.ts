@@ -161,14 +161,17 @@ export class SignInView {
   /** The button, with a field if the user has to paste a token. */
   #control(refusal: McpUiError, server: string | undefined, model: SignInModel): TemplateResult {
     const { t, adapter } = model;
-    const { method } = refusal.signIn ?? signInOf(adapter) ?? {};
+    const attempt = this.#attempt(refusal, server, model);
+    // An attempt with OAuth may have shown that the server takes only a token.
+    const target = (isUiError(attempt) && attempt.signIn) || refusal.signIn;
+    const { method } = target ?? signInOf(adapter) ?? {};
     const takesToken = method === 'bearer' && runnerOf(refusal, model) !== 'page';
     const onSubmit = (event: Event): void => {
       event.preventDefault();
       const form = event.target as HTMLFormElement;
       const token = form.querySelector('input')?.value;
       form.reset();
-      void this.#signIn(server, model, { view: windowOf(form), token, refusal });
+      void this.#signIn(server, model, { view: windowOf(form), token, refusal }, target);
     };
     return html`<form class="actions" @submit=${onSubmit}>
       ${takesToken ? html`<input type="password" required autocomplete="off" aria-label=${t('token')} placeholder=${t('token')} />` : nothing}
@@ -180,10 +183,10 @@ export class SignInView {
     server: string | undefined,
     model: SignInModel,
     request: SignInRequest & { refusal: McpUiError },
+    target: SignInTarget | undefined,
   ): Promise<void> {
     const { adapter, handlers } = model;
     const runner = runnerOf(request.refusal, model);
-    const target = request.refusal.signIn;
     const hasPopup = runner === 'backend' && target!.method === 'oauth';
     this.#last = { server, attempt: hasPopup ? 'waiting' : undefined };
     this.#host.requestUpdate();

@@ -57,6 +57,12 @@ describe('<mcp-server-list>', () => {
     await pressOn(part(panel, 'server-switch'), ' ');
     await shows(panel, 'Off');
     await pressOn(part(panel, 'remove'), 'Enter');
+    await until(() => panel.shadowRoot.activeElement === button(panel, 'Cancel'));
+    await expectAccessible(panel);
+    await press('Escape');
+    expect(panel.shadowRoot.activeElement).to.equal(part(panel, 'remove'));
+    await press('Enter');
+    await pressOn(await until(() => part(panel, 'confirm-remove')), 'Enter');
     await shows(panel, 'You have no servers yet');
     expect(panel.shadowRoot.activeElement).to.equal($(panel, '.blank'));
     expect(panel.seen.error).to.eql([]);

@@ -66,11 +66,11 @@ test('two users sign in to one server, and keep that through a restart and an ex
   await login.expire();
   await login.expire('RefreshToken');
   await assert.rejects(note('alice'), { reason: 'signed-out' });
-  await alice.reload();
   await shows(alice, 'Needs a sign-in');
   await signInAs(alice, 'User a', alice.locator('mcp-tool-catalog'));
   await shows(alice, 'Connected');
   await part(alice, 'remove').click();
+  await part(alice, 'confirm-remove').click();
   await shows(alice, 'You have no servers yet');
   await toolCount(alice, 0);
   assert.equal(await login.isLive(login.secrets.at(-1)), false);
@@ -168,6 +168,7 @@ test('the next user gets nothing of the last: no server, no typed text, no waiti
   await part(page, 'server-switch').click();
   await arrived.promise;
   await part(page, 'remove').click();
+  await part(page, 'confirm-remove').click();
   await page.evaluate(() => {
     const panel = document.querySelector('mcp-server-list');
     panel.remove();

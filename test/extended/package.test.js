@@ -182,6 +182,7 @@ async function exercise(t, project, framework, version) {
   await page.locator('[part=add]').click();
   await page.getByText('Needs a sign-in').waitFor();
   await page.locator('[part=remove]').click();
+  await page.locator('[part=confirm-remove]').click();
   await page.getByText('Nothing here').waitFor();
   assert.deepEqual(await page.evaluate(() => window.events.slice(3)), ['add', 'remove']);
   assert.match(await page.evaluate(() => window.framework), version);

@@ -30,6 +30,7 @@ export type ServerStatus = 'ready' | 'signed-out' | 'error' | 'off';
 
 export interface ListedServer {
   id: string;
+  /** With `***` for any key in its query. */
   url: string;
   title: string;
   enabled: boolean;
@@ -61,10 +62,12 @@ export interface ConnectionAnswers extends Record<ConnectionRoute, unknown> {
     /** An error, as any other route sends it. */
     failure?: object;
     hasToken: boolean;
+    /** The name of the header that a pasted token goes in, unless it is a bearer token. */
+    header?: string;
     /** The server has asked for a sign-in, if only for one tool. */
     takesSignIn: boolean;
     tools: ListedTool[];
   };
-  'connection-add': { id: string };
+  'connection-add': { id: string; isKnown: boolean };
   'connection-sign-in': BegunSignIn;
 }

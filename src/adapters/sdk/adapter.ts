@@ -53,6 +53,15 @@ export interface ConnectAdapter extends ClientAdapter {
 
 /** An adapter over one Streamable HTTP endpoint. It connects on first use. */
 export function connectAdapter(url: string | URL, given: ConnectOptions = {}): ConnectAdapter {
+  return adapterAt(url, given, loadConnect);
+}
+
+/** `load` gives the code that opens a connection, which on a backend knows a second transport. */
+export function adapterAt(
+  url: string | URL,
+  given: ConnectOptions,
+  load: typeof loadConnect,
+): ConnectAdapter {
   // A relative URL has no host during server rendering, where the adapter is made but not used.
   const endpoint = absoluteUrl(url, 'http://localhost');
   const options = { ...given };
@@ -68,13 +77,13 @@ export function connectAdapter(url: string | URL, given: ConnectOptions = {}): C
   const source: LinkSource = {
     url: endpoint,
     async connect(signal) {
-      const [connect, guarded] = await Promise.all([loadConnect(), own?.()]);
+      const [connect, guarded] = await Promise.all([load(), own?.()]);
       const authorizer = login?.credentials ?? guarded ?? { provider: authProvider };
       return connect(endpoint, { ...options, authorizer }, signal);
     },
   };
   const id = given.id ?? endpoint.host;
-  const base = adapterOver(new Map([[id, source]]), given, loadConnect);
+  const base = adapterOver(new Map([[id, source]]), given, load);
   const adapter: ConnectAdapter = {
     ...base.adapter,
     url: endpoint.href,

@@ -41,17 +41,24 @@ export async function connect(
   }
 }
 
-async function connectIn(
+export const clientFor = (
   mode: 'auto' | 'legacy',
-  url: URL,
-  { headers, authorizer, clientInfo = KIT_INFO, canSample, fetch: given }: ConnectSettings,
-  signal: AbortSignal,
-): Promise<Connected> {
-  signal.throwIfAborted();
-  const client = new Client(clientInfo, {
+  { clientInfo = KIT_INFO, canSample }: ConnectSettings,
+): Client =>
+  new Client(clientInfo, {
     capabilities: { ...CLIENT_CAPABILITIES, ...(canSample && { sampling: {} }) },
     versionNegotiation: { mode },
   });
+
+async function connectIn(
+  mode: 'auto' | 'legacy',
+  url: URL,
+  options: ConnectSettings,
+  signal: AbortSignal,
+): Promise<Connected> {
+  signal.throwIfAborted();
+  const { headers, authorizer, fetch: given } = options;
+  const client = clientFor(mode, options);
   const router = QuestionRouter.of(client);
   const bareFetch: FetchLike = given ?? ((...request) => fetch(...request));
   const send = hidingToken(bareFetch);

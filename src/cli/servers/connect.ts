@@ -3,8 +3,6 @@ import {
   Client,
   ProtocolError,
   SdkErrorCode,
-  SSEClientTransport,
-  SdkHttpError,
   StreamableHTTPClientTransport,
   type FetchLike,
   type JSONRPCMessage,
@@ -12,6 +10,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { Fault } from '../../adapters/network/fault.js';
 import type { Authorizer } from '../../adapters/sdk/sign-in/authorizer.js';
+import { orOverSse, sseTransport } from '../../adapters/sdk/sse.js';
 import { withoutEscapes } from '../../adapters/snapshot/inert-markdown.js';
 import { CLIENT_CAPABILITIES, KIT_INFO } from '../../core/adapter.js';
 import { errorFor } from '../../core/errors.js';
@@ -23,8 +22,6 @@ import { stdioTransport } from './process-group.js';
 
 /** The first run of `npx`, `uvx` or `docker` downloads the server. */
 export const START_MINUTES = 5;
-/** What a server with only the 2024 SSE transport answers to a Streamable HTTP request. */
-const SSE_SERVER_STATUSES = [400, 404, 405];
 const ERROR_LINE = /^\S*(error|exception|panic)/i;
 
 /** What the program that starts a server hears of it, and gives it. */
@@ -105,40 +102,29 @@ function refusalIn(
   return canSignIn ? undefined : fault('needs a sign-in', advice);
 }
 
-async function reach(
+function reach(
   target: UrlTarget,
   authorizer: Authorizer | undefined,
   opener: Opener,
 ): Promise<Client> {
-  // The SSE transport keeps only the message of what `fetch` throws.
-  let refusal: Fault | undefined;
   const send: FetchLike = async (url, init = {}) => {
     const response = await (authorizer?.around?.(fetch, url, init) ?? fetch(url, init));
     // Many servers refuse the GET for a stream of notifications, and answer all else.
     const isOptional = target.type === 'http' && init.method === 'GET';
-    refusal = isOptional ? undefined : refusalIn(response, target, !!authorizer);
+    const refusal = !isOptional && refusalIn(response, target, !!authorizer);
     if (refusal) throw refusal;
     return response;
   };
-  const Http = target.type === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport;
-  const transport = new Http(new URL(target.url), {
+  const url = new URL(target.url);
+  const options = {
     requestInit: { headers: target.headers },
     authProvider: authorizer?.provider,
     fetch: send,
-  });
-  try {
-    return await opener(transport, target.type === 'http');
-  } catch (error) {
-    const maySpeakSse =
-      target.type === 'http' &&
-      target.sseFallback &&
-      error instanceof SdkHttpError &&
-      SSE_SERVER_STATUSES.includes(error.status);
-    if (!maySpeakSse) throw refusal ?? error;
-    return reach({ ...target, type: 'sse' }, authorizer, opener).catch((second: unknown) => {
-      throw second instanceof Fault || asRecord(second).code === 401 ? second : error;
-    });
-  }
+  };
+  if (target.type === 'sse') return opener(sseTransport(url, options), false);
+  const overHttp = opener(new StreamableHTTPClientTransport(url, options), true);
+  if (!target.sseFallback) return overHttp;
+  return orOverSse(overHttp, () => reach({ ...target, type: 'sse' }, authorizer, opener));
 }
 
 async function open(

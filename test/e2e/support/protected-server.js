@@ -56,18 +56,24 @@ function build(Server, keyIndex) {
   for (const entry of HANDLERS) server.setRequestHandler(entry[keyIndex], entry[2]);
   return server;
 }
-const SERVERS = { v1: () => build(ServerV1, 1), v2: () => build(ServerV2, 0) };
+export const SERVERS = { v1: () => build(ServerV1, 1), v2: () => build(ServerV2, 0) };
 
 /**
  * `login` has the issuer's `url` and `accessOf(token)`. With `publicLists`, only calls need a token.
+ * With `header`, it takes its token there, and has no OAuth.
  * A test may set `before(message, token)`, which can delay a request or answer it, and `metadata`.
  */
-export async function protectedServer(t, login, { revision = 2026, publicLists = false } = {}) {
+export async function protectedServer(
+  t,
+  login,
+  { revision = 2026, publicLists = false, header = 'authorization' } = {},
+) {
   const inner = await (revision === 2025 ? sessionServer : sessionlessServer)(t, SERVERS);
   const server = { sessions: inner.sessions, publicLists, runs: [], refusals: 0 };
 
   function refuse(status, details) {
     server.refusals++;
+    if (header !== 'authorization') return new Response('Refused', { status });
     const challenge = `Bearer ${details}, resource_metadata="${gateway.url}${METADATA_PATH}"`;
     return new Response('Refused', { status, headers: { 'www-authenticate': challenge } });
   }
@@ -82,7 +88,7 @@ export async function protectedServer(t, login, { revision = 2026, publicLists =
         ...server.metadata,
       });
     if (pathname !== '/mcp') return new Response(null, { status: 404 });
-    const token = request.headers.get('authorization')?.replace('Bearer ', '');
+    const token = request.headers.get(header)?.replace('Bearer ', '');
     const early = await server.before?.(message, token);
     if (early) return early;
     const isCall = message.method === 'tools/call';

@@ -32,6 +32,7 @@ test('an address is read as people paste it', () => {
   ])
     assert.equal(readUrl(pasted).href, 'https://mcp.example.com/mcp');
   assert.equal(readUrl('example.com:8443/a?b=c').href, 'https://example.com:8443/a?b=c');
+  assert.equal(readUrl('пример.рф/mcp').host, readUrl('xn--e1afmkfd.xn--p1ai').host);
   assert.equal(readUrl('localhost:3000/mcp').href, 'http://localhost:3000/mcp');
 });
 
@@ -40,6 +41,11 @@ test('what is no address is refused, with advice', () => {
   const words = ['', 7, '/mcp', './a.js', 'npx -y server', 'ghp_aToken', 'https:/example.com'];
   for (const pasted of [...words, 'file:///a.js', 'ws://example.com', 'javascript:alert(1)', long])
     assert.throws(() => readUrl(pasted), { reason: 'bad-address' });
+  for (const token of [
+    'eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln-bmF0dXJl_0123',
+    'ya29.a0AfH6SMBx',
+  ])
+    assert.throws(() => readUrl(token), { reason: 'bad-address' });
   assert.throws(() => readUrl('https://me:word@example.com'), /add a token instead/);
 });
 

@@ -9,6 +9,8 @@ import { isToken } from './authorizer.js';
 /** What a finished sign-in leaves behind. A pasted token has only `tokens`. */
 export interface Grant {
   tokens?: OAuthTokens;
+  /** On a backend, a key that the user has given for a header of the server's own. */
+  headers?: Record<string, string>;
   /** When the access token expires, in milliseconds since 1970, if the login server has said so. */
   expiresAt?: number;
   client?: OAuthClientInformationMixed;

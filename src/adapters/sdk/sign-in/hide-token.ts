@@ -1,6 +1,5 @@
 // A server may quote the token that it was sent, and its words go on to a page, a model and a log.
 import type { FetchLike } from '@modelcontextprotocol/client';
-import { tokenIn } from './authorizer.js';
 
 /** Anything shorter is no secret, and could be part of an ordinary word. */
 const MIN_CHARS_IN_REFUSALS = 8;
@@ -9,6 +8,9 @@ const MIN_CHARS_IN_DATA = 16;
 /** A token that could also be a JSON number, which takes an exponent from 22 digits on. */
 const NUMBER = /^\d{1,21}$/;
 const ESCAPED_LETTER_OR_DIGIT = /\\u00(3\d|[4-7])/;
+
+/** Any other header was given by the host or the user, and may hold a key. */
+const PROTOCOL_HEADER = /^(accept|content-type|last-event-id|mcp-.*)$/;
 
 const inJsonString = (text: string): string => JSON.stringify(text).slice(1, -1);
 
@@ -21,9 +23,17 @@ const spellingsOf = (token: string): string[] => [
   token.replaceAll('/', '\\/').replaceAll('+', '\\u002B'),
 ];
 
-/** The text without the token that this request carried. JSON is searched without its escapes. */
-export function withoutToken(text: string, init: RequestInit, isRefusal = false): string {
-  const token = tokenIn(init) ?? '';
+/** A value may have a scheme, such as `Basic`, before its token. */
+const tokensIn = (init: RequestInit): string[] =>
+  [...new Headers(init.headers)].flatMap(([name, value]) =>
+    PROTOCOL_HEADER.test(name) ? [] : value.split(' '),
+  );
+
+/** The text without the tokens that this request carried. JSON is searched without its escapes. */
+export const withoutToken = (text: string, init: RequestInit, isRefusal = false): string =>
+  tokensIn(init).reduce((rest, token) => without(rest, token, isRefusal), text);
+
+function without(text: string, token: string, isRefusal: boolean): string {
   if (token.length < (isRefusal ? MIN_CHARS_IN_REFUSALS : MIN_CHARS_IN_DATA)) return text;
   if (!isRefusal && NUMBER.test(token)) return text;
   // This spares nearly every answer a second parse.
@@ -43,7 +53,7 @@ export const hidingToken =
   (send: FetchLike): FetchLike =>
   async (url, init = {}) => {
     const response = await send(url, init);
-    if (response.status < 400 || response.status > 599 || !tokenIn(init)) return response;
+    if (response.status < 400 || response.status > 599 || !tokensIn(init).length) return response;
     const hide = (text: string): string => withoutToken(text, init, true);
     return new Response(hide(await response.text().catch(() => '')), {
       status: response.status,

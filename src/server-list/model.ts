@@ -1,0 +1,10 @@
+import type { Servers } from './servers.js';
+import type { Translate } from './words.js';
+
+/** What the panel's views draw from. */
+export interface PanelModel {
+  servers: Servers;
+  t: Translate;
+  /** Resolves when the panel has been drawn. */
+  redraw(): Promise<unknown>;
+}
