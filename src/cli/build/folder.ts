@@ -1,8 +1,7 @@
 // Writes the docs into a folder that may hold an earlier build, and files of the user's own.
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 
 /** Lists the files that a build has written, one on each line. No other file is ever removed. */
 const MANIFEST = '.mcp-web-components';
@@ -32,7 +31,11 @@ export async function writeFolder(folder: string, files: Map<string, string>): P
   const outdated = lastBuildIn(folder).filter((file) => !files.has(file));
   async function write(file: string, text: string): Promise<void> {
     await mkdir(dirname(join(folder, file)), { recursive: true });
-    await writeFileAtomic(join(folder, file), text, { fsync: false });
+    // A full disk fails this write, and leaves the last build's file whole.
+    const draft = join(folder, `${MANIFEST}.${process.pid}`);
+    await writeFile(draft, text)
+      .then(() => rename(draft, join(folder, file)))
+      .finally(() => rm(draft, { force: true }));
   }
   const listing = (names: string[]): string => `${names.sort().join('\n')}\n`;
   await write(MANIFEST, listing([...outdated, ...files.keys()]));

@@ -104,9 +104,9 @@ test('pings whose replies are never taken hold 100 requests at most', async (t) 
   const { call, seen, othersGoOn } = await setUp(t, 'pings');
   await call();
   await until(() => seen.heldReplies >= 99);
-  // The last free place goes to a call that the server leaves open.
-  void call({ hang: true }).catch(() => {});
-  await assert.rejects(call(), { ...overLimit(/100 requests in flight/), effect: 'not-sent' });
+  // The last free place goes to either of two calls, which the server leaves open.
+  const either = Promise.race([call({ hang: true }), call({ hang: true })]);
+  await assert.rejects(either, { ...overLimit(/100 requests in flight/), effect: 'not-sent' });
   await othersGoOn();
   assert.ok(seen.heldReplies <= 100);
 });
