@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { convertToModelMessages, generateText, validateUIMessages } from 'ai';
 import { MockLanguageModelV4 } from 'ai/test';
-import { frameProps, toTools } from 'mcp-web-components/ai-sdk';
+import { frameProps, toModelMessages, toTools } from 'mcp-web-components/ai-sdk';
 import { chatCatalog } from '../../release/01a3055/chat-catalog.js';
 import { assertReleased } from '../../release/wire.js';
 import { png } from '../support/images.js';
@@ -69,5 +69,24 @@ describe('a chat that 01a3055 stored', () => {
         if (forModel) assertReleased(messages.at(-1).content.at(-1).output, forModel);
       });
     }
+  }
+});
+
+// Each row has a `part` that b6d3cc0 wrote, the `props` that it gave, and what it made `forModel`.
+describe('a chat that b6d3cc0 stored', () => {
+  const file = new URL('../../release/b6d3cc0/chat-parts.json', import.meta.url);
+  for (const [name, { part, props, forModel }] of Object.entries(JSON.parse(readFileSync(file)))) {
+    test(`shows the same card for ${name}`, () =>
+      assertReleased(frameProps(part), { ...NO_PROPS, ...props }));
+
+    test(`goes on after ${name}`, async (t) => {
+      const { catalog } = await chatCatalog();
+      t.after(() => catalog.close());
+      const tools = toTools(catalog, { deferred: name.startsWith('deferred') });
+      const stored = [{ id: 'a', role: 'assistant', parts: [part] }];
+      const [{ output }] = (await toModelMessages(stored, { tools })).at(-1).content;
+      if (forModel) assert.deepEqual(output, forModel);
+      else assert.match(output.value, /may have run/);
+    });
   }
 });
