@@ -75,8 +75,10 @@ export class Gate {
   }
 
   /** A digest of all that an approval of this call covers. */
-  scopeOf({ subject: { server, tool, input } }: Plan): Promise<string> {
+  async scopeOf({ subject: { server, tool, input } }: Plan): Promise<string> {
     const own = this.#ownServers;
+    // This opens the user's connections again, which close if the user takes long to decide.
+    if (own) await this.#catalog.adapter.listServers();
     const address = own ? own.addressOf(server ?? '') : this.#catalog.adapter.url;
     return sha256([this.#options.user, own?.user, address, server, tool, sortedKeys(input)]);
   }

@@ -81,42 +81,40 @@ class CallRun {
 
   /** Resolves with an ending if the tool is not to run. */
   async #prepare(): Promise<CardEnding | undefined> {
-    const needsApproval = await this.#gate.needsApproval(this.#plan);
-    if (this.#inbox) {
-      const ttlMs = needsApproval ? APPROVAL_TTL_MS : UNASKED_TTL_MS;
-      this.#log = new OutcomeLog(
-        this.#inbox.store,
-        { id: this.#ticket, callId: this.#call.id },
-        ttlMs,
-      );
+    const [gate, inbox, plan, id] = [this.#gate, this.#inbox, this.#plan, this.#ticket];
+    const needsApproval = await gate.needsApproval(plan);
+    const ttlMs = needsApproval ? APPROVAL_TTL_MS : UNASKED_TTL_MS;
+    this.#log = inbox && new OutcomeLog(inbox.store, { id, callId: this.#call.id }, ttlMs);
+    if (!needsApproval) {
+      // A frame takes a ticket that the store lacks for a call that has stopped.
+      const ticket = await this.#log?.hold('may-have-run').then(() => id, console.error);
+      const planNow = await this.#showStart(ticket ?? undefined);
+      return (await gate.needsApproval(planNow)) ? staleApproval() : undefined;
     }
-    const refusal = needsApproval && (await this.#askApproval());
-    if (refusal) return refusal;
-    // Whoever finds the approval's card later must not be told that nothing ran.
-    const entered = this.#log?.hold('may-have-run');
-    await (needsApproval ? entered : entered?.catch(console.error));
-    await this.#feed.show({ ticket: this.#log && this.#ticket, approval: undefined });
-    return undefined;
-  }
 
-  async #askApproval(): Promise<CardEnding | undefined> {
-    const [gate, id] = [this.#gate, this.#ticket];
-    if (!this.#inbox) return notRun(errorFor('needs-input', NOBODY_TO_ASK));
-    const scope = await gate.scopeOf(this.#plan);
-    const approval = { id, canRemember: gate.canRemember(this.#plan.tool) };
-    await this.#log?.hold('withdrawn');
-    const { action, content } = await awaitAnswer(this.#inbox.store, {
+    if (!inbox) return notRun(errorFor('needs-input', NOBODY_TO_ASK));
+    const scope = await gate.scopeOf(plan);
+    const approval = { id, canRemember: gate.canRemember(plan.tool) };
+    await this.#log!.hold('withdrawn');
+    const { action, content } = await awaitAnswer(inbox.store, {
       id,
-      user: this.#inbox.user,
+      user: inbox.user,
       signal: this.#signal ?? new AbortController().signal,
       show: () => this.#feed.update({ ticket: id, approval }),
     });
     if (action !== 'accept') return endingFor('denied');
-    // The catalog has gone on following its servers while the user decided.
-    const planNow = gate.toolbox.plan(this.#call.name, this.#call.arguments);
+    // Whoever finds the approval's card later must not be told that nothing ran.
+    await this.#log!.hold('may-have-run');
+    const planNow = await this.#showStart(id);
     if (!planNow.tool || (await gate.scopeOf(planNow)) !== scope) return staleApproval();
-    if (content?.always === true) await gate.remember(this.#plan);
+    if (content?.always === true) await gate.remember(plan);
     return undefined;
+  }
+
+  /** Resolves with what the call would do now, since the catalog follows its servers meanwhile. */
+  async #showStart(ticket: string | undefined): Promise<Plan> {
+    await this.#feed.show({ ticket, approval: undefined });
+    return this.#gate.toolbox.plan(this.#call.name, this.#call.arguments);
   }
 
   #run(): Promise<CardEnding> {

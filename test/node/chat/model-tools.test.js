@@ -221,3 +221,34 @@ test('"Always allow" lasts for that user, server and tool, until the panel undoe
   await panel('connection-update', { server: 'server', askAgain: ['wipe'] });
   assert.ok(await (await call('alice', 'wipe')).asks());
 });
+
+test("an approval still counts after the user's connections have closed for being idle", async (t) => {
+  const { addUser, catalogOf, store, instances } = await serveProduct(t);
+  const { log } = await addUser('alice');
+  const tools = modelTools(await catalogOf('alice'), { user: 'alice', store });
+  const { has, ended } = start(tools, 'mcp_server_wipe');
+  const { id } = await has('approval');
+  await instances[0].connections.close();
+  await instances[1].as('alice')('answer', { id, answer: ALLOW });
+  assert.deepEqual([forModel(await ended).text, log.length], ['Ran wipe', 1]);
+});
+
+test('a store that is down stops no harmless call, and its card names no entry there', async (t) => {
+  t.mock.method(console, 'error', () => {});
+  const { store, start } = await setUp(t, [harmless('look')]);
+  store.set = () => Promise.reject(new Error('The store is down'));
+  const { cards, ended } = start('mcp_look');
+  assert.ok((await ended).result);
+  // A frame would take the missing entry for a call that has stopped.
+  assert.equal(cards[0].ticket, undefined);
+});
+
+test('a tool that loses its hint while its card is being stored does not run unasked', async (t) => {
+  const { adapter, catalog, tools } = await setUp(t, [harmless('look')]);
+  function onCard() {
+    adapter.servers.main = [tool('look')];
+    return catalog.refresh();
+  }
+  const card = await tools.run({ id: 'call', name: 'mcp_look' }, { onCard });
+  assert.deepEqual([adapter.calls, card.error?.effect], [[], 'not-sent']);
+});
