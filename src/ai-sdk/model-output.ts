@@ -3,7 +3,8 @@ import type { ModelMessage, ToolResultPart } from 'ai';
 import type { ModelResult } from '../chat/for-model.js';
 import { textBlock } from '../chat/model-blocks.js';
 import { RequestBudget } from '../chat/request-budget.js';
-import { asArray, asRecord, asString } from '../core/json.js';
+import { asArray, asRecord, asString, stringsIn } from '../core/json.js';
+import { NOT_THE_USER } from './app-messages.js';
 
 export type ModelOutput = ToolResultPart['output'];
 
@@ -29,12 +30,16 @@ export function budgetAfter(messages: ModelMessage[]): RequestBudget {
   budgets.set(messages, (budget = new RequestBudget()));
   for (const part of messages.flatMap(({ content }) => asArray(content)).map(asRecord)) {
     const { value } = asRecord(part.output);
-    if (typeof value === 'string') budget.spend(textBlock(value));
-    for (const { text } of asArray(value).map(asRecord))
-      budget.spend(textBlock(asString(text) ?? ''));
-    for (const { mediaType, data } of [part, ...asArray(value).map(asRecord)])
-      if (asString(mediaType)?.startsWith('image/'))
-        budget.spend({ type: 'image', mimeType: '', data: asString(asRecord(data).data) ?? '' });
+    const blocks = asArray(value).map(asRecord);
+    const appText = asString(part.text)?.includes(NOT_THE_USER) && part.text;
+    for (const text of stringsIn([value, appText, ...blocks.map(({ text }) => text)]))
+      budget.spend(textBlock(text));
+    for (const { mediaType, data } of [part, ...blocks])
+      if (asString(mediaType)?.startsWith('image/')) {
+        // An image in a message has a `data:` URL.
+        const { data: base64, url } = asRecord(data);
+        budget.spend({ type: 'image', mimeType: '', data: String(base64 ?? url ?? data) });
+      }
   }
   return budget;
 }

@@ -39,6 +39,7 @@ export function modelResult(given: unknown, budget: RequestBudget): ModelResult 
   const card = asRecord(asRecord(given).version === CARD_VERSION ? given : UNREADABLE_CARD);
   if (!isRecord(card.result)) {
     const text = wellFormed(clip(failureText(card), MAX_ERROR_CHARS));
+    budget.spend(textBlock(text));
     return { text, content: [textBlock(text)], isError: true };
   }
   const isError = !!card.result.isError;
@@ -69,18 +70,24 @@ function resultBlocks(result: JsonObject, hasApp: boolean): ModelBlock[] {
   // Beside content, the structured data of a tool with an app is meant for that app.
   const isForApp = hasApp && content.length > 0;
   if (data == null || isForApp || isTooDeep(data)) return blocks;
-  const isRepeated = content.some((block) => repeats(asString(asRecord(block).text), data));
-  return isRepeated ? blocks : [...blocks, textBlock(JSON.stringify(data))];
+  const texts = content.flatMap((block) => asString(asRecord(block).text) ?? []);
+  return isRepeated(data, texts) ? blocks : [...blocks, textBlock(JSON.stringify(data))];
 }
 
-/** Python's SDK wraps a value that is not an object in `result`, but not its text. */
-function repeats(text: string | undefined, data: unknown): boolean {
-  if (text === undefined) return false;
-  if (sameJson(data, { result: text })) return true;
+/** Python's SDK wraps a value that is not an object in `result`, and gives a list one text an item. */
+function isRepeated(data: unknown, texts: string[]): boolean {
+  const { result, ...others } = asRecord(data);
+  const values = texts.map(parsed);
+  const forms = Object.keys(others).length ? [] : [texts, values, ...texts, ...values];
+  return (
+    forms.some((form) => sameJson(form, result)) || values.some((value) => sameJson(value, data))
+  );
+}
+
+function parsed(text: string): unknown {
   try {
-    const parsed: unknown = JSON.parse(text);
-    return sameJson(data, parsed) || sameJson(data, { result: parsed });
+    return JSON.parse(text);
   } catch {
-    return false;
+    return text;
   }
 }

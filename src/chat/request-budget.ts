@@ -51,24 +51,28 @@ export class RequestBudget {
   }
 
   /** As much of one result as there is room for, with a note in place of the rest. */
-  fit(blocks: ModelBlock[]): ModelBlock[] {
+  fit(blocks: ModelBlock[], costOf = (text: string): number => text.length): ModelBlock[] {
     const kept: ModelBlock[] = [];
     const notes = new Set<string>();
     let room = Math.max(Math.min(this.#chars, MAX_RESULT_CHARS), MIN_RESULT_CHARS);
-    const keep = (block: ModelBlock): void => {
-      kept.push(block);
-      this.spend(block);
-    };
     for (const block of blocks) {
       if (block.type === 'text') {
-        if (block.text.length > room) notes.add(TEXT_CUT);
-        if (room > 0) keep(textBlock(wellFormed(clip(block.text, room))));
-        room -= block.text.length;
+        const cost = costOf(block.text);
+        if (cost > room) notes.add(TEXT_CUT);
+        if (room <= 0) continue;
+        let text = clip(block.text, room);
+        while (text.length > 1 && costOf(text) > room)
+          text = clip(text, Math.ceil(text.length / 2));
+        kept.push(textBlock(wellFormed(text)));
+        this.#chars -= costOf(text);
+        room -= cost;
       } else if (this.#images < 1 || this.#imageChars < block.data.length) notes.add(IMAGES_CUT);
       else {
         const mimeType = acceptedType(block.data);
-        if (mimeType) keep({ ...block, mimeType });
-        else notes.add(IMAGE_REFUSED);
+        if (mimeType) {
+          kept.push({ ...block, mimeType });
+          this.spend(block);
+        } else notes.add(IMAGE_REFUSED);
       }
     }
     return [...kept, ...[...notes].map(textBlock)];

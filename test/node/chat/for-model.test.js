@@ -46,6 +46,12 @@ test('so do its texts, and every result keeps its start', () => {
   assert.ok(sum(results.map((result) => result.text.length)) < 302_000);
 });
 
+test('the errors of a request take their room from older results', () => {
+  const failed = { version: 1, error: { message: 'e'.repeat(4_000) } };
+  const cards = [cardOf({ content: [text('a'.repeat(200_000))] }), ...Array(50).fill(failed)];
+  assert.ok(sum(forModel(cards).map((result) => result.text.length)) < 301_000);
+});
+
 test('structured data reaches the model unless a text repeats it, or an app is to show it', () => {
   const orders = { orders: [{ id: 1 }, { id: 2 }] };
   const textFor = (said, structuredContent, more) =>
@@ -58,6 +64,9 @@ test('structured data reaches the model unless a text repeats it, or an app is t
     ['[1, 2]', { result: [1, 2] }],
   ])
     assert.equal(textFor(said, data), said);
+  const content = orders.orders.map((order) => text(JSON.stringify(order)));
+  const list = cardOf({ content, structuredContent: { result: orders.orders } });
+  assert.equal(forModel(list).text, '{"id":1}\n{"id":2}');
 });
 
 test('any JSON gives a text that is well-formed and not empty', () => {
@@ -118,4 +127,25 @@ test("an app's messages and contexts are within that budget too", async () => {
   const { chars, images } = sizeOf(prompt);
   assert.ok(chars < 220_000 && images <= 20, `${chars} characters and ${images} images`);
   assert.ok(!JSON.stringify(prompt).includes(png(9000, 1)));
+});
+
+test("an app's words count as they are quoted, also against the results of the request's own steps", async () => {
+  const contexts = [{ content: [text('<'.repeat(200_000))] }];
+  const callTool = async () => ({ content: [text('r'.repeat(200_000))] });
+  const backend = chatBackend(fakeAdapter({ main: [harmless('t')] }, { callTool }), {
+    convert: (messages, options) => toModelMessages(messages, { ...options, contexts }),
+  });
+  await openChat(backend).call(['mcp_t']);
+  const texts = backend.prompt().flatMap(({ content }) => content);
+  const chars = sum(texts.map((part) => (part.text ?? part.output?.value ?? '').length));
+  assert.ok(chars > 290_000 && chars < 302_000, `${chars} characters`);
+});
+
+test("the images in a user's messages take their room from the request's own results", async () => {
+  const image = png(1, 1, 3e6);
+  const callTool = async () => ({ content: Array(3).fill(imageBlock(image)) });
+  const backend = chatBackend(fakeAdapter({ main: [harmless('t')] }, { callTool }));
+  const file = { type: 'file', mediaType: 'image/png', url: `data:image/png;base64,${image}` };
+  await openChat(backend).chat.sendMessage({ parts: [text('[["mcp_t"]]'), file, file] });
+  assert.equal(sizeOf(backend.prompt()).images, 3);
 });
