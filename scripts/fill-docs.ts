@@ -72,7 +72,8 @@ function include(target: string): string {
   const text = lines
     .filter((line) => !/#(end)?region/.test(line))
     .map((line) => line.slice(indent));
-  return `\`\`\`${extname(path).slice(1)}\n${text.join('\n')}\n\`\`\``;
+  const isScriptInPage = path.endsWith('.html') && !text[0]!.startsWith('<');
+  return `\`\`\`${isScriptInPage ? 'js' : extname(path).slice(1)}\n${text.join('\n')}\n\`\`\``;
 }
 
 const variables = (tag: string): string => named('variable', elementOf(tag).cssProperties ?? []);
