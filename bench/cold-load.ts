@@ -10,12 +10,15 @@ import {
 } from './site.ts';
 import { compare, row, turnAbout, type Run } from './statistics.ts';
 
-const SIDES = {
-  ours: 'api-url',
-  vite: 'api-url, built by Vite',
-  direct: 'mcp-url',
-  bare: 'a bare iframe',
-};
+/** Each page, with the peer's page that does the same work. */
+const SIDES = [
+  ['ours', 'peer', 'api-url'],
+  ['vite', 'peer', 'api-url, built by Vite'],
+  ['react', 'peer', 'api-url, from React'],
+  ['vue', 'peer', 'api-url, from Vue'],
+  ['direct', 'peerDirect', 'mcp-url'],
+  ['bare', 'peer', 'a bare iframe'],
+] as const;
 
 const untilShown = (page: Page): Promise<number> =>
   page.evaluate(async () => (await window.shown) - performance.timeOrigin);
@@ -40,19 +43,22 @@ export async function overNetwork(setting: Setting): Promise<void> {
     ours: twice('ours'),
     peer: twice('peer'),
     vite: twice('vite'),
+    react: twice('react'),
+    vue: twice('vue'),
     direct: twice('direct'),
+    peerDirect: twice('peerDirect'),
     bare: twice('bare'),
   });
   for (const [label, time, size] of [
     ['First', 'ms', 'kB'],
     ['Repeat', 'ms again', 'kB again'],
   ] as const) {
-    for (const side of Object.keys(SIDES) as (keyof typeof SIDES)[]) {
-      const [own, peer] = [measured.of(side, time), measured.of('peer', time)].map(Math.round);
-      const [ownSize, peerSize] = [measured.of(side, size), measured.of('peer', size)];
+    for (const [side, other, name] of SIDES) {
+      const [own, peer] = [measured.of(side, time), measured.of(other, time)].map(Math.round);
+      const [ownSize, peerSize] = [measured.of(side, size), measured.of(other, size)];
       row(
-        `${label} visit over 4G, ${SIDES[side]}, against the peer`,
-        `${measured.ratio(side, 'peer', time).toFixed(2)} (${own} against ${peer} ms, ${ownSize.toFixed(1)} against ${peerSize.toFixed(1)} kB)`,
+        `${label} visit over 4G, ${name}, against the peer`,
+        `${measured.ratio(side, other, time).toFixed(2)} (${own} against ${peer} ms, ${ownSize.toFixed(1)} against ${peerSize.toFixed(1)} kB)`,
       );
     }
   }

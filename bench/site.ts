@@ -66,7 +66,10 @@ async function allScripts(): Promise<Map<string, Buffer>> {
   const bundle = join(ROOT, 'dist/bundle');
   const files = [
     ...(await buildScripts('peer', PEER, join(PEER, 'main.js'))),
+    ...(await buildScripts('peer-direct', PEER, join(PEER, 'direct.js'))),
     ...(await buildScripts('consumer', ROOT, join(ROOT, 'bench/consumer.js'))),
+    ...(await buildScripts('react', ROOT, join(ROOT, 'bench/consumer-react.js'))),
+    ...(await buildScripts('vue', ROOT, join(ROOT, 'bench/consumer-vue.js'))),
     ...readdirSync(bundle).map((name) => [`/${name}`, readFileSync(join(bundle, name))] as const),
   ];
   return new Map(files.map(([path, code]) => [path, gzipSync(code, { level: 9 })]));
@@ -89,7 +92,10 @@ const PAGES = {
   ours: FRAME + frame(VIA_API),
   direct: FRAME + frame('mcp-url="/mcp"'),
   vite: script('consumer') + frame(VIA_API),
+  react: `${script('react')}<main></main>`,
+  vue: `${script('vue')}<main></main>`,
   peer: `${script('peer')}<main></main>`,
+  peerDirect: `${script('peer-direct')}<main></main>`,
   // The least that any host could do: one frame, one read, three messages.
   bare: `<script>
     const result = { protocolVersion: '2026-01-26', hostInfo: { name: 'bare', version: '1' }, hostCapabilities: {}, hostContext: {} };

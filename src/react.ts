@@ -1,110 +1,92 @@
 'use client';
 
-import { createComponent, type EventName } from '@lit/react';
+import { createComponent, type EventName, type ReactWebComponent } from '@lit/react';
 import * as React from 'react';
-import { McpAppFrame as FrameElement } from './app-frame/index.js';
+import { McpAppFrame as FrameElement } from './app-frame/element.js';
 import { sameJson } from './core/json.js';
-import { McpServerList as ServerListElement } from './server-list/index.js';
-import { McpToolCatalog as CatalogElement } from './tool-catalog/index.js';
-import { McpToolForm as FormElement } from './tool-form/index.js';
-import type { BareTagProps } from './ui/element-props.js';
+import { McpServerList as ServerListElement } from './server-list/element.js';
+import { McpToolCatalog as CatalogElement } from './tool-catalog/element.js';
+import { McpToolForm as FormElement } from './tool-form/element.js';
+import { define } from './ui/define.js';
+import {
+  CATALOG_EVENTS,
+  FORM_EVENTS,
+  FRAME_EVENTS,
+  SERVER_LIST_EVENTS,
+  pascal,
+  type BareTagProps,
+  type EventType,
+  type ListenerName,
+} from './ui/element-props.js';
 
-const event = <Type extends keyof HTMLElementEventMap>(
-  type: Type,
-): EventName<HTMLElementEventMap[Type]> => type as string as EventName<HTMLElementEventMap[Type]>;
-
-const frameEvents = {
-  onMcpReady: event('mcp-ready'),
-  onMcpResize: event('mcp-resize'),
-  onMcpDisplayMode: event('mcp-display-mode'),
-  onMcpToolCall: event('mcp-tool-call'),
-  onMcpToolResult: event('mcp-tool-result'),
-  onMcpRowSelect: event('mcp-row-select'),
-  onMcpLog: event('mcp-log'),
-  onMcpBlocked: event('mcp-blocked'),
-  onMcpAppToolsChange: event('mcp-app-tools-change'),
-  onMcpTraffic: event('mcp-traffic'),
-  onMcpError: event('mcp-error'),
-  onMcpClose: event('mcp-close'),
+type Events<Type extends EventType> = {
+  [Each in Type as ListenerName<Each>]: EventName<HTMLElementEventMap[Each]>;
 };
 
 /** React 18 warns of a layout effect on the server. */
 const useClientEffect = typeof document === 'undefined' ? React.useEffect : React.useLayoutEffect;
 
 /**
- * `@lit/react` assigns every prop on every render, which would undo what the user has changed
- * and hand an old result to a new call.
- * These props are assigned only when their own value changes.
+ * Each call is marked as pure, so that a bundler drops an unused component with its element.
+ *
+ * `@lit/react` 1.0 assigns every prop on every render, which would undo what the user has changed
+ * and hand an old result to a new call. So `sharedProps` are assigned only when they change.
  */
-function withSharedProps<Component extends React.ElementType>(
-  Base: Component,
-  names: string[],
+function wrap<Element extends HTMLElement, Type extends EventType>(
+  tagName: string,
+  elementClass: new () => Element,
+  types: readonly Type[],
+  sharedProps: string[] = [],
   isSame: (a: unknown, b: unknown) => boolean = Object.is,
-): Component {
+): ReactWebComponent<Element, Events<Type>> {
+  define(tagName, elementClass);
+  const events = Object.fromEntries(types.map((type) => [`on${pascal(type)}`, type]));
+  const Base: React.ElementType = createComponent({ react: React, tagName, elementClass, events });
   const Wrapper = React.forwardRef<object, Record<string, unknown>>((props, ref) => {
     const element = React.useRef<object>(null);
     const assigned = React.useRef<Record<string, unknown>>({});
     React.useImperativeHandle(ref, () => element.current!, []);
     useClientEffect(() => {
-      for (const name of names) {
+      for (const name of sharedProps) {
         if (isSame(props[name], assigned.current[name])) continue;
         Reflect.set(element.current!, name, (assigned.current[name] = props[name]));
       }
     });
-    const rest = Object.entries(props).filter(([name]) => !names.includes(name));
+    const rest = Object.entries(props).filter(([name]) => !sharedProps.includes(name));
     return React.createElement(Base, { ...Object.fromEntries(rest), ref: element });
   });
-  Wrapper.displayName = (Base as React.FunctionComponent).displayName;
-  return Wrapper as unknown as Component;
+  Wrapper.displayName = pascal(tagName);
+  return Wrapper as unknown as ReactWebComponent<Element, Events<Type>>;
 }
 
-export const McpAppFrame = withSharedProps(
-  createComponent({
-    react: React,
-    tagName: 'mcp-app-frame',
-    displayName: 'McpAppFrame',
-    elementClass: FrameElement,
-    events: frameEvents,
-  }),
-  [
-    'displayMode',
-    'toolInput',
-    'toolInputPartial',
-    'toolResult',
-    'toolCancelled',
-    'toolError',
-    'toolProgress',
-    'viewState',
-  ],
-);
+export const McpAppFrame = /* @__PURE__ */ wrap('mcp-app-frame', FrameElement, FRAME_EVENTS, [
+  'displayMode',
+  'toolInput',
+  'toolInputPartial',
+  'toolResult',
+  'toolCancelled',
+  'toolError',
+  'toolProgress',
+  'viewState',
+]);
 
-export const McpToolCatalog = withSharedProps(
-  createComponent({
-    react: React,
-    tagName: 'mcp-tool-catalog',
-    displayName: 'McpToolCatalog',
-    elementClass: CatalogElement,
-    events: { ...frameEvents, onMcpSelect: event('mcp-select'), onMcpOpen: event('mcp-open') },
-  }),
+export const McpToolCatalog = /* @__PURE__ */ wrap(
+  'mcp-tool-catalog',
+  CatalogElement,
+  CATALOG_EVENTS,
   ['selected', 'query'],
 );
 
-export const McpServerList = createComponent({
-  react: React,
-  tagName: 'mcp-server-list',
-  displayName: 'McpServerList',
-  elementClass: ServerListElement,
-  events: { onMcpServersChange: event('mcp-servers-change'), onMcpError: event('mcp-error') },
-});
+export const McpServerList = /* @__PURE__ */ wrap(
+  'mcp-server-list',
+  ServerListElement,
+  SERVER_LIST_EVENTS,
+);
 
-export const McpToolForm = withSharedProps(
-  createComponent({
-    react: React,
-    tagName: 'mcp-tool-form',
-    displayName: 'McpToolForm',
-    elementClass: FormElement,
-    events: { ...frameEvents, onMcpInput: event('mcp-input') },
-  }),
+export const McpToolForm = /* @__PURE__ */ wrap(
+  'mcp-tool-form',
+  FormElement,
+  FORM_EVENTS,
   ['values'],
   // An object that is written in the JSX is a new one on each render.
   sameJson,

@@ -10,30 +10,24 @@ import {
   type HTMLAttributes,
   type PublicProps,
 } from 'vue';
-import { McpAppFrame as FrameElement } from './app-frame/index.js';
+import { McpAppFrame as FrameElement } from './app-frame/element.js';
 import { sameJson } from './core/json.js';
-import { McpServerList as ServerListElement } from './server-list/index.js';
-import { McpToolCatalog as CatalogElement } from './tool-catalog/index.js';
-import { McpToolForm as FormElement } from './tool-form/index.js';
-import type { BareTagProps, ElementProps } from './ui/element-props.js';
+import { McpServerList as ServerListElement } from './server-list/element.js';
+import { McpToolCatalog as CatalogElement } from './tool-catalog/element.js';
+import { McpToolForm as FormElement } from './tool-form/element.js';
+import { define } from './ui/define.js';
+import {
+  CATALOG_EVENTS,
+  FORM_EVENTS,
+  FRAME_EVENTS,
+  SERVER_LIST_EVENTS,
+  pascal,
+  type BareTagProps,
+  type ElementProps,
+  type EventType,
+  type ListenerName,
+} from './ui/element-props.js';
 
-const FRAME_EVENTS = [
-  'mcp-ready',
-  'mcp-resize',
-  'mcp-display-mode',
-  'mcp-tool-call',
-  'mcp-tool-result',
-  'mcp-row-select',
-  'mcp-log',
-  'mcp-blocked',
-  'mcp-app-tools-change',
-  'mcp-traffic',
-  'mcp-error',
-  'mcp-close',
-] as const;
-/** Both have `selected`. */
-const SELECTION_EVENTS = ['mcp-select', 'mcp-open'] as const;
-const SERVER_LIST_EVENTS = ['mcp-servers-change', 'mcp-error'] as const;
 const FRAME_METHODS = [
   'call',
   'cancel',
@@ -50,17 +44,13 @@ const MODELS = ['selected', 'values'];
 /** Compared by identity, so the element must get the object and not its proxy. */
 const BY_IDENTITY = ['adapter', 'catalog', 'handlers'];
 
-type Camel<Name> = Name extends `${infer Head}-${infer Tail}`
-  ? `${Capitalize<Head>}${Camel<Tail>}`
-  : Capitalize<Name & string>;
-
-type Listeners<Type extends keyof HTMLElementEventMap> = {
-  [Key in Type as `on${Camel<Key>}`]?: (event: HTMLElementEventMap[Key]) => void;
+type Listeners<Types extends readonly EventType[]> = {
+  [Type in Types[number] as ListenerName<Type>]?: (event: HTMLElementEventMap[Type]) => void;
 };
-type FrameListeners = Listeners<(typeof FRAME_EVENTS)[number]>;
-type CatalogListeners = FrameListeners & Listeners<(typeof SELECTION_EVENTS)[number]>;
-type ServerListListeners = Listeners<(typeof SERVER_LIST_EVENTS)[number]>;
-type FormListeners = FrameListeners & Listeners<'mcp-input'>;
+type FrameListeners = Listeners<typeof FRAME_EVENTS>;
+type CatalogListeners = Listeners<typeof CATALOG_EVENTS>;
+type ServerListListeners = Listeners<typeof SERVER_LIST_EVENTS>;
+type FormListeners = Listeners<typeof FORM_EVENTS>;
 
 type Wrapper<Element, Props, Exposed = unknown> = new () => {
   $props: ElementProps<Element> & Props & PublicProps;
@@ -68,12 +58,14 @@ type Wrapper<Element, Props, Exposed = unknown> = new () => {
   $el: Element;
 } & Exposed;
 
+/** Each call is marked as pure, so that a bundler drops an unused component with its element. */
 function wrap(
   tag: string,
   elementClass: typeof LitElement,
   events: readonly string[],
   methods: readonly string[],
 ): unknown {
+  define(tag, elementClass);
   // Reading the attributes makes Lit finish its list of properties.
   void elementClass.observedAttributes;
   const declared = [...elementClass.elementProperties].map(([name, { type }]) => [
@@ -81,7 +73,7 @@ function wrap(
     { type: type === Boolean ? Boolean : null, default: undefined },
   ]);
   return defineComponent({
-    name: tag.replace(/(?:^|-)(.)/g, (_, letter: string) => letter.toUpperCase()),
+    name: pascal(tag),
     props: Object.fromEntries(declared) as Record<string, null>,
     emits: [...events, ...MODELS.map((name) => `update:${name}`)],
     setup(props, { emit, expose, slots }) {
@@ -126,34 +118,34 @@ function wrap(
   });
 }
 
-export const McpAppFrame = wrap(
+export const McpAppFrame = /* @__PURE__ */ wrap(
   'mcp-app-frame',
   FrameElement,
   FRAME_EVENTS,
   FRAME_METHODS,
 ) as Wrapper<FrameElement, FrameListeners, Pick<FrameElement, (typeof FRAME_METHODS)[number]>>;
 
-export const McpToolCatalog = wrap(
+export const McpToolCatalog = /* @__PURE__ */ wrap(
   'mcp-tool-catalog',
   CatalogElement,
-  [...FRAME_EVENTS, ...SELECTION_EVENTS],
+  CATALOG_EVENTS,
   [],
 ) as Wrapper<
   CatalogElement,
   CatalogListeners & { 'onUpdate:selected'?: (selected: string) => void }
 >;
 
-export const McpServerList = wrap(
+export const McpServerList = /* @__PURE__ */ wrap(
   'mcp-server-list',
   ServerListElement,
   SERVER_LIST_EVENTS,
   [],
 ) as Wrapper<ServerListElement, ServerListListeners>;
 
-export const McpToolForm = wrap(
+export const McpToolForm = /* @__PURE__ */ wrap(
   'mcp-tool-form',
   FormElement,
-  [...FRAME_EVENTS, 'mcp-input'],
+  FORM_EVENTS,
   FORM_METHODS,
 ) as Wrapper<
   FormElement,

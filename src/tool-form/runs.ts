@@ -3,17 +3,19 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { ref } from 'lit/directives/ref.js';
-import '../app-frame/index.js';
-import type { McpAppFrame } from '../app-frame/index.js';
+import { McpAppFrame } from '../app-frame/element.js';
 import type { RunSeries } from '../app-frame/settings.js';
 import { NO_APP } from '../core/call/target.js';
 import { controlOf } from '../core/control.js';
 import { sameJson, type JsonObject } from '../core/json.js';
 import { oneLine } from '../core/text.js';
+import { define } from '../ui/define.js';
 import type { Translate } from '../ui/strings.js';
 import type { UserHost } from '../ui/user-state.js';
 import { passOn, type FrameOptions } from './frame-options.js';
 import type { ToolAddress } from './lookup.js';
+
+define('mcp-app-frame', McpAppFrame);
 
 export interface RunRequest extends ToolAddress {
   /** What the user knows the tool as. */

@@ -6,14 +6,16 @@ import type { CatalogTool } from '../../core/catalog/types.js';
 import { controlOf } from '../../core/control.js';
 import type { JsonObject } from '../../core/json.js';
 import { oneLine } from '../../core/text.js';
-import '../../tool-form/index.js';
-import type { McpToolForm } from '../../tool-form/index.js';
+import { McpToolForm } from '../../tool-form/element.js';
 import { passOn, type FrameOptions } from '../../tool-form/frame-options.js';
 import { droppedView, type Run } from '../../tool-form/runs.js';
 import { formSchemaOf } from '../../tool-form/user.js';
+import { define } from '../../ui/define.js';
 import { Draft } from '../../ui/form/draft.js';
 import type { Translate } from '../../ui/strings.js';
 import { keyOf, type ExampleEntry } from '../entry.js';
+
+define('mcp-tool-form', McpToolForm);
 
 /** The recorded examples of the open tool. */
 export interface Examples {
