@@ -1,4 +1,4 @@
-// The ESLint rules that keep `src/` in layers. docs/architecture.md describes the layers.
+// The ESLint rules that keep `src/` in layers. CONTRIBUTING.md describes the layers.
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { Rule } from 'eslint';
