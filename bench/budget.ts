@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { setTimeout as pause } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
 import type { McpAdapter } from 'mcp-web-components';
-import { toTools } from 'mcp-web-components/ai-sdk';
+import { modelTools } from 'mcp-web-components/chat';
 import { createConnections, type UserServers } from 'mcp-web-components/connections';
 import { fetchAdapter } from 'mcp-web-components/fetch';
 import { createHandler, memoryStore } from 'mcp-web-components/server';
@@ -81,7 +81,7 @@ async function use(user: UserServers, urls: string[]): Promise<string[]> {
     await user.catalog.refresh();
     for (const { error } of [...added, ...user.catalog.servers]) note(error);
     await pause(0);
-    toTools(user.catalog);
+    modelTools(user.catalog);
     await Promise.all(
       added.map(({ id: server }) =>
         user.adapter

@@ -13,7 +13,7 @@ import { propsOf, type Card, type Ticket } from '../core/call/card.js';
 import type { Confirm } from '../core/call/consent.js';
 import type { ToolQuestion } from '../core/call/input.js';
 import type { ViewState } from '../core/call/state.js';
-import type { AuthMethod } from '../core/control.js';
+import { controlOf, type AuthMethod } from '../core/control.js';
 import { isEffect } from '../core/effect.js';
 import { McpUiError, type CallEffect } from '../core/errors.js';
 import { asString } from '../core/json.js';
@@ -103,12 +103,14 @@ export class McpAppFrame extends StyledElement {
     return super.finalizeStyles([McpAppFrame.styles, styles]);
   }
 
-  /** Connects the element to your MCP servers. It wins over `api-url` and `mcp-url`. Keep the same object between renders: a new one restarts the app. */
+  /** Connects the element to your MCP servers. It wins over `api-url` and `mcp-url`. Keep the same object between renders: another one counts as another user. */
   @property({ attribute: false }) adapter?: McpAdapter;
   /** Base URL of the routes that `createHandler` serves. */
   @property({ attribute: 'api-url' }) apiUrl?: string;
   /** URL of a Streamable HTTP MCP endpoint. */
   @property({ attribute: 'mcp-url' }) mcpUrl?: string;
+  /** URL of a snapshot, whose recorded calls are played. With an adapter or another URL, calls go there. */
+  @property({ attribute: 'snapshot-url' }) snapshotUrl?: string;
   /** With `mcp-url`: how the user signs in, through an OAuth popup or by pasting a token. */
   @property() auth?: AuthMethod;
   /** A client id that you have registered with the authorization server. Without it, the kit registers one. */
@@ -197,6 +199,7 @@ export class McpAppFrame extends StyledElement {
   /** The call's arguments, as JSON in the attribute. Changing them starts a new call. */
   @property({ attribute: 'tool-input' })
   set toolInput(value: Record<string, unknown> | undefined) {
+    this.removeAttribute('toolinput');
     this.#frame.assign('input', value);
   }
   get toolInput(): Record<string, unknown> | undefined {
@@ -215,6 +218,7 @@ export class McpAppFrame extends StyledElement {
   /** The call's result, from the page or from `call()`. */
   @property({ attribute: false })
   set toolResult(value: CallToolResult | undefined) {
+    this.removeAttribute('toolresult');
     this.#frame.assign('result', value);
   }
   get toolResult(): CallToolResult | undefined {
@@ -430,8 +434,9 @@ export class McpAppFrame extends StyledElement {
         tool: this.tool || undefined,
         resourceUri: this.resourceUri || undefined,
       },
-      autoCall: !!this.autoCall,
-      confirm: this.confirm,
+      autoCall: !!this.autoCall && !this.#awaitsHydration,
+      // A recording runs nothing.
+      confirm: controlOf(adapter)?.isStatic ? 'never' : this.confirm,
       approvalId: (this.isConnected && this.approvalId) || undefined,
       question: (this.isConnected && this.toolQuestion) || undefined,
       offersAlways: !!this.offersAlways,
@@ -462,6 +467,11 @@ export class McpAppFrame extends StyledElement {
         pageContext: () => this.#pageTheme.read(pageContext),
       },
     };
+  }
+
+  /** Svelte's server renders an object as `toolinput="[object Object]"`, and sets the property later. */
+  get #awaitsHydration(): boolean {
+    return this.hasAttribute('toolinput') || this.hasAttribute('toolresult');
   }
 
   get #heights(): Pick<FrameSettings, 'height' | 'initialHeight' | 'maxHeight'> {

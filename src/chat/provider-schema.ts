@@ -73,21 +73,31 @@ interface Written {
   notes: string[];
 }
 
-/** The schema for a provider. It returns nothing for one that is too large even at one level. */
-export function providerSchema(inputSchema: unknown): JsonObject | undefined {
+/**
+ * The schema for a provider. It returns nothing for one that is too large even at one level. The
+ * steps that it has taken are added to `work`.
+ */
+export function providerSchema(inputSchema: unknown, work = { steps: 0 }): JsonObject | undefined {
   const root = shapeOf(inputSchema);
-  if (root.fault?.reason === 'complex') return undefined;
-  for (const depth of DEPTHS) {
+  let schema: JsonObject | undefined;
+  for (const depth of root.fault?.reason === 'complex' ? [] : DEPTHS) {
     const walk = { depth, parents: [], spent: { nodes: 0, steps: 0 } };
-    try {
-      const schema = described(root, rootOf(visit(root, walk), walk));
-      if (JSON.stringify(schema).length <= MAX_SCHEMA_CHARS)
-        return wellFormedJson(schema) as JsonObject;
-    } catch (error) {
-      if (!(error instanceof TooComplex)) throw error;
-    }
+    schema ??= attempt(root, walk);
+    work.steps += walk.spent.steps;
   }
-  return undefined;
+  work.steps += root.reader.stepsTaken;
+  return schema;
+}
+
+function attempt(root: Shape, walk: Walk): JsonObject | undefined {
+  try {
+    const schema = described(root, rootOf(visit(root, walk), walk));
+    const fits = JSON.stringify(schema).length <= MAX_SCHEMA_CHARS;
+    return fits ? (wellFormedJson(schema) as JsonObject) : undefined;
+  } catch (error) {
+    if (error instanceof TooComplex) return undefined;
+    throw error;
+  }
 }
 
 function visit(shape: Shape, { spent }: Walk): Shape {

@@ -18,6 +18,8 @@ import { wellFormed } from './provider-text.js';
 const MAX_DIRECT_TOOLS = 120;
 /** Definitions are sent with every request, so too many would overfill every turn. */
 const MAX_DIRECT_CHARS = 200_000;
+/** They are also written anew for each turn, which must not hold up a backend's other users. */
+const MAX_DIRECT_STEPS = 1_000_000;
 const MAX_DESCRIPTION_CHARS = 100_000;
 
 const META_TITLES: Record<string, string> = {
@@ -112,13 +114,15 @@ export class Toolbox {
     const { tools } = this.#catalog;
     if (deferred ?? tools.length > room) return undefined;
     const offered: OfferedTool[] = [];
+    const work = { steps: 0 };
     let chars = 0;
     for (const tool of tools) {
-      for (const each of offer(tool.alias, tool.definition, this.identityOf(tool))) {
+      for (const each of offer(tool.alias, tool.definition, this.identityOf(tool), work)) {
         offered.push(each);
-        if (deferred === undefined) chars += JSON.stringify(each.definition).length;
+        chars += JSON.stringify(each.definition).length;
       }
-      if (chars > MAX_DIRECT_CHARS) return undefined;
+      const isTooMuch = chars > MAX_DIRECT_CHARS || work.steps > MAX_DIRECT_STEPS;
+      if (isTooMuch && deferred === undefined) return undefined;
     }
     return offered;
   }
@@ -146,8 +150,14 @@ export class Toolbox {
   }
 }
 
-function offer(name: string, tool: Tool, identity: ToolIdentity): OfferedTool[] {
-  const inputSchema = providerSchema(tool.inputSchema) as ToolDefinition['inputSchema'] | undefined;
+function offer(
+  name: string,
+  tool: Tool,
+  identity: ToolIdentity,
+  work?: { steps: number },
+): OfferedTool[] {
+  const inputSchema = providerSchema(tool.inputSchema, work) as
+    ToolDefinition['inputSchema'] | undefined;
   if (!inputSchema) {
     warnOnce(`The model does not get ${quote(name)}, because its schema is too large.`);
     return [];

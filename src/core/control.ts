@@ -39,6 +39,8 @@ export interface SignIn {
   /** Call it during a click, which is when a browser allows a popup. */
   start(request: SignInRequest): Promise<void>;
   signOut(): void;
+  /** Takes over what the tab has stored, which another of its pages may have changed. */
+  restore(): void;
 }
 
 /** What an element adds to the settings of a connection that it uses. */

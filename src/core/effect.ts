@@ -13,10 +13,11 @@ export const ENDING_WORDS = {
   'effect-ended': 'The tool may have run, and is no longer running.',
   'effect-cancelled': 'The call was cancelled. The tool may have run, in part or in full.',
   'effect-cancelling': 'Asking the server to stop the tool…',
+  callCancelled: 'The call was cancelled.',
   cancelUnconfirmed: 'The server did not confirm that it has stopped.',
   'ending-not-sent': 'Not run',
   'ending-may-have-run': 'May be running',
-  'ending-ended': 'Ended',
+  'ending-ended': 'Cancelled',
   'ending-cancelled': 'Cancelled',
   'ending-cancelling': 'Cancelling',
 };

@@ -19,10 +19,15 @@ interface Registry {
  */
 function registry(): Registry {
   const shared = globalThis as Record<symbol, Registry | undefined>;
-  return (shared[Symbol.for('mcp-web-components.user-scopes')] ??= {
-    byRoot: new WeakMap(),
-    all: new WeakList(),
+  return (shared[Symbol.for('mcp-web-components.user-scopes')] ??= newRegistry());
+}
+
+function newRegistry(): Registry {
+  const all = new WeakList<UserScope>();
+  globalThis.document?.defaultView?.addEventListener('pageshow', ({ persisted }) => {
+    if (persisted) for (const scope of all.members) scope.noteReturn();
   });
+  return { byRoot: new WeakMap(), all };
 }
 
 /** Who is using an adapter, and any wrapper around it. */
@@ -68,6 +73,16 @@ export class UserScope {
 
   noteSignIn(): void {
     this.#announce('sign-in');
+  }
+
+  /**
+   * Back has brought the page out of the browser's cache. Its user may have signed out meanwhile,
+   * which a page cannot tell, so it starts again as it would after a reload.
+   */
+  noteReturn(): void {
+    const control = controlOf(this.root);
+    control?.signIn?.restore();
+    if (!control?.isStatic) this.#announce('user');
   }
 
   #announce(change: ScopeChange): void {

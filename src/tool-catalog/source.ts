@@ -1,8 +1,7 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { remoteSnapshotAdapter } from '../adapters/snapshot/adapter.js';
 import type { McpAdapter } from '../core/adapter.js';
 import { ToolCatalog } from '../core/catalog/tool-catalog.js';
-import { adapterOf, resolvedUrl, wrapperOf, type AdapterSource } from '../ui/adapter-source.js';
+import { adapterOf, type AdapterSource } from '../ui/adapter-source.js';
 
 /** Makes a `ToolCatalog` for an element, and keeps it open while the element is in the page. */
 export class CatalogSource implements ReactiveController {
@@ -16,13 +15,8 @@ export class CatalogSource implements ReactiveController {
   }
 
   /** The same catalog for the same adapter. It loads nothing until it is followed. */
-  catalogFor(element: AdapterSource & { snapshotUrl?: string }): ToolCatalog | undefined {
-    const given = element.snapshotUrl;
-    const snapshotUrl = given && (resolvedUrl(given) || given);
-    const live = adapterOf(element);
-    const adapter = snapshotUrl
-      ? wrapperOf(live, snapshotUrl, () => remoteSnapshotAdapter(snapshotUrl, live))
-      : live;
+  catalogFor(element: AdapterSource): ToolCatalog | undefined {
+    const adapter = adapterOf(element);
     if (adapter && !this.#own.has(adapter)) this.#own.set(adapter, new ToolCatalog(adapter));
     return adapter && this.#own.get(adapter);
   }

@@ -90,6 +90,8 @@ export class McpToolForm extends StyledElement {
   @property({ attribute: 'api-url' }) apiUrl?: string;
   /** URL of a Streamable HTTP MCP endpoint. */
   @property({ attribute: 'mcp-url' }) mcpUrl?: string;
+  /** URL of a snapshot, whose recorded calls are played. With an adapter or another URL, calls go there. */
+  @property({ attribute: 'snapshot-url' }) snapshotUrl?: string;
   /** The server's id. Optional when there is only one. */
   @property() server?: string;
   /** The tool's name on its server. */

@@ -1,5 +1,6 @@
 import { fetchAdapter } from '../adapters/http/fetch-adapter.js';
 import { connectAdapter } from '../adapters/sdk/adapter.js';
+import { snapshotOnDemand } from '../adapters/snapshot/on-demand.js';
 import type { McpAdapter, ProgramInfo } from '../core/adapter.js';
 import type { QuestionHandlers } from '../core/call/questions.js';
 import type { AuthSettings, ConnectionSettings } from '../core/control.js';
@@ -10,6 +11,7 @@ export interface AdapterSource {
   adapter?: McpAdapter;
   apiUrl?: string;
   mcpUrl?: string;
+  snapshotUrl?: string;
 }
 
 const shared = new Map<string, McpAdapter>();
@@ -21,7 +23,13 @@ export const resolvedUrl = (given: string): string | false =>
   URL.canParse(given, document.baseURI) && new URL(given, document.baseURI).href;
 
 /** An element's adapter. Elements with the same URL get the same one, and so share its caches. */
-export function adapterOf({ adapter, apiUrl, mcpUrl }: AdapterSource): McpAdapter | undefined {
+export function adapterOf(source: AdapterSource): McpAdapter | undefined {
+  const live = liveAdapterOf(source);
+  const url = source.snapshotUrl && (resolvedUrl(source.snapshotUrl) || source.snapshotUrl);
+  return url ? wrapperOf(live, url, () => snapshotOnDemand(url, live)) : live;
+}
+
+function liveAdapterOf({ adapter, apiUrl, mcpUrl }: AdapterSource): McpAdapter | undefined {
   const given = apiUrl || mcpUrl;
   if (adapter || !given) return adapter ?? undefined;
   const url = resolvedUrl(given);
@@ -42,11 +50,7 @@ export function adapterOf({ adapter, apiUrl, mcpUrl }: AdapterSource): McpAdapte
 }
 
 /** An adapter around another, made once for all elements that give the same key. */
-export function wrapperOf(
-  inner: McpAdapter | undefined,
-  key: string,
-  make: () => McpAdapter,
-): McpAdapter {
+function wrapperOf(inner: McpAdapter | undefined, key: string, make: () => McpAdapter): McpAdapter {
   const byKey = wrappers.get(inner ?? wrappers) ?? new Map<string, McpAdapter>();
   wrappers.set(inner ?? wrappers, byKey);
   if (byKey.has(key)) return byKey.get(key)!;

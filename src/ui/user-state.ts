@@ -75,12 +75,14 @@ export class UserState<State> implements ReactiveController {
     return this.#current;
   }
 
-  /** Names the adapter whose user this is. Another adapter alone is not taken for another user. */
+  /** Names the adapter whose user this is. Another one may have other credentials, and so another user. */
   follow(adapter: McpAdapter = NO_SERVER): void {
     const scope = UserScope.of(adapter);
     if (scope === this.#watched?.scope) return;
-    this.#watched?.stop();
+    const last = this.#watched;
+    last?.stop();
     this.#watched = { scope, stop: scope.watch(this.#onScopeChange) };
+    if (last && last.scope.root !== NO_SERVER) this.#onScopeChange('user');
   }
 
   hostConnected(): void {

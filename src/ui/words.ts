@@ -40,6 +40,7 @@ export const ENGLISH = {
   'store-failed': 'Your servers are unavailable',
   errorDetail: '{message}',
   retry: 'Retry',
+  awaitingResult: 'No result of {tool} yet.',
   loadingApp: 'Loading…',
   showMore: 'Show more',
   signIn: 'Sign in',

@@ -67,6 +67,8 @@ function trackResources() {
 it('leaves no listener, timer or frame after 200 mounts and removals', async function () {
   this.timeout(240_000);
   const adapter = memoryAdapter();
+  // The kit's first use adds one listener for the whole page, which watches for Back.
+  (await inState(mountFrame({ adapter }), 'ready')).remove();
   const { live, restore } = trackResources();
   try {
     const moments = [

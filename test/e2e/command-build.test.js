@@ -143,14 +143,12 @@ describe('the docs that build writes', async () => {
     writeFileSync(
       join(own, 'index.html'),
       snippet.replace('tool="get-budget-data"', `tool="greet" tool-input='{"name":"Ada"}'`) +
-        `<mcp-tool-form tool="greet" values='{"name":"Ada"}'></mcp-tool-form>`,
+        `<mcp-tool-form snapshot-url="snapshot.json" tool="greet" values='{"name":"Ada"}'></mcp-tool-form>`,
     );
     const { page } = await openDocs(t, browser, own);
     await appIn(page.locator('mcp-app-frame')).getByText('Hello Ada one').waitFor();
     const form = page.locator('mcp-tool-form');
-    await form.evaluate((element) => {
-      element.adapter = document.querySelector('mcp-app-frame').adapter;
-    });
+    await page.locator('mcp-app-frame').getByText('This result was recorded when').waitFor();
     await form.locator('[part~=run]').click();
     await form.getByText('This result was recorded').waitFor();
   });

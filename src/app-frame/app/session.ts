@@ -5,7 +5,8 @@ import type { AppResource } from '../../core/cache/app-resource.js';
 import type { Call, CallEvent } from '../../core/call/state.js';
 import type { Target } from '../../core/call/target.js';
 import { McpUiError } from '../../core/errors.js';
-import { plainCopy, stringsIn } from '../../core/json.js';
+import { plainCopy, stringsIn, type JsonObject } from '../../core/json.js';
+import { onDemand } from '../../core/on-demand.js';
 import { oneLine } from '../../core/text.js';
 import { maxHeightOf } from '../../core/tool-meta.js';
 import { McpBlockedEvent, McpLogEvent, McpResizeEvent } from '../events.js';
@@ -13,7 +14,6 @@ import { heightCap } from '../height.js';
 import type { ReadonlyFrame } from '../readonly-frame.js';
 import { appTitle, type FrameSettings } from '../settings.js';
 import { DISPLAY_MODES, type DisplayMode } from '../types.js';
-import { framingAdvice } from './bridge/advice.js';
 import type { AppHost } from './bridge/app-host.js';
 import type { AppConnection } from './bridge/connection.js';
 import { fontsIn, portableTool, withOverrides } from './host-context.js';
@@ -22,6 +22,8 @@ import type { Appearance, FromRelay, Problem } from './sandbox/messages.js';
 import { buildPolicy } from './sandbox/policy.js';
 import { Sandbox } from './sandbox/sandbox.js';
 import { Sizer, clockOf } from './sizer.js';
+
+const loadAdvice = onDemand('advice', () => import('./bridge/advice.js'));
 
 const HANDSHAKE_TIMEOUT_MS = 15_000;
 const SECOND_TRY_MS = 250;
@@ -64,6 +66,7 @@ export class AppSession {
   /** What the app said before the bridge code arrived. */
   readonly #held: FromRelay[] = [];
   #handshakeTimer: ReturnType<typeof setTimeout> | undefined;
+  #resourceDomains: string[] | undefined;
   #firstError: string | undefined;
   /** What the handshake is waiting for, in words for a developer. */
   #nextStep = 'Check that it calls connect(), or raise handshake-timeout.';
@@ -133,9 +136,12 @@ export class AppSession {
     });
     for (const { field, value } of policy.dropped) this.#emit(new McpBlockedEvent(field, value));
     await abortable(this.#sandbox.run({ html, ...policy.enforced, ...this.#appearance }), signal);
+    this.#resourceDomains = policy.granted.csp?.resourceDomains;
     const framed = policy.granted.csp?.frameDomains ?? [];
     if (framed.length && this.#sandbox.origin === 'null')
-      this.#emit(new McpLogEvent('warning', framingAdvice(framed), 'host'));
+      this.#advise(({ forFraming }) =>
+        this.#emit(new McpLogEvent('warning', forFraming(framed), 'host')),
+      );
     this.#listener.onChange();
 
     // A message to another process leaves only when this task ends.
@@ -222,9 +228,19 @@ export class AppSession {
     this.#listener.onChange();
   }
 
-  #onHandshake(problem: string | undefined): void {
-    this.#nextStep = 'It sent ui/initialize, but then no ui/notifications/initialized.';
-    this.#awaitHandshake(problem);
+  #onHandshake(request: JsonObject, refusal: string | undefined): void {
+    if (refusal === undefined) {
+      this.#nextStep = 'It sent ui/initialize, but then no ui/notifications/initialized.';
+      return this.#awaitHandshake();
+    }
+    this.#advise(({ forHandshake }) => {
+      if (!this.connection) this.#awaitHandshake(forHandshake(request, refusal));
+    });
+  }
+
+  /** If the code does not load, the app still fails by its timeout. */
+  #advise(use: (advice: Awaited<ReturnType<typeof loadAdvice>>) => void): void {
+    abortable(loadAdvice(), this.#ended.signal).then(use, () => {});
   }
 
   #receive(message: FromRelay): void {
@@ -243,7 +259,9 @@ export class AppSession {
         // An app that is saving its work is told nothing more.
         return this.#isRetiring ? undefined : this.#connection?.handleReceipt();
       case 'problem':
-        return this.#onProblem(message);
+        return this.#advise(({ forProblem }) =>
+          this.#onProblem(message, forProblem(message, this.#resourceDomains)),
+        );
       case 'link':
       case 'file':
         return this.#connection?.handleClick(message);
@@ -293,8 +311,7 @@ export class AppSession {
     if (!this.#ended.signal.aborted) this.#onHeight(reported);
   }
 
-  #onProblem(problem: Problem): void {
-    const advice = this.#connection?.explain(problem);
+  #onProblem(problem: Problem, advice: string | undefined): void {
     if (!advice) return;
     if (problem.kind === 'blank')
       return this.#listener.onFailure(new McpUiError('sandbox-blocked', advice));
@@ -362,7 +379,7 @@ export class AppSession {
       onCallEvent: (event) => {
         if (this.#call) listener.onCallEvent(event);
       },
-      onHandshake: (problem) => this.#onHandshake(problem),
+      onHandshake: (...outcome) => this.#onHandshake(...outcome),
       onReady: () => {
         clearTimeout(this.#handshakeTimer);
         void this.#endRegrowth();

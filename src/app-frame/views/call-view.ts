@@ -33,6 +33,7 @@ const asSentence = (text: string): string => text.trim().replace(/(?<=[^\p{STerm
 
 function endingText(ending: Ending, t: Translate): string {
   const sentence = t(`effect-${ending}`);
+  if (ending === 'ended') return `${t('callCancelled')} ${sentence}`;
   return ending === 'may-have-run' ? `${t('cancelUnconfirmed')} ${sentence}` : sentence;
 }
 

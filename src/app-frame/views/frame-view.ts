@@ -3,6 +3,7 @@ import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 
 import { classMap } from 'lit/directives/class-map.js';
 import { withTimeout } from '../../core/async.js';
 import { endingOf, errorOf, isUnderWay } from '../../core/call/state.js';
+import { controlOf } from '../../core/control.js';
 import { errorFor } from '../../core/errors.js';
 import { READ_TIMEOUT_MS } from '../../core/limits.js';
 import { onDemand } from '../../core/on-demand.js';
@@ -108,6 +109,9 @@ export class FrameView {
       : handlers.cancel && ((): unknown => handlers.cancel?.());
     const rerun = !call.ranHere && handlers.retry ? (): unknown => handlers.retry?.() : undefined;
     const result = plainResultOf(state, call, app);
+    // A form says this by itself, also beside a result of the page's own.
+    const isRecorded =
+      call.ranHere && call.result && !settings.series && controlOf(settings.adapter)?.isStatic;
     return html`
       ${error && state === 'error' ? html`<slot name="error">${this.signIn.error(error, serverOf(frame, settings), settings, retry)}</slot>` : nothing}
       ${stageView({
@@ -136,6 +140,7 @@ export class FrameView {
       ${this.#hint.render(this.#missing(model))}
       ${noteView(state, call, settings, model.onReopen, rerun)}
       ${frame.awaitsRun ? runView(toolName, t, () => frame.runUnawaited()) : nothing}
+      ${isRecorded ? html`<p class="note muted">${t('recorded')}</p>` : nothing}
       ${this.#result.render(result, { t, read: readerFor(frame, settings), schema: app.target?.tool?.outputSchema, mainTable: this.#mainTable(model) })}
       ${model.offersSignOut ? this.signIn.signOutButton(settings) : nothing}
       <span class="unseen" role="status">${statusText(state, call, toolName, t)}</span>
@@ -185,6 +190,8 @@ export class FrameView {
   /** What keeps the frame from showing the tool that it was asked for. */
   #missing({ frame, settings: { adapter, name, autoCall } }: FrameModel): string | undefined {
     if (frame.state !== 'idle' || frame.dialogs.isOpen) return undefined;
+    if (this.#host.hasAttribute('toolinput'))
+      return `<${this.#host.localName}> waits for its toolInput property. As an attribute, that is tool-input.`;
     if (autoCall && !name.tool) return `<${this.#host.localName} auto-call> needs a tool.`;
     return !adapter && frame.app.phase === 'sourceless' && (name.tool || name.resourceUri)
       ? this.#hint.noSource

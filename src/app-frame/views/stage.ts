@@ -85,7 +85,9 @@ export function stageView(model: StageModel): TemplateResult {
         ${
           waiting
             ? html`<div class="loading">
-                <slot name="loading"><span class="spinner"></span>${t('loadingApp')}</slot>
+                <slot name="loading"
+                  >${app.phase === 'plain' ? t('awaitingResult', { tool: model.toolName }) : html`<span class="spinner"></span>${t('loadingApp')}`}</slot
+                >
               </div>`
             : nothing
         }

@@ -102,6 +102,7 @@ function indexPage(snapshot: Snapshot, markdown: string): string {
 <meta name="description" content="${escape(description)}">
 <link rel="icon" href="data:,">
 <style>${PAGE_STYLE}${STYLE}</style>
+<link rel="preload" href="snapshot.json" as="fetch" crossorigin>
 <script type="module" src="assets/mcp-tool-catalog.js"></script>
 <header><h1>${escape(title)}</h1><a href="llms.txt">llms.txt</a></header>
 ${connectSection(snapshot)}<main>

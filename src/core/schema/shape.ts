@@ -53,6 +53,10 @@ class Reader {
     this.root = root;
   }
 
+  get stepsTaken(): number {
+    return MAX_SCHEMA_STEPS - this.#stepsLeft;
+  }
+
   read(schema: unknown): Shape {
     if (!this.#shapes.has(schema)) this.#shapes.set(schema, this.#readAnew(schema));
     return this.#shapes.get(schema)!;

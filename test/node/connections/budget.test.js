@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
+import { modelTools } from 'mcp-web-components/chat';
 import { fetchAdapter } from 'mcp-web-components/fetch';
 import { memoryStore } from 'mcp-web-components/server';
 import { instance } from '../../e2e/support/own-servers.js';
@@ -183,4 +184,13 @@ test('a connection stays open for a question, and closes after idleMs once it is
   const result = await adapter.callTool({ ...ask, requestState, inputResponses }, options);
   assert.match(result.content[0].text, /decline/);
   await until(() => ![...mcp.sessions.values()].some(({ transport }) => transport));
+});
+
+test('many schemas that multiply give a model the meta tools, and none of their work', async (t) => {
+  t.mock.method(console, 'warn', () => {});
+  const { alice } = await setUp(t, 'many-schemas');
+  await alice.catalog.refresh();
+  const names = modelTools(alice.catalog).definitions.map(({ name }) => name);
+  assert.deepEqual(names, ['search_tools', 'describe_tool', 'call_tool']);
+  assert.match(alice.catalog.describe('mcp_server_t0'), /Invocation/);
 });

@@ -39,8 +39,7 @@ export class Login implements SignIn {
 
   private constructor(url: URL) {
     this.#url = url;
-    const stored = this.#withStorage((storage, key) => asRecord(JSON.parse(storage.getItem(key)!)));
-    this.#credentials = this.#credentialsFor(stored ?? {}, 'restored');
+    this.#credentials = this.#storedCredentials();
   }
 
   get method(): AuthMethod | undefined {
@@ -115,6 +114,13 @@ export class Login implements SignIn {
     this.#revoke(this.#replace({}));
   }
 
+  restore(): void {
+    this.#flow?.abort();
+    void this.#credentials.end();
+    this.#credentials = this.#storedCredentials();
+    this.#setAttempt(undefined);
+  }
+
   /** Keeps a replaced token valid until its user's calls have been cancelled, which needs the token. */
   revokeAfter(cancelled: Promise<void>): void {
     this.#cancelling.add(cancelled);
@@ -139,6 +145,11 @@ export class Login implements SignIn {
     this.#store();
     this.changes.emit(grant.tokens ? 'signed-in' : 'signed-out');
     return ended;
+  }
+
+  #storedCredentials(): Credentials {
+    const stored = this.#withStorage((storage, key) => asRecord(JSON.parse(storage.getItem(key)!)));
+    return this.#credentialsFor(stored ?? {}, 'restored');
   }
 
   #credentialsFor(grant: Grant, age: 'new' | 'restored'): Credentials {

@@ -1,4 +1,4 @@
-// Explains to a developer what has gone wrong in an app.
+// Explains to a developer what has gone wrong in an app. Most apps never need it, so it loads on demand.
 import { asRecord, type JsonObject } from '../../../core/json.js';
 import { oneLine, quote } from '../../../core/text.js';
 import type { Problem } from '../sandbox/messages.js';
@@ -8,7 +8,7 @@ const NO_ORIGIN =
   'Here the app\'s origin is "null", which a Vite dev server refuses. Build the app, or set sandbox-url to another origin and allow that one in Vite\'s server.cors.';
 
 /** Returns nothing for a script that the policy blocked, which `mcp-blocked` has reported. */
-export function adviceFor(
+function forProblem(
   { kind, subject, origin }: Problem,
   resourceDomains: string[] = [],
 ): string | undefined {
@@ -32,7 +32,7 @@ export function adviceFor(
 }
 
 /** Why an app's handshake was refused. Most often it was written as if to an MCP server. */
-export function handshakeAdvice({ method, params }: JsonObject, refusal: string): string {
+function forHandshake({ method, params }: JsonObject, refusal: string): string {
   const shape = 'An MCP App sends ui/initialize with appInfo, appCapabilities and protocolVersion.';
   if (method === 'initialize') return `It sent a plain "initialize". ${shape}`;
   const { appInfo, clientInfo } = asRecord(params);
@@ -40,5 +40,7 @@ export function handshakeAdvice({ method, params }: JsonObject, refusal: string)
   return `${shape} This one was refused: ${oneLine(refusal, 300)}`;
 }
 
-export const framingAdvice = (domains: string[]): string =>
+const forFraming = (domains: string[]): string =>
   `The app may frame ${oneLine(domains.join(', '), 200)}. In the default sandbox a framed site has no origin, so its cookies, its storage and requests to its own server fail. Set sandbox-url to a sandbox.html on another origin.`;
+
+export const advice = { forProblem, forHandshake, forFraming };

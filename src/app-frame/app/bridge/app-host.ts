@@ -4,6 +4,7 @@ import type { Target } from '../../../core/call/target.js';
 import type { McpUiError } from '../../../core/errors.js';
 import type { ReadonlyFrame } from '../../readonly-frame.js';
 import type { DisplayMode } from '../../types.js';
+import type { JsonObject } from '../../../core/json.js';
 import type { SandboxPolicy } from '../sandbox/policy.js';
 
 /** All that a connection may know of its session, and report to it. */
@@ -20,7 +21,7 @@ export interface AppHost {
   onRequestFailure(error: McpUiError): void;
   onCallEvent(event: CallEvent): void;
   /** The app's first request has been answered, or refused for this reason. */
-  onHandshake(problem: string | undefined): void;
+  onHandshake(request: JsonObject, refusal: string | undefined): void;
   onReady(): void;
   /** A connected app has begun another handshake. */
   onUnready(): void;

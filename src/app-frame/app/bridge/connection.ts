@@ -16,8 +16,7 @@ import { collectPages } from '../../../core/paging.js';
 import { endReasonOf, type CallData } from '../../../core/call/state.js';
 import { windowOf } from '../../../ui/window.js';
 import { McpAppToolsChangeEvent, McpLogEvent } from '../../events.js';
-import type { FromPrelude, Problem } from '../sandbox/messages.js';
-import { adviceFor } from './advice.js';
+import type { FromPrelude } from '../sandbox/messages.js';
 import type { AppHost } from './app-host.js';
 import { AppRequests } from './requests.js';
 import { deliverResult } from './structured-content.js';
@@ -134,10 +133,6 @@ export class AppConnection {
   handleReceipt(): void {
     this.#partialCredit++;
     this.update();
-  }
-
-  explain(problem: Problem): string | undefined {
-    return adviceFor(problem, this.#host.granted.csp?.resourceDomains);
   }
 
   /** Tells the app whatever it does not know yet, in the order that the protocol sets. */

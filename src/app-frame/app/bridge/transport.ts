@@ -4,7 +4,6 @@ import { asRecord, isRecord, withoutNulls, type JsonObject } from '../../../core
 import { MAX_VIEW_STATE_BYTES } from '../../../core/limits.js';
 import { McpErrorEvent } from '../../../ui/events.js';
 import { McpTrafficEvent } from '../../events.js';
-import { handshakeAdvice } from './advice.js';
 import type { AppHost } from './app-host.js';
 
 const INVALID_REQUEST = -32600;
@@ -44,10 +43,11 @@ export class RelayTransport implements Transport {
     this.#host.emit(new McpTrafficEvent('to-app', message));
     if ('method' in message) return;
     if (this.#handshake && this.#handshake.id === message.id) {
-      const problem =
-        'error' in message ? handshakeAdvice(this.#handshake, message.error.message) : undefined;
+      this.#host.onHandshake(
+        this.#handshake,
+        'error' in message ? message.error.message : undefined,
+      );
       this.#handshake = undefined;
-      this.#host.onHandshake(problem);
     }
     this.#release();
   }
