@@ -37,3 +37,6 @@ export const bytesFromBase64 = (base64: string): Uint8Array<ArrayBuffer> => {
   for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
   return bytes;
 };
+
+/** A regular expression's source that matches this text. `RegExp.escape` needs Node 24. */
+export const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');

@@ -39,7 +39,7 @@ export async function build({
   const given = servers
     .flatMap((server) => valuesGivenTo(server, servers.length === 1))
     .filter(({ name }) => !publicNames.includes(name.toLowerCase()));
-  const cwds = servers.flatMap(({ target }) => (target.type === 'stdio' ? target.cwd : []));
+  const cwds = servers.flatMap(({ target }) => target.cwd ?? []);
   const withoutFolders = folderReplacer([process.cwd(), ...cwds], given);
   const refuseLeak = leakCheck(given, [
     ...flags.connect,
@@ -75,7 +75,7 @@ export async function build({
   };
   // The catalog would head the list with the id, which for a command or a URL is just "server".
   if (servers.length === 1) for (const only of published.servers) only.title ??= only.name;
-  // Without its escape sequences, a text may spell a value that it did not before.
+  // Removing terminal escape sequences can join two halves of a secret, so the Markdown is checked too.
   refuseLeak(toMarkdown(published), 'llms-full.txt');
   await writeFolder(flags.out, new Map([...recorder.files, ...(await siteFiles(published))]));
 

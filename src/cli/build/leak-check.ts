@@ -1,94 +1,77 @@
 // A server can repeat what it was given in a description or a result, and docs are published.
 import { unescape } from 'node:querystring';
-import { asRecord, asString } from '../../core/json.js';
+import { escapeRegExp } from '../../core/text.js';
 import type { GivenValue } from './given-values.js';
-import { localPathOf } from './local-folders.js';
+import { localPathOf, spellingsOf } from './local-folders.js';
 
-/** A shorter value, such as "true" or "3000", or a shorter part of one, is also ordinary text. */
-const MIN_VALUE_CHARS = 6;
-const MIN_PART_CHARS = 8;
-/** Any run of 16 characters counts, since a server may cut a key short. */
-const RUNS = /(?=(.{16}))/g;
+/** Any text has values such as "1", "-y" and "true", so finding one would prove nothing. */
+const EVERYDAY = /^(.{0,3}|[a-z-]{4,5})$/;
 /** The name in `KEY=…`, `Name: …` or `"name": …`, which a server's own text may well mention. */
 const LABEL = /(?<=^|[\s"'{,;?&])(?:[A-Z]+(?:_[A-Z]+)+|[A-Za-z_-]{1,15})"?[=:](?=[^=])/g;
+const JSON_ESCAPE = /\\(["\\/nrt]|u[\da-fA-F]{4})/g;
+const unquote = (json: string): string => json.replace(JSON_ESCAPE, (it) => JSON.parse(`"${it}"`));
 
-/** The texts that would give a value away. A key may hold punctuation, so each split counts. */
-function tracesOf({ value, cwd }: GivenValue): string[] {
-  if (value.length < MIN_VALUE_CHARS || localPathOf(value, cwd)) return [];
-  const words = value
-    .replace(LABEL, ' ')
-    .split(/[\s"']+/)
-    .filter((word) => !localPathOf(word, cwd));
-  const parts = words
+/** A value's long words, and overlapping pieces of them, one of which is in any 16 of their characters. */
+function partsOf({ value, cwd }: GivenValue): string[] {
+  const words = value.replace(LABEL, ' ').split(/[\s"']+/);
+  return words
+    .filter((word) => !localPathOf(word, cwd))
     .flatMap((word) => [word, ...word.split(/[/?&;,=:@]/), ...word.split(/[^\w-]/)])
     .flatMap((part) => [part, unescape(part)])
-    .flatMap((part) => [part, ...Array.from(part.matchAll(RUNS), ([, run]) => run!)]);
-  return [value, ...parts.filter((part) => part.length >= MIN_PART_CHARS)];
+    .flatMap((part) => [part, ...Array.from(part.matchAll(/(?=(.{13})).{4}/gu), ([, run]) => run!)])
+    .filter((part) => part.length >= 8);
 }
 
-/** A text as it is, and with the escapes of JSON and of URLs undone. */
-function unescaped(text: string): string[] {
-  const plain = text.replace(/\\(["\\/nrt]|u[\da-fA-F]{4})/g, (found) => JSON.parse(`"${found}"`));
-  return [...new Set([text, plain, unescape(plain), unescape(plain.replaceAll('+', ' '))])];
+/** Base64 encodes three bytes at a time, so a text has three forms, by where in a group it starts. */
+function patternsOf(text: string): string[] {
+  // A PIN counts only as a whole word, because any image's base64 would hold it by chance.
+  if (text.length < 6) return [`(?<![A-Za-z\\d])${escapeRegExp(text)}(?![A-Za-z\\d])`];
+  const encoded = [0, 1, 2].map((offset) => {
+    const bytes = Buffer.from(' '.repeat(offset) + text);
+    return bytes.toString('base64').slice(Math.ceil((offset * 4) / 3), (bytes.length * 4) / 3);
+  });
+  const urlSafe = encoded.map((each) => each.replaceAll('+', '-').replaceAll('/', '_'));
+  return [text, text.replaceAll(' ', '+'), ...encoded, ...urlSafe].map(escapeRegExp);
 }
 
-/** Base64 has groups of four characters, so one of four offsets decodes it wherever it starts. */
-function decoded(text: string): string {
-  const base64 = text.replace(/[^\w+/-]+/g, '');
-  const texts = [0, 1, 2, 3].map((offset) => Buffer.from(base64.slice(offset), 'base64'));
-  // Most of an image, or of a wrong offset, is not text.
-  return (
-    texts
-      .join('\n')
-      .match(/[^\ufffd]{6,}/g)
-      ?.join('\n') ?? ''
-  );
+/** A JSON value as text, without the escapes of JSON and of URLs, and with wrapped lines joined. */
+function readingsOf(data: unknown): string[] {
+  const text = unquote(JSON.stringify(data ?? null));
+  const plain = unescape(unquote(text));
+  return [...new Set([text, plain, plain.replace(/[\r\n]/g, '')])];
 }
 
-const entriesOf = (data: unknown): [string, unknown][] =>
-  typeof data === 'object' && data ? Object.entries(data) : [];
-
-const textOf = (data: unknown): string =>
-  typeof data === 'object' ? entriesOf(data).flat().map(textOf).join('\n') : String(data);
+type Check = (data: unknown, place: string) => void;
 
 /** The check throws if its data repeats a value. `declared` is what the author means to publish. */
-export function leakCheck(
-  values: GivenValue[],
-  declared: string[],
-): (data: unknown, place: string) => void {
+export function leakCheck(values: GivenValue[], declared: string[]): Check {
   const allowed = ['localhost', '127.0.0.1', ...declared].join('\n');
-  const owners = new Map(values.flatMap((given) => tracesOf(given).map((each) => [each, given])));
-  const traces = [...owners.keys()].filter((each) => !allowed.includes(each));
-  const starts = new Set(traces.map((trace) => trace.slice(0, MIN_VALUE_CHARS)));
-
-  function traceIn(data: unknown): string | undefined {
-    const texts = traces.length ? unescaped(textOf(data)) : [];
-    const readings = [...texts, ...texts.map(decoded).flatMap(unescaped)];
-    // One pass, however many traces there are.
-    for (const text of readings)
-      for (let at = 0; at < text.length; at++) {
-        if (!starts.has(text.slice(at, at + MIN_VALUE_CHARS))) continue;
-        const found = traces.find((trace) => text.startsWith(trace, at));
-        if (found) return found;
-      }
-    return undefined;
+  const searches = values
+    .filter(({ value, cwd }) => !EVERYDAY.test(value) && !localPathOf(value, cwd))
+    .flatMap((given) =>
+      [[given.value], partsOf(given)].map((texts, isPart) => {
+        const spellings = texts.filter((text) => !allowed.includes(text)).flatMap(spellingsOf);
+        const source = [...new Set(spellings.flatMap(patternsOf))].join('|');
+        return { ...given, isPart, pattern: new RegExp(source || '^(?!)') };
+      }),
+    );
+  function leakIn(data: unknown): (typeof searches)[number] | undefined {
+    const readings = searches.length ? readingsOf(data) : [];
+    return searches.find(({ pattern }) => readings.some((text) => pattern.test(text)));
   }
   function pathIn(data: unknown): string[] {
-    const [key, child] = entriesOf(data).find(([, each]) => traceIn(each)) ?? [];
-    const item = Array.isArray(data) && asString(asRecord(child).name);
+    const members = Object.entries((typeof data === 'object' && data) || {});
+    const [key, child] = members.find(([, each]) => leakIn(each)) ?? [];
+    const item = Array.isArray(data) && child?.name;
     return key ? [item || key, ...pathIn(child)] : [];
   }
-
   return (data, place) => {
-    const trace = traceIn(data);
-    if (!trace) return;
-    const { kind, name, value } = owners.get(trace)!;
+    const { kind, name, isPart } = leakIn(data) ?? {};
+    if (!kind) return;
     // A key or a title can hold the value too, and a terminal may be a public log.
-    const path = [place, ...pathIn(data)].map((step) => (traceIn(step) ? '…' : step)).join(' > ');
-    const [part, narrower] =
-      trace === value ? ['', ''] : ['a part of ', ', or --public and that part'];
+    const path = [place, ...pathIn(data)].map((step) => (leakIn(step) ? '…' : step)).join(' > ');
     throw new Error(
-      `Nothing was written: the docs would show ${part}the ${kind} "${name}", in ${path}. If it is no secret, add --public ${name}${narrower}.`,
+      `Nothing was written: the docs would show ${isPart ? 'a part of ' : ''}the ${kind} "${name}", in ${path}. If it is no secret, add --public ${name}${isPart ? ', or --public and that part' : ''}.`,
     );
   };
 }

@@ -28,7 +28,7 @@ export class Recorder {
 
   readonly #adapter: McpAdapter;
   readonly #publishable: Publishable;
-  /** The recording that a reader gets for each call. */
+  /** By call, the first recording of it, which is the one that readers get. */
   readonly #played = new Map<string, string>();
 
   constructor(adapter: McpAdapter, publishable: Publishable) {

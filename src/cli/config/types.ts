@@ -19,6 +19,7 @@ export interface UrlTarget {
   headers: Record<string, string>;
   /** Set when the file names no transport, so the URL may turn out to be an SSE server. */
   sseFallback?: boolean;
+  cwd?: never;
 }
 
 export type ToolFilter = (name: string) => boolean;
@@ -38,13 +39,13 @@ export interface ServerEntry extends ServerSettings {
 
 /** What a server is offered besides `CLIENT_CAPABILITIES`. */
 export interface Offer {
-  /** Asks a stdio server for the newest protocol, even if it would accept an older one. */
+  /** Asks a stdio server for the newest protocol, even if it would accept a 2025 one. */
   newestProtocol?: boolean;
-  /** Passes the server's requests for a model on to the page. */
+  /** Passes the server's sampling requests on to the page. */
   sampling?: boolean;
   /**
    * The folders that the server is told of. Not for protocol 2026-07-28, where a handler for roots
-   * makes the SDK take over all of the server's questions, so that none reaches the page.
+   * makes the SDK take over all elicitation requests, so that none reaches the page.
    */
   roots?: Root[];
 }

@@ -91,3 +91,17 @@ test('local folders are replaced, in any spelling, and no folder that only start
     '/project/a': ['file:///project/b', '/srv/my shops'],
   });
 });
+
+test('a short PIN or password stops the build as a word of its own', () => {
+  const env = { PIN: '4821', PASS: 'x7!Qz' };
+  assert.match(problemOf({ env }, { pin: 4821 }), /the variable "PIN"/);
+  assert.match(problemOf({ env }, 'Use\nx7%21Qz.'), /the variable "PASS"/);
+  assert.equal(problemOf({ env }, 'Order 148210, image iVBO4821Rw0K'), undefined);
+});
+
+test('a secret with quotes, spaces or accents is found in JSON, in a form and inside base64', () => {
+  const secret = 'a "é" b\\c d';
+  for (const encode of Object.values(ENCODINGS))
+    for (const before of ['', '1', '12'])
+      assert.ok(problemOf({ env: { KEY: secret } }, encode(before + secret)), String(encode));
+});

@@ -1,6 +1,7 @@
 // Applies opencode's permission rules, as they stand for its default agent, to a server's tools.
 import { z } from 'zod';
 import { asRecord } from '../../../core/json.js';
+import { escapeRegExp } from '../../../core/text.js';
 import { check } from '../schema.js';
 import type { ToolFilter } from '../types.js';
 
@@ -57,9 +58,8 @@ const withCatchAll = <T>(
 
 /** In opencode's rules, `*` matches any run of characters, and `?` matches one. */
 function matchesRule(pattern: string, name: string): boolean {
-  const source = pattern
-    .replace(/[\\^$.+()[\]{}|]/g, '\\$&')
-    .replaceAll('?', '.')
-    .replace(/\*+/g, '.*');
+  const source = escapeRegExp(pattern)
+    .replaceAll('\\?', '.')
+    .replace(/(\\\*)+/g, '.*');
   return new RegExp(`^${source}$`, 's').test(name);
 }
