@@ -93,7 +93,7 @@ export function readFlags(argv: string[]): DevFlags | BuildFlags | string {
   throw new Error(`${quote(command)} is not a command. Use dev or build, or see --help.`);
 }
 
-/** What a server never gets, it cannot repeat in the docs. */
+/** Keeps the shell's other variables from stdio servers, which could repeat them in the docs. */
 function passOnly(names: string[], { servers }: Config): void {
   if (names.some((name) => name.includes('=')))
     throw new Error('--env takes only a name. Set the variable in your shell.');

@@ -10,7 +10,7 @@ const PAGE_HOSTS = ['127.0.0.1', 'localhost'];
 /** Routes to add to. They serve the bundle under `/assets/mcp/`, and a sandbox on `*.localhost`. */
 export function localHost(): Hono {
   const routes = new Hono();
-  // It leaves event streams alone, so progress and notices are not held back.
+  // It leaves event streams alone, so progress and notifications are not held back.
   routes.use(compress());
 
   // Refuse unknown host names. Otherwise another site could point its own name at 127.0.0.1 and

@@ -208,6 +208,18 @@ for (const [when, code] of [
     await dev.printed(/started two/);
   });
 
+test('a file that the server writes on a slow timer starts no loop', async (t) => {
+  const extra = `const fs = await import('node:fs');
+    let ticks = 0;
+    setInterval(() => (fs.writeFileSync('status.html', String(Date.now())), console.error('tick ' + ++ticks)), 2600).unref();`;
+  const dev = startDev(t, SERVER, (cwd) => {
+    writeFileSync(join(cwd, 'status.html'), '');
+    writeServer(cwd, 'one', extra);
+  });
+  const { input } = await dev.printed(/Not restarting for status.html[^]*tick 3/);
+  assert.ok(input.match(/started one/g).length <= 4, input);
+});
+
 test('a run on a broken server comes back once it is mended, and its errors share a row', async (t) => {
   const dev = startDev(t);
   const { page, catalog, log, app, field } = await openDev(t, dev);

@@ -8,7 +8,7 @@ import { withCause } from '../terminal.js';
 import type { ServerState } from './page/wire.js';
 import { Restarter } from './restarter.js';
 
-/** A list waits this long for a start, and then says so. The page asks again when it is over. */
+/** A list request waits this long for a start, and then fails as `starting`. The page retries later. */
 const PATIENCE_MS = 3_000;
 const EXIT_KEPT_MS = 2_000;
 const RECONNECT_MS = 2_000;
@@ -24,7 +24,7 @@ export class DevServer {
 
   #version = 0;
   #failure: string | undefined;
-  /** How many restarts the page knows of. Absent while it has been told to wait. */
+  /** The count of restarts when the page last loaded the lists. Unset after a `starting` error. */
   #shownRestarts: number | undefined;
   #exit: { error: McpUiError; at: number } | undefined;
   #retry: NodeJS.Timeout | undefined;
@@ -50,7 +50,7 @@ export class DevServer {
     server.settled.subscribe((error) => {
       const failure = error && withCause(error);
       if (failure && failure !== this.#failure) report(failure, server.entry.id);
-      // A start after a crash is no news. The page would repeat the request that caused the crash.
+      // The page does not reload for a start after a crash, or it would repeat the request that crashed.
       const isNews =
         failure !== this.#failure ||
         this.#shownRestarts === undefined ||
@@ -63,7 +63,7 @@ export class DevServer {
         onNews();
       }
       clearTimeout(this.#retry);
-      // No file changes when somebody starts an HTTP server again.
+      // Nothing tells us when an HTTP server is back up, so it is polled.
       if (this.#isDown(error)) this.#retry = setTimeout(() => server.restart(), RECONNECT_MS);
     });
   }

@@ -6,7 +6,7 @@ import { labelOf, textOf, MAX_ENTRIES, MAX_ENTRY_CHARS } from './page/wire.js';
 
 export class DevLog {
   readonly #entries: LogEntry[] = [];
-  /** Tells a page that has outlived its backend from one that is up to date. */
+  /** Part of each cursor, so that a tab that was opened on an earlier run of `dev` gets the whole log. */
   readonly #id = crypto.randomUUID();
   #count = 0;
 

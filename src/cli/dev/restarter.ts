@@ -1,6 +1,6 @@
 // Decides which changes restart a server. A server may write a watched file itself, as `npm start`
 // does when it builds first, and restarting for that would never end. No system says who wrote a
-// file, but an author also saves while the server is idle, and the server cannot.
+// file, so timing decides: a server writes as it starts, during a call or at regular intervals.
 import { dirname, relative } from 'node:path';
 import { within } from '../../core/async.js';
 import type { RunningServer } from '../servers/running-server.js';
@@ -9,49 +9,62 @@ import type { RunningServer } from '../servers/running-server.js';
 const QUIET_MS = 250;
 /** A change this soon after a start, a call or the file's last change may be the server's own. */
 const AFTERMATH_MS = 2_000;
+/** Two intervals that differ by less than this are taken for the ticks of a timer. */
+const JITTER_MS = 1_200;
 /** How often such a file restarts the server, in case it is the author's after all. */
 const DOUBTFUL_RESTARTS = 2;
-/** A build that is cut short would never finish, but a start that hangs needs its restart. */
+/** A server that builds as it starts gets this long to finish, before its own output restarts it. */
 const START_WAIT_MS = 10_000;
 
 export class Restarter {
   readonly #server: RunningServer;
   readonly #say: (text: string) => void;
-  /** The files that are known to be the author's. */
-  readonly #edited: Set<string>;
-  readonly #history = new Map<string, { changedAt: number; restarts: number }>();
+  /** The files that the server's command names, which always restart it. */
+  readonly #ownFiles: string[];
+  /** The files that have changed while the server was idle, and so are taken for the author's. */
+  readonly #edited = new Set<string>();
+  readonly #history = new Map<string, { changedAt: number; interval: number; restarts: number }>();
   readonly #doubtful = new Set<{ restarts: number }>();
   #timer: NodeJS.Timeout | undefined;
   #calls = 0;
-  #activeAt = 0;
+  #startedAt = 0;
+  #calledAt = 0;
 
   constructor(server: RunningServer, ownFiles: string[], say: (text: string) => void) {
     this.#server = server;
-    this.#edited = new Set(ownFiles);
+    this.#ownFiles = ownFiles;
     this.#say = say;
-    server.settled.subscribe(() => (this.#activeAt = Date.now()));
+    server.settled.subscribe(() => (this.#startedAt = Date.now()));
   }
 
   during<T>(call: Promise<T>): Promise<T> {
     this.#calls++;
     return call.finally(() => {
       this.#calls--;
-      this.#activeAt = Date.now();
+      this.#calledAt = Date.now();
     });
   }
 
   noteChange(path: string, isNew: boolean): void {
-    // A server that writes a file of a new name each time is known by the folder.
+    // New files are counted by folder, since a server may write under another name each time.
     const key = isNew ? dirname(path) : path;
-    const file = this.#history.get(key) ?? { changedAt: 0, restarts: 0 };
+    const file = this.#history.get(key) ?? { changedAt: 0, interval: 0, restarts: 0 };
     this.#history.set(key, file);
-    const isBusy = this.#server.isStarting || this.#calls > 0;
-    if (!isBusy && Date.now() - Math.max(this.#activeAt, file.changedAt) > AFTERMATH_MS)
-      this.#edited.add(path);
-    file.changedAt = Date.now();
+    const now = Date.now();
+    const interval = now - Math.max(this.#startedAt, file.changedAt);
+    if (!this.#server.isStarting && interval > AFTERMATH_MS) {
+      const isIdle = !this.#calls && now - this.#calledAt > AFTERMATH_MS;
+      if (Math.abs(interval - file.interval) < JITTER_MS) this.#edited.delete(path);
+      else if (isIdle) {
+        this.#edited.add(path);
+        file.restarts = 0;
+      }
+      file.interval = interval;
+    }
+    file.changedAt = now;
 
     const name = relative('.', path);
-    if (this.#edited.has(path)) return this.#schedule(name, false);
+    if (this.#ownFiles.includes(path) || this.#edited.has(path)) return this.#schedule(name, false);
     if (file.restarts < DOUBTFUL_RESTARTS) {
       this.#doubtful.add(file);
       this.#schedule(name, this.#server.isStarting);

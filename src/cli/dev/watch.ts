@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { watch as watchPaths } from 'chokidar';
+import { watch as watchPaths, type ChokidarOptions } from 'chokidar';
 import { isImported, isIn, isSource } from './source-files.js';
 
-const POLL_MS = 200;
+const MIN_POLL_MS = 200;
+/** A large project is polled less often, so that watching takes about 2% of a core at any size. */
+const FILES_PER_MS = 3;
 const SKIPPED = /^(node_modules|__pycache__|site-packages|venv|target|vendor|\.(?!env\b).+)$/;
 
 export interface Watched {
@@ -35,25 +37,33 @@ export async function watch(
   // above it, and polls, since the system's own watch would stay with the folder that is gone.
   const starts = [...new Set(all.map((path) => dirname(path)))];
   const roots = starts.filter((path) => !starts.some((each) => each !== path && isIn(each, path)));
-  const watcher = watchPaths(roots, {
-    usePolling: true,
-    interval: POLL_MS,
+  const options: ChokidarOptions = {
     ignorePermissionErrors: true,
     ignored: (path, stats) => isIgnored(path, stats?.isFile()),
-  });
+  };
   const known = new Set<string>();
-  /** What is known of each JSON file, until a source file changes. */
+  const scan = watchPaths(roots, { ...options, usePolling: true, persistent: false });
+  await once(
+    scan.on('add', (path) => known.add(path)),
+    'ready',
+  );
+  await scan.close();
+  const interval = Math.max(MIN_POLL_MS, Math.round(known.size / FILES_PER_MS));
+  const watcher = watchPaths(roots, {
+    ...options,
+    usePolling: true,
+    interval,
+    ignoreInitial: true,
+  });
+  /** Whether a script imports each JSON file, until a source file changes. */
   const imported = new Map<string, boolean>();
-  let isReady = false;
   watcher.on('error', onError).on('all', (event, path) => {
     if (event.endsWith('Dir')) return;
     const isNew = !known.has(path);
     known.add(path);
-    if (!isReady) return;
     if (isSource(path) || isGiven(path)) imported.clear();
     else if (!imported.has(path)) imported.set(path, isImported(path, [...known]));
     if (imported.get(path) ?? true) onChange(path, isNew);
   });
   await once(watcher, 'ready');
-  isReady = true;
 }

@@ -24,7 +24,7 @@ import { stdioTransport } from './process-group.js';
 export const START_MINUTES = 5;
 const ERROR_LINE = /^\S*(error|exception|panic)/i;
 
-/** What the program that starts a server hears of it, and gives it. */
+/** Hooks by which `dev`, `build` and the demo log a server's traffic and authorize its requests. */
 export interface ServerHost {
   /** A line that the server has printed. It has no escape sequences. */
   onOutput(server: string, line: string): void;
@@ -48,7 +48,7 @@ export function connect(
     : reach(target, host.authorizerOf?.(server, target.url), opener);
 }
 
-/** If it `negotiates`, it asks for the newest protocol first. */
+/** With `negotiates`, it tries protocol 2026-07-28 before the 2025 ones. */
 type Opener = (transport: Transport, negotiates: boolean) => Promise<Client>;
 
 /** `initialize` comes first, because some 2025 servers exit when they get `server/discover`. */
@@ -84,7 +84,7 @@ async function startProcess(
   }
 }
 
-/** A refusal that no sign-in can mend here. */
+/** The error for a 401 or 403, unless an OAuth sign-in could get past it. */
 function refusalIn(
   { status, headers }: Response,
   target: UrlTarget,

@@ -13,10 +13,10 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport, getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
-import { errorFor, messageOf } from '../../core/errors.js';
+import { errorFor } from '../../core/errors.js';
 import { environmentOf } from '../config/environment.js';
 import type { StdioTarget } from '../config/types.js';
-import { MAX_MESSAGE_BYTES, StdoutReader } from './stdout-reader.js';
+import { MAX_MESSAGE_BYTES, readStdout } from './stdout-reader.js';
 
 /** How long a server gets to end once its stdin is closed, and then again after SIGTERM. */
 const SHUTDOWN_TIMEOUT_MS = 1500;
@@ -46,10 +46,6 @@ class ProcessGroupTransport implements Transport {
 
   readonly #onOutput: OnOutput;
   readonly #target: StdioTarget;
-  readonly #stdout = new StdoutReader(
-    (message) => this.onmessage?.(message),
-    (text) => this.#onOutput(text, 'stdout'),
-  );
   #child: ChildProcessWithoutNullStreams | undefined;
   #closing: Promise<void> | undefined;
 
@@ -62,7 +58,14 @@ class ProcessGroupTransport implements Transport {
     const { command, args, cwd, env } = this.#target;
     const child = (this.#child = spawn(command, args, { cwd, env, detached: true }));
     child.stdin.on('error', (error) => this.onerror?.(error));
-    child.stdout.on('data', (chunk: Buffer) => this.#receive(chunk));
+    readStdout(child.stdout, (text, message) => {
+      if (text.trim()) this.#onOutput(text.trimEnd(), 'stdout');
+      if (message) this.onmessage?.(message);
+    });
+    child.stdout.on('error', ({ message }) => {
+      this.#onOutput(message, 'stderr');
+      void this.close();
+    });
     createInterface(child.stderr).on('line', (line) => this.#onOutput(line, 'stderr'));
     child.on('exit', () => void this.close());
     await once(child, 'spawn');
@@ -103,16 +106,6 @@ class ProcessGroupTransport implements Transport {
       return !!this.#child?.pid && process.kill(-this.#child.pid, signal);
     } catch {
       return false;
-    }
-  }
-
-  #receive(chunk: Buffer): void {
-    try {
-      this.#stdout.read(chunk);
-    } catch (error) {
-      this.#onOutput(messageOf(error), 'stderr');
-      this.#child?.stdout.destroy();
-      void this.close();
     }
   }
 }

@@ -1,4 +1,4 @@
-// One server, from each start to its end.
+// Starts, restarts and stops one server, so that at most one process or session of it exists.
 import {
   StreamableHTTPClientTransport,
   type Client,
@@ -19,7 +19,7 @@ const GOODBYE_MS = 1_000;
 interface Run {
   client: Promise<Client>;
   transport?: Transport;
-  /** The adapter has the client. It asks for another only when this one is of no more use. */
+  /** `clientAdapter` has been given this client. If it asks again, it has lost the connection. */
   isTaken?: boolean;
 }
 
@@ -55,7 +55,7 @@ export class RunningServer {
     return (this.#run ??= this.#begin()).client;
   }
 
-  /** For the adapter's own use. */
+  /** The `connect` function of `clientAdapter`, which calls it again after a lost connection. */
   take(): Promise<Client> {
     if (this.#run?.isTaken) this.#run = undefined;
     const run = (this.#run ??= this.#begin());
@@ -63,7 +63,7 @@ export class RunningServer {
     return run.client;
   }
 
-  /** Its outcome goes to `settled`. */
+  /** Does not wait. The outcome of the new start is emitted on `settled`. */
   restart(): void {
     this.restarts++;
     void this.stop();

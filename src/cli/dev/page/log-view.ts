@@ -1,6 +1,6 @@
 import { MAX_ENTRIES, type LogEntry } from './wire.js';
 
-/** One failure is reported for each request that it has stopped. */
+/** One failure stops several requests at once. Their errors within this time count as one. */
 const SAME_ERROR_MS = 1_000;
 
 /** Strings become text nodes, so nothing from a server or an app is ever parsed as HTML. */

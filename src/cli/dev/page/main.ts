@@ -62,7 +62,7 @@ document.getElementById('clear')!.addEventListener('click', () => {
   for (const list of document.querySelectorAll('[role=log]')) list.replaceChildren();
 });
 
-/** Shows what the new server does. A tool runs again if it is read-only, or if its run never left. */
+/** Shows what the new server does. A tool runs again if it is read-only, or if its call was never sent. */
 async function followRestart(id: string): Promise<void> {
   const tools = catalog.catalog!;
   await tools.refresh(id);
