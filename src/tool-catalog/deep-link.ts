@@ -79,7 +79,7 @@ export class DeepLink implements ReactiveController {
     this.#link = view && linkIn(view, restoresScroll(view) ? 'reload' : 'visit');
   }
 
-  /** The page that the address names, as soon as it is listed. Once without a page, if it is not. */
+  /** The entry that the URL names, once it is listed. For an unknown name, it returns once with no page. */
   takeLinked(contents: Contents | undefined): { page?: Page; scrolls: boolean } | undefined {
     if (!this.#link || !contents) return undefined;
     const link = this.#link;

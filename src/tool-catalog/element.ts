@@ -302,7 +302,7 @@ export class McpToolCatalog extends StyledElement {
       this.#user.list.error,
     ];
     for (const error of errors) this.#user.report(error);
-    // While the block's code loads, the page may be too short to scroll that far.
+    // Until the detail pane's script has loaded, the document may be too short to scroll that far.
     if (!this.#revealsLink || this.renderRoot.querySelector('.detail > .blank > .spinner')) return;
     this.#revealsLink = false;
     void this.#revealDetail(windowOf(this).innerHeight / 2);
@@ -324,7 +324,7 @@ export class McpToolCatalog extends StyledElement {
     if (scrolls) void this.#revealDetail();
   }
 
-  /** The block may begin above the viewport, after a long one, or below it, when the panes stack. */
+  /** The detail pane may start above the viewport after a long entry, or below it when the panes stack. */
   async #revealDetail(leastInView = 100): Promise<void> {
     await this.updateComplete;
     const detail = this.renderRoot.querySelector('.detail')!;

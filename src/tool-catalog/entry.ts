@@ -17,7 +17,7 @@ export type Offered =
  */
 export type Offering = Offered & CatalogTool & { server: string };
 
-/** A recorded call. It opens its tool's page, and its `alias` ends its link. */
+/** A recorded call. Selecting it opens its tool. Its `alias` is the last part of its link. */
 export type ExampleEntry = CatalogTool & {
   kind: 'example';
   server: string;

@@ -43,7 +43,7 @@ export interface FormSettings {
   isConnected: boolean;
 }
 
-/** A tool whose schema is of no use gets a JSON box. */
+/** Returns nothing for a broken schema, and the form then shows a text area for JSON. */
 export const formSchemaOf = (tool: Tool): JsonObject | undefined =>
   schemaProblemOf(tool) ? undefined : tool.inputSchema;
 
@@ -52,7 +52,7 @@ export const plainTitleOf = (tool: Tool): string => labelOf(tool.name, { title: 
 const addressOf = ({ adapter, server, tool }: FormSettings): ToolAddress | undefined =>
   adapter && tool ? { adapter, server, tool } : undefined;
 
-/** All that the form holds of one user. */
+/** The form's state for one user. It is replaced when another signs in, so nothing carries over. */
 export class FormUser implements ReactiveController {
   readonly runs: Runs;
   readonly signIn: SignInView;
@@ -123,7 +123,7 @@ export class FormUser implements ReactiveController {
     }
     if (settings.isConnected) void this.#lookup?.open();
     if (this.tool) this.#followSchema(formSchemaOf(this.tool));
-    // Every edit leads here, whether the user or the page has made it.
+    // This runs after every edit, by the user or the page, so a consent prompt never shows old values.
     if (this.runs.underWay && this.tool && needsConsent(confirm, this.tool))
       this.runs.withdrawUnless(this.form?.draft.args);
     if (fault && fault.message !== before.fault?.message)

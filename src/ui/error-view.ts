@@ -6,13 +6,16 @@ import type { Translate } from './strings.js';
 /** The sentence for the user. The error's own message has the detail, and is in English. */
 export const errorTitle = ({ code, reason }: McpUiError, t: Translate): string => t(reason ?? code);
 
+/** The id of an `mcp-url` server is its host. That means nothing to a user, and `mcp-error` has it. */
+const NAMED_BY_HOST = /^Server "([^"]+:\d+|[\w-]+(\.[\w-]+)+|localhost)"/;
+
 /** The sentence about whether the tool ran stands outside `errorDetail`, which a page may empty. */
 export function errorDetail(error: McpUiError, t: Translate): string {
   const { code, reason = '' } = error;
   const effect = effectToldBy(error);
   // Users know what they have declined, and the message has the tool's name for developers.
   const isPlain = effect && reason === 'declined';
-  const message = effect ? problemOf(error) : error.message;
+  const message = (effect ? problemOf(error) : error.message).replace(NAMED_BY_HOST, 'The server');
   const detail = isPlain ? '' : t('errorDetail', { code, reason, message });
   return effect ? `${detail} ${t(`effect-${effect}`)}`.trim() : detail;
 }

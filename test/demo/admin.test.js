@@ -63,6 +63,16 @@ for (const [path, search, order, row] of [
   });
 }
 
+test('a server that fails is not named by its address', async (t) => {
+  const { page } = await openPage(t, browser, `${demo.url}examples/admin.html`);
+  await page.getByLabel('Name or email').fill('alder');
+  await page.route('**/shop', (route) => route.abort());
+  await page.keyboard.press('Enter');
+  const error = page.locator('[part~=error]').first();
+  assert.match(await error.innerText(), /cannot be reached\s+The server has stopped/);
+  assert.doesNotMatch(await error.innerText(), /\d|localhost/);
+});
+
 test('the plain page takes at most 25 lines', () => {
   const html = readFileSync(new URL('../../demo/examples/admin.html', import.meta.url), 'utf8');
   const [, embed] = /#region embed.*\n([^]*)\n.*#endregion/.exec(html);

@@ -43,7 +43,7 @@ export interface ListOptions extends HeaderOptions {
 const partOf = (entry: Entry): string =>
   !isOffering(entry) ? 'tool' : entry.kind === 'prompt' ? 'prompt' : 'resource';
 
-/** Outside a search, its tool's row stands for an example. */
+/** An example has a row only in search results. Elsewhere its tool's row is the selected one. */
 const rowOf = (page: Page | undefined): Entry | undefined =>
   page && 'name' in page ? (isExample(page) ? page.tool : page) : undefined;
 

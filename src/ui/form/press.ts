@@ -1,4 +1,4 @@
-// A field is left when the mouse goes down elsewhere. If its issue were drawn then, the button under
+// A field loses the focus at mousedown elsewhere. If its error were drawn then, the button under
 // the pointer would move before the mouse came up, and the click would be lost.
 
 let press: Promise<void> | undefined;

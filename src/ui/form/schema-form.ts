@@ -16,7 +16,7 @@ import { formStyles } from './styles.js';
 /** A list or an object has no control of its own, so its issue takes the focus. */
 const FIRST_INVALID = '[aria-invalid="true"], p.issue';
 
-/** It starts a new line where a field can have one, so it must not submit the form from any. */
+/** Shift+Enter adds a line in a text field, so users do not expect it to submit from other fields. */
 function stopShiftEnter(event: KeyboardEvent): void {
   const isOneLine = (event.target as Element).matches('input, select');
   if (event.key === 'Enter' && event.shiftKey && isOneLine) event.preventDefault();

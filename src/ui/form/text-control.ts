@@ -106,8 +106,8 @@ function textLine(control: Control, type: Editor): TemplateResult {
     set({ kind, text: upToCaret + input.value.slice(input.selectionEnd!) }, upToCaret.length);
   };
   const onKey = (event: KeyboardEvent): void => {
-    if (event.key !== 'Enter' || !event.shiftKey || event.isComposing) return;
-    if (canGrow) insertLines(event.target as HTMLInputElement, '\n');
+    if (event.key !== 'Enter' || !event.shiftKey || event.isComposing || !canGrow) return;
+    insertLines(event.target as HTMLInputElement, '\n');
   };
   const onPaste = (event: ClipboardEvent): void => {
     const input = event.target as HTMLInputElement;

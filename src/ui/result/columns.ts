@@ -6,23 +6,19 @@ import { quote } from '../../core/text.js';
 import type { Translate } from '../strings.js';
 import { membersOf, type Member } from './members.js';
 import { cellOf, cellText, folded, searchText, withNumbers } from './records.js';
-import type { Column } from './rendition.js';
+import type { Column, MainTable } from './rendition.js';
 
 export interface TableData {
   records: JsonObject[];
   /** The same records, with a number wherever the server sent one. */
   parsed: JsonObject[];
   keys: string[];
-  /** Of one record. */
+  /** The schema of one record. */
   shape: Shape;
 }
 
-/** What the page wants of the main table. */
-export interface TableSetup {
-  columns: Column[];
-  onSelect: ((row: JsonObject) => void) | undefined;
-  report(problem: string): void;
-}
+/** A `MainTable` whose columns have been checked. */
+export type TableSetup = Omit<MainTable, 'columns'> & { columns: Column[] };
 
 const isColumn = (column: unknown): column is Column =>
   isRecord(column) &&
@@ -30,7 +26,7 @@ const isColumn = (column: unknown): column is Column =>
   typeof (column.title ?? '') === 'string' &&
   (column.format == null || typeof column.format === 'function');
 
-/** Reports what is wrong with them, and then gives none, so that the table has all of its own. */
+/** Invalid `columns` are reported and ignored, so the table shows every column of the data. */
 export function readColumns(given: unknown, report: (problem: string) => void): Column[] {
   if (!given) return [];
   if (Array.isArray(given) && given.every(isColumn)) return given;
@@ -44,7 +40,7 @@ export class Cells {
 
   readonly #data: TableData;
   readonly #allColumns: Member[];
-  /** The records that the page's formats have needed so far. */
+  /** The copies that `format` functions get, so that they cannot change the result. */
   readonly #copies: JsonObject[] = [];
   /** Each record's folded text, from the first time that the filter needed it. */
   #searchTexts: string[] = [];
@@ -62,7 +58,7 @@ export class Cells {
     this.columns = this.#allColumns;
     if (!given.length) return;
     if (!given.some(({ key }) => keys.includes(key)))
-      return setup!.report('the table has none of its keys');
+      return setup!.onProblem('the table has none of its keys');
     this.columns = given.map(({ key, title, format }) => {
       const [member] = membersOf([key], shape);
       return { ...member!, label: title ?? member!.label, format };
@@ -82,7 +78,7 @@ export class Cells {
     try {
       return cellText(format(record[key], record));
     } catch (error) {
-      this.setup?.report(`the format of ${quote(key)} threw: ${messageOf(error)}`);
+      this.setup?.onProblem(`the format of ${quote(key)} threw: ${messageOf(error)}`);
       return value;
     }
   }

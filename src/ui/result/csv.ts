@@ -13,6 +13,8 @@ const BYTE_ORDER_MARK = '\ufeff';
 
 function line(cells: string[]): string {
   const inert = cells.map((cell) => cell.replace(INNER_FORMULA, "$1'"));
+  // Where `;` separates, `-5,1+cmd` is one cell, so even a number may not start a line with a sign.
+  if (inert.length > 1 && inert[0]!.startsWith('-')) inert[0] = `'${inert[0]}`;
   // Readers skip an empty line.
   return `${Papa.unparse([inert], { escapeFormulae: FORMULA }) || '""'}\r\n`;
 }

@@ -28,7 +28,7 @@ const OPEN_DEPTH = 3;
 
 /** Where a value is in the data. */
 interface Place {
-  /** Tells this place from every other, and so names what the user has opened. */
+  /** A unique key, under which the view remembers what the user has opened. */
   path: string;
   shape: Shape;
   /** The value with a number wherever the server sent one, also if it is shown as written. */
@@ -36,7 +36,7 @@ interface Place {
   label?: string;
   /** The columns of a list whose rows are lists. */
   names?: string[];
-  /** Present on the way to the main table. */
+  /** Set only on the main table and on the objects that contain it. */
   setup?: TableSetup;
   /** How many more levels show their main member unasked. */
   openDepth: number;
@@ -55,7 +55,7 @@ export class DataView {
   readonly #opened = new Set<string>();
   /** How often the user has asked for more of a long text, list or object. */
   readonly #extraPortions = new Map<string, number>();
-  /** Has no table for a list that is not one of records. */
+  /** By path. A list that does not hold records has `undefined`, so it is examined only once. */
   readonly #tables = new Map<string, Table | undefined>();
   readonly #fields = new Map<string, Fields>();
   readonly #reported = new Set<string>();
@@ -67,12 +67,12 @@ export class DataView {
   }
 
   render(t: Translate, mainTable?: MainTable): TemplateResult {
-    const report = (problem: string): void => {
+    const onProblem = (problem: string): void => {
       if (!this.#reported.has(problem)) mainTable?.onProblem(problem);
       this.#reported.add(problem);
     };
-    const columns = readColumns(mainTable?.columns, report);
-    const root = { ...this.#root, setup: { columns, onSelect: mainTable?.onSelect, report } };
+    const columns = readColumns(mainTable?.columns, onProblem);
+    const root = { ...this.#root, setup: { columns, onSelect: mainTable?.onSelect, onProblem } };
     const value = this.#value;
     // Python's SDK sends a list as one block for each record, so a list of one is just that record.
     const isRow = isRecord(value) && columns[0] && columns.every(({ key }) => key in value);

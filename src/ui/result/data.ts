@@ -27,7 +27,7 @@ export async function resultRendition(
   const view = new DataView(value, parsed, schema, onChange);
   const json = rawJsonOf(data);
   await pace();
-  // `structuredContent` is parsed before the kit gets it, and here no text vouches for its numbers.
+  // `structuredContent` is parsed before the kit gets it, and no text block has the original digits.
   const mayBeRounded = !repeats.length && hasLongNumber(value);
   await pace();
   return {

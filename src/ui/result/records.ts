@@ -91,7 +91,7 @@ export const folded = (text: string): string =>
     .toUpperCase()
     .replace(/[\u0300-\u036fØŁĐ]/g, (mark) => STROKED[mark] ?? '');
 
-/** What a filter/** What a filter looks through: a record's values at any depth, and not its keys. */
+/** What a filter looks through: a record's values at any depth, and not its keys. */
 export const searchText = (value: unknown): string =>
   typeof value === 'object' && value
     ? Object.values(value).map(searchText).join('\n')

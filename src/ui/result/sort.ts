@@ -37,7 +37,7 @@ async function mapInRuns<From, To>(list: From[], map: (run: From[]) => To[]): Pr
   return runs.flat();
 }
 
-/** Each cell's number, which is NaN for an odd one, and its unit. A column of text has neither. */
+/** Each cell's number and unit. A cell such as "n/a" has NaN, and a column of text has neither. */
 async function measure(
   cells: unknown[],
   texts: string[],

@@ -265,7 +265,7 @@ export class ResultView {
     const isJson = kind === 'json';
     const make = async (): Promise<Rendition | undefined> =>
       isJson ? (await loadForJson())(text, this.#onChange) : (await loadForProse())(text);
-    // The view of the whole result may yet stand for this text.
+    // If this text only repeats the result's data, the data's view will replace it once it has loaded.
     const isUndecided = this.#memory.renditions.get(this.#result) === 'loading';
     const mayImprove = isJson || kind === 'markdown';
     const view = mayImprove && (isUndecided ? 'loading' : this.#rendition(owner, make));

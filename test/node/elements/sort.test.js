@@ -7,7 +7,7 @@ const sorted = async (values, isDescending = false, locale = 'en') =>
   (await sortedRows(values, isDescending, locale)).map((row) => values[row]);
 
 const LOCALES =
-  'en-US en-IN de-DE de-CH de-AT fr-FR es-ES pt-BR nl-NL sv-SE nb-NO pl-PL tr-TR ru-RU ja-JP he-IL ar-EG fa-IR mr-IN';
+  'en-US en-IN de-DE de-CH de-AT fr-FR es-ES pt-BR nl-NL sv-SE nb-NO pl-PL tr-TR ru-RU ja-JP he-IL ar-EG fa-IR mr-IN bn-BD';
 const FORMATS = [
   {},
   { maximumFractionDigits: 0 },
@@ -37,7 +37,11 @@ for (const locale of LOCALES.split(' ')) {
     for (const options of FORMATS) {
       const { format } = new Intl.NumberFormat(locale, options);
       const holds = fc.asyncProperty(NUMBERS, async (numbers) => {
-        const expected = numbers.toSorted((a, b) => a - b).map(format);
+        const inOrder = numbers.toSorted((a, b) => a - b).map(format);
+        // Bengali writes "kph" for speeds up to 1, and "km/h" for others. Nothing in the cells says
+        // that these are one unit, and amounts in different units are kept apart.
+        const isApart = (text) => locale === 'bn-BD' && text.endsWith('kph');
+        const expected = inOrder.toSorted((a, b) => isApart(a) - isApart(b));
         assert.deepEqual(await sorted(numbers.map(format), false, locale), expected);
       });
       await fc.assert(holds, { seed: 7, numRuns: 25 });
