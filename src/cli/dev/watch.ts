@@ -1,13 +1,17 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { watch as watchPaths, type ChokidarOptions } from 'chokidar';
+import { watch as watchPaths } from 'chokidar';
 import { isImported, isIn, isSource } from './source-files.js';
 
 const MIN_POLL_MS = 200;
 /** A large project is polled less often, so that watching takes about 2% of a core at any size. */
 const FILES_PER_MS = 3;
 const SKIPPED = /^(node_modules|__pycache__|site-packages|venv|target|vendor|\.(?!env\b).+)$/;
+
+/** Of the largest project so far. In chokidar 4, a later watcher that polls faster silences earlier ones. */
+let fileCount = 0;
 
 export interface Watched {
   /** Files, and folders in which every file counts. */
@@ -33,27 +37,26 @@ export async function watch(
     if (!isFile) return existsSync(join(path, '.mcp-web-components'));
     return !isSource(path) && !path.endsWith('.json');
   }
+  async function filesIn(folder: string): Promise<string[]> {
+    const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+    const found = entries.map((entry) => {
+      const path = join(folder, entry.name);
+      return isIgnored(path, entry.isFile()) ? [] : entry.isDirectory() ? filesIn(path) : [path];
+    });
+    return (await Promise.all(found)).flat();
+  }
   // Bundlers remove their output folder and make a new one. To follow that, the watcher starts
   // above it, and polls, since the system's own watch would stay with the folder that is gone.
   const starts = [...new Set(all.map((path) => dirname(path)))];
   const roots = starts.filter((path) => !starts.some((each) => each !== path && isIn(each, path)));
-  const options: ChokidarOptions = {
+  const known = new Set((await Promise.all(roots.map(filesIn))).flat());
+  fileCount = Math.max(fileCount, known.size);
+  const watcher = watchPaths(roots, {
+    usePolling: true,
+    interval: Math.max(MIN_POLL_MS, Math.round(fileCount / FILES_PER_MS)),
+    ignoreInitial: true,
     ignorePermissionErrors: true,
     ignored: (path, stats) => isIgnored(path, stats?.isFile()),
-  };
-  const known = new Set<string>();
-  const scan = watchPaths(roots, { ...options, usePolling: true, persistent: false });
-  await once(
-    scan.on('add', (path) => known.add(path)),
-    'ready',
-  );
-  await scan.close();
-  const interval = Math.max(MIN_POLL_MS, Math.round(known.size / FILES_PER_MS));
-  const watcher = watchPaths(roots, {
-    ...options,
-    usePolling: true,
-    interval,
-    ignoreInitial: true,
   });
   /** Whether a script imports each JSON file, until a source file changes. */
   const imported = new Map<string, boolean>();
