@@ -185,12 +185,12 @@ describe('a list of records in a result', () => {
     expect((await savedCsv(frame)).lines).to.eql([`"'=cmd"`, ...cells.values()]);
   });
 
-  it('starts no line of a CSV with a sign, which is a formula where ";" separates', async () => {
+  it('lets no negative number start a formula of its whole line, where ";" separates', async () => {
     const frame = await showData([
       { a: -5, b: '1+cmd', c: -2 },
-      { a: 5, b: 'x', c: 2 },
+      { a: -5, b: 'x', c: -2 },
     ]);
-    expect((await savedCsv(frame)).lines.slice(1)).to.eql(["'-5,1+cmd,-2", '5,x,2']);
+    expect((await savedCsv(frame)).lines.slice(1)).to.eql(["'-5,1+cmd,-2", '-5,x,-2']);
   });
 
   const wide = (count) => [Object.fromEntries(orders(count).map((_, i) => [`c${i}`, i]))];

@@ -8,13 +8,16 @@ import { cellOf, cellText } from './records.js';
 const FORMULA = /^(?!-\d+(\.\d+)?([eE][+-]?\d+)?$)(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 /** Where a list separator is `;` or a tab, a spreadsheet can start a cell inside one of ours. */
 const INNER_FORMULA = /([;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])/g;
+/** Anything but the characters of plain words, numbers and dates, which cannot call or link to anything. */
+const OPERATOR = /[^\p{L}\p{M}\p{N} .,:_@"-]/u;
 /** Without it, Excel does not read the file as UTF-8. */
 const BYTE_ORDER_MARK = '\ufeff';
 
 function line(cells: string[]): string {
   const inert = cells.map((cell) => cell.replace(INNER_FORMULA, "$1'"));
-  // Where `;` separates, `-5,1+cmd` is one cell, so even a number may not start a line with a sign.
-  if (inert.length > 1 && inert[0]!.startsWith('-')) inert[0] = `'${inert[0]}`;
+  // Where `;` separates, `-5,1+cmd` is one cell, in which the rest of the line goes on from the number.
+  if (inert[0]?.startsWith('-') && inert.slice(1).some((cell) => OPERATOR.test(cell)))
+    inert[0] = `'${inert[0]}`;
   // Readers skip an empty line.
   return `${Papa.unparse([inert], { escapeFormulae: FORMULA }) || '""'}\r\n`;
 }
