@@ -7,17 +7,17 @@ import type { Translate } from './strings.js';
 export const errorTitle = ({ code, reason }: McpUiError, t: Translate): string => t(reason ?? code);
 
 /** The id of an `mcp-url` server is its host. That means nothing to a user, and `mcp-error` has it. */
-const NAMED_BY_HOST = /^Server "([^"]+:\d+|[\w-]+(\.[\w-]+)+|localhost)"/;
+const NAMED_BY_HOST = /^Server "[^"]*[.:][^"]*"/;
 
 /** The sentence about whether the tool ran stands outside `errorDetail`, which a page may empty. */
 export function errorDetail(error: McpUiError, t: Translate): string {
   const { code, reason = '' } = error;
   const effect = effectToldBy(error);
-  // Users know what they have declined, and the message has the tool's name for developers.
-  const isPlain = effect && reason === 'declined';
   const message = (effect ? problemOf(error) : error.message).replace(NAMED_BY_HOST, 'The server');
-  const detail = isPlain ? '' : t('errorDetail', { code, reason, message });
-  return effect ? `${detail} ${t(`effect-${effect}`)}`.trim() : detail;
+  const detail = t('errorDetail', { code, reason, message });
+  if (!effect) return detail;
+  // Users know what they have declined, and the message has the tool's name for developers.
+  return `${reason === 'declined' ? '' : detail} ${t(`effect-${effect}`)}`.trim();
 }
 
 export const errorView = (error: McpUiError, t: Translate, retry?: () => void): TemplateResult =>

@@ -44,7 +44,7 @@ for (const button of document.querySelectorAll('#connect button')) {
 const escape = (text: string): string =>
   text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
 
-/** `toMarkdown` has already escaped the servers' text. Headings move one level below the page's `h1`. */
+/** `toMarkdown` has made the servers' text inert. Its headings go below the page's own. */
 const htmlOf = (markdown: string): string =>
   new Marked({ walkTokens: (token) => void (token.type === 'heading' && token.depth++) }).parse(
     markdown,
@@ -58,7 +58,7 @@ function headingOf({ servers }: Snapshot): { title: string; description: string 
   return { title, description: description || `The tools of ${title}.` };
 }
 
-/** Each server's Connect settings, with its id as a heading if there are several servers. */
+/** `heading` tells several servers apart. */
 const connectsIn = ({ servers }: Snapshot): { heading?: string; sources: Source[] }[] =>
   servers.flatMap(({ connect, ...server }) => {
     const heading = servers.length > 1 ? server.id : undefined;
