@@ -7,7 +7,7 @@ import type { Translate } from './strings.js';
 export const errorTitle = ({ code, reason }: McpUiError, t: Translate): string => t(reason ?? code);
 
 /** The id of an `mcp-url` server is its host. That means nothing to a user, and `mcp-error` has it. */
-const NAMED_BY_HOST = /^Server "[^"]*[.:][^"]*"/;
+const NAMED_BY_HOST = /^Server "\S+[.:]\S+"/;
 
 /** The sentence about whether the tool ran stands outside `errorDetail`, which a page may empty. */
 export function errorDetail(error: McpUiError, t: Translate): string {
