@@ -43,7 +43,13 @@ export class RemoteCall {
   /** The page's settings, brought up to date. */
   correct(given: FrameSettings): FrameSettings {
     const before = this.#given;
-    if (given.ticket?.id !== before.ticket?.id) this.#correction = undefined;
+    if (given.ticket?.id !== before.ticket?.id) {
+      // The page has a newer card, or another call's, so an ending from the store no longer holds.
+      const { frame, dispatch } = this.#host;
+      if (this.#correction && before.ticket?.isEntered && frame.call.status !== 'pending')
+        dispatch({ type: 'retarget', input: frame.call.input });
+      this.#correction = undefined;
+    }
     this.#given = given;
     const settings = { ...given, ...this.#correction };
     if (given.approvalId !== before.approvalId || this.#correction) this.failure = undefined;

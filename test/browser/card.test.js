@@ -202,6 +202,45 @@ describe('the card', () => {
       expect(part(frames[0], 'consent')).to.equal(null);
     });
 
+    it("drops the store's word for a newer card, of that call or of another", async () => {
+      const outcomes = { lapsed: 'may-have-run', elsewhere: 'done' };
+      const frame = await cardFrame('running', {
+        outcome: ({ id }) => ({ outcome: outcomes[id] ?? 'withdrawn', isLive: !outcomes[id] }),
+      });
+      const card = { ...frame.card, ticket: undefined, progress: undefined };
+      frame.card = { ...card, ticket: 'lapsed' };
+      await inStage(frame, 'May be running');
+      frame.card = { ...card, result: textResult('Paid') };
+      await inStage(frame, 'Done');
+      expect(textOf($(frame, '.root')))
+        .to.contain('Paid')
+        .and.not.contain('stopped');
+
+      const approving = (id) => ({ ...card, id, ticket: id, approval: { id } });
+      const other = mountFrame({
+        adapter: frame.adapter,
+        header: true,
+        card: approving('elsewhere'),
+      });
+      await inStage(other, 'Done');
+      other.card = approving('next');
+      await inStage(other, 'Needs approval');
+      expect(textOf($(other, '.root'))).to.not.contain('has run');
+    });
+
+    it('shows a result whose fields are objects that cannot be printed', async () => {
+      const odd = { toString: 0 };
+      const content = [
+        { type: 'resource_link', name: odd, uri: odd, mimeType: odd },
+        { type: 'text', text: odd },
+        { type: 'resource', resource: { uri: odd, mimeType: odd, blob: 'AAAA' } },
+        { type: 'text', text: '[{"city": "Oslo"}, {"city": "Rome"}]' },
+      ];
+      const card = { version: 1, id: 'c', tool: 't', input: {}, result: { content } };
+      const frame = mountFrame({ card });
+      await until(() => textOf(part(frame, 'table'))?.includes('Oslo'));
+    });
+
     it('does not ask a question again that has expired', async () => {
       const error = { code: 'adapter-failed', reason: 'expired', message: 'It has closed.' };
       const frame = await cardFrame('asking', {

@@ -1,13 +1,13 @@
 // Some servers put an app's HTML into the result, as an embedded `ui://` resource.
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { asRecord, type JsonObject } from '../../core/json.js';
+import { asRecord, asString, type JsonObject } from '../../core/json.js';
 
-const isApp = (block: unknown): boolean => {
+const isApp = (block: unknown): unknown => {
   const { uri, mimeType, text, blob } = asRecord(asRecord(block).resource);
   return (
-    /^ui:\/\//.test(String(uri)) &&
-    /^text\/html\s*(;|$)/i.test(String(mimeType)) &&
-    !!(text || blob)
+    /^ui:\/\//.test(asString(uri) ?? '') &&
+    /^text\/html\s*(;|$)/i.test(asString(mimeType) ?? '') &&
+    (text || blob)
   );
 };
 

@@ -63,8 +63,8 @@ export async function dataOf(result: CallToolResult): Promise<ResultData | undef
   const pace = pacer();
   const texts: TextBlock[] = [];
   for (const block of result.content) {
-    if (block.type !== 'text' || !block.text) continue;
-    const text = String(block.text);
+    if (block.type !== 'text' || !block.text || typeof block.text !== 'string') continue;
+    const { text } = block;
     texts.push({ block, text, reading: await readJson(text, pace) });
     await pace();
   }

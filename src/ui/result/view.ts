@@ -190,7 +190,8 @@ export class ResultView {
   }
 
   #contents(resource: JsonObject, t: Translate): unknown {
-    const { uri, mimeType, text, blob } = resource;
+    const { uri, text, blob } = resource;
+    const mimeType = asString(resource.mimeType) ?? '';
     const { broken, texts } = this.#memory;
     const name = fileNameOf(asString(uri) ?? '', mimeType);
     if (typeof text === 'string') return this.#text(resource, text, name, t);
@@ -204,8 +205,8 @@ export class ResultView {
         return undefined;
       }
     };
-    if (TEXT_TYPE.test(String(mimeType)) && !texts.has(resource)) {
-      const [, charset] = /charset="?([\w-]+)/i.exec(String(mimeType)) ?? [];
+    if (TEXT_TYPE.test(mimeType) && !texts.has(resource)) {
+      const [, charset] = /charset="?([\w-]+)/i.exec(mimeType) ?? [];
       withBytes((bytes) => texts.set(resource, new TextDecoder(charset).decode(bytes)));
     }
     const decoded = texts.get(resource);
