@@ -143,6 +143,22 @@ test('a failed call is still failed after a reload, and Retry runs its app', asy
   await lastLine(page).waitFor();
 });
 
+test('Cancel while a call is still being written says that the tool did not run', async (t) => {
+  const { page } = await open(t);
+  await button(page, 'Play the script').click();
+  // The moment is short, so the page itself presses the button.
+  await page.waitForFunction(() => {
+    const frame = [...document.querySelectorAll('#chat mcp-app-frame')].at(-1);
+    const cancel =
+      frame?.toolInputPartial &&
+      !frame.toolInput &&
+      frame.shadowRoot.querySelector('.toolbar button');
+    cancel?.click?.();
+    return cancel;
+  });
+  await cards(page).getByText('The tool did not run.').waitFor();
+});
+
 test('an app whose call was cancelled gets the result of a retry', async (t) => {
   const { page } = await open(t);
   await interceptCalls(page, 'dashboard', () => {});

@@ -407,3 +407,15 @@ for (const [args, message] of [
     assert.match(stderr, message);
     assert.deepEqual([status, stderr.trim().split('\n').length], [1, 1]);
   });
+
+test("an app's wrong handshake is named on the page and among the errors", async (t) => {
+  const dev = startDev(t, SERVER, (cwd) => {
+    writeServer(cwd, 'one');
+    const file = join(cwd, 'server.mjs');
+    writeFileSync(file, readFileSync(file, 'utf8').replace('appInfo', 'clientInfo'));
+  });
+  const { catalog, log } = await openDev(t, dev);
+  await runTool(catalog, 'greet', { name: 'Ada' });
+  for (const place of [catalog, log('Errors')])
+    await place.getByText('"clientInfo" in place of "appInfo"').waitFor();
+});

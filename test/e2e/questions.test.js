@@ -305,7 +305,10 @@ test('a page that comes back from the cache no longer shows the question that it
   await page.goto(site.pageUrl('', '/other'));
   await until(() => asking.ended);
   const read = await goBack(page);
-  assert.equal(await until(() => read('failures[0]?.reason')), 'expired');
+  const has = (name) =>
+    read(`!!document.querySelector('mcp-app-frame').shadowRoot.querySelector('[part=${name}]')`);
+  await until(() => has('run'));
+  assert.equal(await has('question'), false);
   assert.deepEqual(asking.starts, ['ask']);
 });
 
