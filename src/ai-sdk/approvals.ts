@@ -3,13 +3,12 @@
 import type { ModelMessage } from 'ai';
 import { withDeadlines } from '../adapters/http/call-store.js';
 import { APPROVAL_TTL_MS, OutcomeLog, UNASKED_TTL_MS } from '../adapters/http/outcome-log.js';
-import { notRun, staleApproval, type CallSetting, type Gate } from '../chat/gate.js';
+import { staleApproval, type CallSetting, type Gate } from '../chat/gate.js';
 import type { Plan } from '../chat/toolbox.js';
 import type { CardEnding, Ticket } from '../core/call/card.js';
 import { outcomeOf, type Outcome } from '../core/call/outcome.js';
-import { errorFor } from '../core/errors.js';
 import { sha256 } from '../core/ids.js';
-import { ALWAYS, DECIDED_BEFORE } from './wire.js';
+import { ALWAYS, DECIDED_BEFORE, UNRECORDED } from './wire.js';
 
 export interface GivenApproval {
   id: string;
@@ -79,7 +78,7 @@ export class Approvals {
       if (!isValid) return staleApproval();
     } catch (cause) {
       console.error(cause);
-      return notRun(errorFor('server-error', 'The approval could not be recorded.'));
+      return { error: { code: 'adapter-failed', reason: 'store-failed', message: UNRECORDED } };
     }
     log.hold('may-have-run').catch(console.error);
     if (reason === ALWAYS) await gate.remember(plan);

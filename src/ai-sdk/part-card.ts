@@ -4,7 +4,7 @@ import { CARD_VERSION, type Card, type CardEnding } from '../core/call/card.js';
 import { STALE_APPROVAL, asOutcome, endingFor } from '../core/call/outcome.js';
 import { sentenceFor } from '../core/effect.js';
 import { asRecord, asString, isRecord, type JsonObject } from '../core/json.js';
-import { TAKEN_BACK, ourMetadata, type ToolOutput, type ToolPart } from './wire.js';
+import { TAKEN_BACK, UNRECORDED, ourMetadata, type ToolOutput, type ToolPart } from './wire.js';
 
 /** For a product's own tool, only the card's ending means anything. */
 export function cardOf(part: ToolPart): Card {
@@ -47,7 +47,8 @@ export const isUnconfirmed = (part: ToolPart): boolean =>
   part.state === 'approval-responded' ||
   part.state === 'output-denied' ||
   (part.state === 'output-available' && !!part.preliminary) ||
-  part.errorText === TAKEN_BACK;
+  part.errorText === TAKEN_BACK ||
+  part.errorText === UNRECORDED;
 
 function callIn(part: ToolPart, metadata: JsonObject): { identity: JsonObject; args: unknown } {
   if (!metadata.isDeferred) return { identity: metadata, args: part.input };
@@ -62,6 +63,8 @@ function endingOf(part: ToolPart): CardEnding {
   if (outcome) return endingFor(asOutcome(outcome));
   if (part.state === 'output-error' && part.errorText === TAKEN_BACK)
     return { stopped: { reason: 'The call was cancelled.', effect: 'not-sent' } };
+  if (part.errorText === UNRECORDED)
+    return { error: { code: 'adapter-failed', message: UNRECORDED, effect: 'not-sent' } };
   if (part.state === 'output-error')
     return {
       error: { code: 'adapter-failed', message: asString(part.errorText) || 'The call failed.' },

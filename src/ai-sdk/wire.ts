@@ -15,6 +15,8 @@ export const ALWAYS = 'Always allow';
 export const DECIDED_BEFORE = 'Decided before';
 /** As the `errorText` of a part: the user took their approval back before it had left the page. */
 export const TAKEN_BACK = 'The user cancelled this call. The tool did not run.';
+/** As the `errorText` of a part: the store failed, so it could not say if another tab was first. */
+export const UNRECORDED = 'The approval could not be recorded, so this request ran nothing.';
 
 export type ToolPart = ToolUIPart | DynamicToolUIPart;
 

@@ -199,9 +199,27 @@ test('an approval runs nothing while its store is down', async (t) => {
   await tab.ended();
   assert.equal(
     tab.cards()[0].toolError,
-    'The approval could not be recorded. The tool did not run.',
+    'The approval could not be recorded, so this request ran nothing.',
   );
   assert.deepEqual(adapter.calls, []);
+});
+
+test("a tab that met a failing store learns later of another tab's run", async (t) => {
+  t.mock.method(console, 'error', () => {});
+  const store = memoryStore();
+  const backend = chatBackend(fakeAdapter({ main: [deploy()] }), { store });
+  const first = openChat(backend);
+  await first.call(['mcp_deploy']);
+  const second = openChat(backend, first.chat.messages);
+  await first.answer(first.cards()[0]);
+  await first.ended();
+  const get = t.mock.method(store, 'get', () => Promise.reject(new Error('down')));
+  await second.answer(second.cards()[0]);
+  await second.ended();
+  assert.ok(second.cards()[0].toolTicket);
+  get.mock.restore();
+  await second.call();
+  assert.match(backend.results()[0].output.value, /^The tool has run/);
 });
 
 test('several calls and approvals in one message each get their own outcome', async () => {
