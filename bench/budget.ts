@@ -1,4 +1,4 @@
-// Usage: npm run bench:budget [-- WAY...]. docs/performance.md gives the method.
+// Usage: npm run bench:budget [-- WAY...]. bench/README.md gives the method.
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';

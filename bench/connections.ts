@@ -1,4 +1,4 @@
-// Usage: npm run bench:connections. docs/performance.md gives the method.
+// Usage: npm run bench:connections. bench/README.md gives the method.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';

@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- NAME...]. docs/performance.md gives the method.
+// Usage: npm run bench [-- NAME...]. bench/README.md gives the method.
 import { cpus } from 'node:os';
 import { launchFullChromium } from '../test/support/browsers.js';
 import { coldLoad, overNetwork, secondApp } from './cold-load.ts';

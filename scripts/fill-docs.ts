@@ -6,6 +6,11 @@ import { format, resolveConfig } from 'prettier';
 import { elementsOf, type ElementDeclaration } from './manifest-types.ts';
 
 type Field = ClassField & { attribute?: string; readonly?: boolean };
+type Row = { name: string; description?: string };
+
+const FRAME = 'mcp-app-frame';
+/** Fewer rows than this are quicker to read in place than behind a link. */
+const FEWEST_SHARED = 5;
 
 const read = (path: string): string => readFileSync(path, 'utf8');
 const elements = elementsOf(JSON.parse(read('custom-elements.json')) as Package);
@@ -19,7 +24,7 @@ function table(heads: string[], rows: string[][]): string {
   return [heads, heads.map(() => '---'), ...rows].map(line).join('\n');
 }
 
-const named = (head: string, items: { name: string; description?: string }[]): string =>
+const named = (head: string, items: Row[]): string =>
   table(
     [head, 'meaning'],
     items.map(({ name, description = '' }) => [code(name), description]),
@@ -40,9 +45,31 @@ function fieldRow(field: Field): string[] {
   ];
 }
 
+/** Whether the frame's own table already says all that there is to say of this row. */
+function isAsOnFrame(row: Row, frameRows: Row[]): boolean {
+  const twin = frameRows.find(({ name }) => name === row.name);
+  const { description = '' } = row;
+  return !!twin && (description === twin.description || description.startsWith('Passed to'));
+}
+
+/** A table of the rows that differ from the frame's, and a sentence that names the others. */
+function ownRows<Each extends Row>(
+  kind: string,
+  rows: Each[],
+  frameRows: Row[],
+  tableOf: (rows: Each[]) => string,
+): string {
+  const shared = rows.filter((row) => isAsOnFrame(row, frameRows));
+  if (shared.length < FEWEST_SHARED) return tableOf(rows);
+  const names = shared.map(({ name }) => code(name)).join(', ');
+  const own = tableOf(rows.filter((row) => !shared.includes(row)));
+  return `${own}\n\nThese ${kind} are [as on the frame](app-frame.md#api): ${names}.`;
+}
+
 function api(tag: string): string {
   const { members, events, slots, cssParts } = elementOf(tag);
-  const fields = members.filter((member) => member.kind === 'field').map(fieldRow);
+  const frame = tag === FRAME ? { members: [], events: [] } : elementOf(FRAME);
+  const fields = members.filter((member) => member.kind === 'field');
   const methods = members
     .filter((member) => member.kind === 'method')
     .map(({ name, parameters = [], description }) => ({
@@ -50,9 +77,11 @@ function api(tag: string): string {
       description,
     }));
   return [
-    table(['property', 'attribute', 'type', 'meaning'], fields),
+    ownRows('properties', fields, frame.members, (rows) =>
+      table(['property', 'attribute', 'type', 'meaning'], rows.map(fieldRow)),
+    ),
     ...(methods.length ? [named('method', methods)] : []),
-    named('event', events),
+    ownRows('events', events, frame.events, (rows) => named('event', rows)),
     named('part', cssParts),
     ...(slots.length ? [named('slot', slots)] : []),
   ].join('\n\n');

@@ -40,7 +40,7 @@ export const docs = new Hono()
       'content-type': 'image/png',
     }),
   )
-  .on('GET', ['/README.md', '/docs/:name{[\\w-]+\\.md}'], async (c) => {
+  .on('GET', ['/README.md', '/CHANGELOG.md', '/docs/:name{[\\w-]+\\.md}'], async (c) => {
     const text = await readFile(new URL(`.${c.req.path}`, ROOT), 'utf8').catch(() => undefined);
     return sendFile(c, '.html', text && pageOf(text));
   });

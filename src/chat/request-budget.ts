@@ -1,5 +1,5 @@
 // A provider refuses a whole request for one image that it does not take, or for too much in all. A
-// transcript would keep that, and fail every later turn. docs/chat.md has the source of each limit.
+// transcript would keep that, and fail every later turn. docs/limits.md has the source of each limit.
 import { imageDimensionsFromData } from 'image-dimensions';
 import { KB, MB } from '../core/limits.js';
 import { bytesFromBase64, clip } from '../core/text.js';

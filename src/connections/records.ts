@@ -1,4 +1,4 @@
-// One user's stored record. Its shape is a format that later releases must open: see docs/connections.md.
+// One user's stored record. Its shape is a format that later releases must open: see docs/formats.md.
 import type { Grant } from '../adapters/sdk/sign-in/grant.js';
 import { pause } from '../core/async.js';
 import { Emitter } from '../core/emitter.js';

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
+import { brokenLinks, pagesIn } from '../support/manual.js';
 import { ROOT } from '../support/site.js';
 
-const names = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
-const pages = ['README.md', ...names.map((name) => `docs/${name}`)].map((name) => join(ROOT, name));
+const pages = pagesIn(ROOT);
 const read = (path) => readFileSync(path, 'utf8');
 
 test('every snippet that is not taken from an example type-checks', (t) => {
@@ -34,25 +34,6 @@ test('every snippet that is not taken from an example type-checks', (t) => {
 });
 
 test('every link between pages leads to a file and a heading', () => {
-  const anchorsOf = (path) =>
-    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, '')
-        .replaceAll(' ', '-'),
-    );
-  const links = pages.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map((match) => [
-      page,
-      ...match,
-    ]),
-  );
-  assert.ok(links.length > 5);
-  const broken = links
-    .filter(([page, , file, anchor]) => {
-      const target = file ? join(dirname(page), file) : page;
-      return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
-    })
-    .map(([page, link]) => `${page}: ${link}`);
-  assert.deepEqual(broken, []);
+  const others = ['CONTRIBUTING.md', 'bench/README.md', 'demo/README.md'];
+  assert.deepEqual(brokenLinks([...pages, ...others.map((name) => join(ROOT, name))]), []);
 });

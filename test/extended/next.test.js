@@ -52,7 +52,7 @@ async function open(t, url) {
   return page;
 }
 
-test("under Next, the README's page shows an app, also on a repeat visit", async (t) => {
+test("under Next, the quick start's page shows an app, also on a repeat visit", async (t) => {
   const page = await open(t, `${origin}/index.html`);
   await assertShowsBudget(page);
   await page.reload();

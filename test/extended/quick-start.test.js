@@ -1,4 +1,4 @@
-// The README's Hono server and its page, in a project that has installed the packed kit.
+// The Hono server of docs/backend.md and its page, in a project that has installed the packed kit.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -29,7 +29,7 @@ const server = spawn(process.execPath, ['server.mjs'], {
 after(() => server.kill());
 const origin = String(await once(server.stdout, 'data')).trim();
 
-test("under Hono, the README's page shows an app in each of ten tabs", async (t) => {
+test("under Hono, the quick start's page shows an app in each of ten tabs", async (t) => {
   const browser = await launchChromium();
   t.after(() => browser.close());
   // Tabs of one context share the browser's six connections to the server.
@@ -41,7 +41,7 @@ test("under Hono, the README's page shows an app in each of ten tabs", async (t)
   }
 });
 
-test("the README's server compresses an app and the kit's script", async () => {
+test("the quick start's server compresses an app and the kit's script", async () => {
   for (const path of ['/api/mcp/app?tool=get-budget-data', '/dist/bundle/mcp-web-components.js']) {
     const response = await fetch(origin + path, { headers: { 'accept-encoding': 'gzip' } });
     assert.deepEqual([response.status, response.headers.get('content-encoding')], [200, 'gzip']);
@@ -49,13 +49,13 @@ test("the README's server compresses an app and the kit's script", async () => {
   }
 });
 
-test("the README's server does not send an app again if it has not changed", () =>
+test("the quick start's server does not send an app again if it has not changed", () =>
   assertRevalidatesApp(origin));
 
-test("the README's server neither compresses a stream nor holds it back", () =>
+test("the quick start's server neither compresses a stream nor holds it back", () =>
   assertStreamsAtOnce(origin));
 
-test("the README's server refuses a host name that is not this computer's", async () => {
+test("the quick start's server refuses a host name that is not this computer's", async () => {
   const request = get(`${origin}/api/mcp/servers`, { headers: { host: 'other.test:3000' } });
   const [response] = await once(request, 'response');
   assert.equal(response.resume().statusCode, 403);

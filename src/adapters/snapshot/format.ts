@@ -1,4 +1,4 @@
-// The stored form of a catalog. docs/command.md describes it, and later releases must read it.
+// The stored form of a catalog. docs/formats.md describes it, and later releases must read it.
 import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/client';
 import type { ServerInfo } from '../../core/adapter.js';
 import { LISTS } from '../../core/cache/list-loader.js';

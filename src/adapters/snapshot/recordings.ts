@@ -1,5 +1,5 @@
 // Results and apps that were stored with a snapshot, each in a file of its own. It is loaded on need.
-// docs/command.md describes the format, and later releases must read it.
+// docs/formats.md describes the format, and later releases must read it.
 import { errorFor } from '../../core/errors.js';
 import { asArray, asRecord, isRecord, sameJson, type JsonObject } from '../../core/json.js';
 import { itemOf, propertiesOf, shapeOf, type Shape } from '../../core/schema/shape.js';

@@ -1,5 +1,5 @@
 // One state of a model's call, as plain JSON. Chats store their cards, so every later release must
-// read this format. docs/chat.md describes it.
+// read this format. docs/formats.md describes it.
 import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
 import {
   McpUiError,

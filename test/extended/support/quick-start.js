@@ -1,4 +1,4 @@
-// What must hold for the README's page, whichever server it is behind.
+// What must hold for the quick start's page, whichever server it is behind.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { appIn } from '../../e2e/support/kit-page.js';
