@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { shellWords } from '../../src/cli/config/shell-words.ts';
+import { parseArgsStringToArgv } from 'string-argv';
 import { appIn, runTool } from '../e2e/support/demo.js';
 import { launchChromium } from '../support/browsers.js';
 import { filesIn, openDocs, startCommand } from '../support/command.js';
@@ -49,7 +49,7 @@ test('npx passes on the command after --, and two builds give the same bytes', a
 test("the manual's example gives Connect settings that work from another folder", async (t) => {
   const manual = readFileSync(join(ROOT, 'docs/command.md'), 'utf8');
   writeFileSync(join(cwd, 'examples.json'), /^\{ "examples".*/m.exec(manual)[0]);
-  const args = shellWords(/^npx mcp-web-components (build .*)/m.exec(manual)[1]);
+  const args = parseArgsStringToArgv(/^npx mcp-web-components (build .*)/m.exec(manual)[1]);
   assert.equal((await startCommand(t, args, { cwd, program }).ended).status, 0);
 
   const { page } = await openDocs(t, browser, join(cwd, 'site'));

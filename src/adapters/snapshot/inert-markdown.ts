@@ -1,5 +1,6 @@
 // Puts a server's text into a Markdown document, where it must not become HTML, a link with other
 // words than its address, an image, or a part of the document's own outline.
+import stripAnsi from 'strip-ansi';
 import { fenceFor, fenced, oneLine } from '../../core/text.js';
 
 const FENCE = /^(\s*)(`{3,}|~{3,})\s*([\w+-]*)/;
@@ -8,13 +9,11 @@ const CODE_OR_MARK = /(?<=^\(?|\s\(?)`[^`|]+`(?!`)|[\\<[`]|~(?=~~)/g;
 
 /** Each of these opens a level of nesting, and a few thousand overflow a parser's stack. */
 const DEEP_NESTING = /^(?:[>\s]|[-*+]\s|\d+[.)]\s){40}/;
-/** A terminal's colours and commands, and any other control but a tab or a line break. */
-const ESCAPES =
-  // eslint-disable-next-line no-control-regex
-  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\r(?!\n)|[^\P{Cc}\t\n\r]/gu;
+/** Any control character but a tab or a line break. */
+const CONTROLS = /\r(?!\n)|[^\P{Cc}\t\n\r]/gu;
 
 /** Text that cannot colour, clear or retitle the terminal that prints it. */
-export const withoutEscapes = (text: string): string => text.replace(ESCAPES, '');
+export const withoutEscapes = (text: string): string => stripAnsi(text).replace(CONTROLS, '');
 
 /** A bare URL would swallow a backslash, and leave the `<` after it free. */
 const escaped = (mark: string): string => (mark === '<' ? '&lt;' : `\\${mark}`);

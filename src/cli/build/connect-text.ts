@@ -1,8 +1,8 @@
 // How a reader connects their own program, from `--connect` and the names of the server's settings.
+import { parseArgsStringToArgv } from 'string-argv';
 import type { Connect } from '../../core/control.js';
 import { quote } from '../../core/text.js';
 import { isNetworkVariable } from '../config/environment.js';
-import { shellWords } from '../config/shell-words.js';
 import type { ServerEntry } from '../config/types.js';
 
 const placeholder = (name: string): string => `YOUR_${name}`.replace(/[\W_]+/g, '_').toUpperCase();
@@ -17,7 +17,7 @@ function connectOf(text: string, { target }: ServerEntry): Connect {
     );
     return { type: target.type === 'sse' ? 'sse' : 'http', url: text, headers: ifAny(headers) };
   }
-  const [command, ...args] = shellWords(text);
+  const [command, ...args] = parseArgsStringToArgv(text);
   if (!command) throw new Error('--connect needs the command or the URL that readers use.');
   const names = Object.keys(target.type === 'stdio' ? target.env : {});
   const env = names

@@ -1,5 +1,5 @@
 // The variables that a stdio server gets besides the basic ones, such as `PATH`.
-import { parseEnv } from 'node:util';
+import { parse } from 'dotenv';
 import { errorFor, messageOf } from '../../core/errors.js';
 import { readText } from './file.js';
 import type { StdioTarget } from './types.js';
@@ -36,14 +36,11 @@ export function networkVariables(env: NodeJS.ProcessEnv, own: string[]): Record<
   );
 }
 
-/** Node 20's `parseEnv` takes an indent, a line of spaces or a last comment for a part of a name. */
-const ASSIGNMENTS = /(?<=^[ \t]*(?:export[ \t]+)?)[\w.-]+[ \t]*=[ \t]*(?:"[^"]*"|'[^']*'|.*)/gm;
-
 export function readEnvFile(path: string | null | undefined): Record<string, string> {
   try {
     const text = path ? readText(path) : '';
     if (text.includes('\0')) throw new Error('It must be UTF-8.');
-    return parseEnv(text.match(ASSIGNMENTS)?.join('\n') ?? '') as Record<string, string>;
+    return parse(text);
   } catch (cause) {
     throw errorFor('bad-property', `its "envFile" ${path} cannot be read. ${messageOf(cause)}`);
   }

@@ -1,12 +1,12 @@
 // Works out from a server's entry which command to run, or which URL to connect to.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { parseArgsStringToArgv } from 'string-argv';
 import { z } from 'zod';
 import { networkVariables, readEnvFile } from './environment.js';
 import type { ConfigFile } from './file.js';
 import { expandHome, expandHomeInArgs } from './home.js';
 import { scalar } from './schema.js';
-import { shellWords } from './shell-words.js';
 import type { StdioTarget, UrlTarget } from './types.js';
 import type { Expand } from './variables.js';
 
@@ -57,7 +57,7 @@ function readCommand(entry: TargetKeys, file: ConfigFile, expand: Expand): Stdio
   const line = entry.command ?? '';
   const mayBeLine = /^[^/\\]+\s/.test(line) || !entry.args?.length;
   const isLine = mayBeLine && !existsSync(resolve(cwd, expandPath(line)));
-  const [program = '', ...words] = isLine ? shellWords(line) : [line];
+  const [program = '', ...words] = isLine ? parseArgsStringToArgv(line) : [line];
   const command = expandPath(program);
   if (!command) throw new Error(`it needs a "command"${entry.type ? '' : ' or a "url"'}.`);
   const args = expandHomeInArgs(command, [...words, ...(entry.args ?? [])].map(expand));
