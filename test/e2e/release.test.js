@@ -8,7 +8,7 @@ import { after, test } from 'node:test';
 import { Server, createMcpHandler } from '@modelcontextprotocol/server';
 import { createHandler } from 'mcp-web-components/server';
 import { backend } from '../release/c5c8c74/backend.js';
-import { RELEASES } from '../release/releases.js';
+import { SURFACES } from '../release/releases.js';
 import { launchChromium } from '../support/browsers.js';
 import { filesIn, newFolder, openDocs, startCommand, writeServer } from '../support/command.js';
 import { ROOT, bundleFile, listen, respond } from '../support/site.js';
@@ -49,7 +49,7 @@ async function pageWith(t, load) {
 for (const [name, load] of Object.entries(BUNDLES)) {
   test(`the ${name} bundle has the exports and elements of each release`, async (t) => {
     const page = await pageWith(t, load);
-    for (const { BUNDLE_EXPORTS, ELEMENTS } of Object.values(RELEASES)) {
+    for (const { BUNDLE_EXPORTS, ELEMENTS } of Object.values(SURFACES)) {
       const missing = await page.evaluate(
         ([names, elements]) => {
           const kit = window.McpWebComponents;

@@ -6,7 +6,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { CLIENT_CAPABILITIES, ToolCatalog, UI_CAPABILITIES } from 'mcp-web-components';
 import { ALIASES } from '../../release/c5c8c74/aliases.js';
-import { RELEASES } from '../../release/releases.js';
+import { RELEASES, SURFACES } from '../../release/releases.js';
 import { assertReleased } from '../../release/wire.js';
 import { ROOT } from '../../support/site.js';
 
@@ -15,7 +15,7 @@ const readJson = (path) => JSON.parse(readFileSync(fileOf(path), 'utf8'));
 const assertAll = (actual, names) =>
   assert.deepEqual({ missing: names.filter((name) => !actual.includes(name)) }, { missing: [] });
 
-for (const [commit, released] of Object.entries(RELEASES)) {
+for (const [commit, released] of Object.entries(SURFACES)) {
   describe(`the kit has the names of ${commit}`, () => {
     test('export paths and bundle files', () => {
       assertAll(Object.keys(readJson('package.json').exports), released.EXPORT_PATHS);
