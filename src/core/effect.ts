@@ -52,24 +52,13 @@ export function mayBeUndelivered(failure: unknown): boolean {
   return effect === 'not-sent' || (effect === 'may-have-run' && isLikely);
 }
 
-/** A backend of an earlier release sends no effect, and writes these into its messages. */
-const EARLIER_SENTENCES = ['The tool may have run.', 'The tool may have run in part.'];
-
-export const effectIn = (message: string): CallEffect | undefined =>
-  message.includes(` ${sentenceFor('not-sent')}`) && !message.includes('may have run')
-    ? 'not-sent'
-    : undefined;
-
 /** The effect that an error's message ends with. The error of a request that is no call has none. */
 export const effectToldBy = ({ message }: McpUiError): CallEffect | undefined =>
   EFFECTS.find((effect) => message.endsWith(` ${sentenceFor(effect)}`));
 
 /** What went wrong, without any word on whether the tool ran. */
 export const problemOf = ({ message }: McpUiError): string =>
-  [...EFFECTS.map(sentenceFor), ...EARLIER_SENTENCES].reduce(
-    (text, sentence) => text.replaceAll(` ${sentence}`, ''),
-    message,
-  );
+  EFFECTS.reduce((text, effect) => text.replaceAll(` ${sentenceFor(effect)}`, ''), message);
 
 /** A copy, since one error can end several calls. It keeps its class and its other fields. */
 function copyOf(error: McpUiError, message: string, effect: CallEffect): McpUiError {

@@ -25,8 +25,6 @@ export interface Operation {
   listField?: string;
   /** A server or backend may not know the operation, and the result is then empty. */
   isOptional?: true;
-  /** It may change something on the server, so it is never sent twice. */
-  hasEffects?: true;
 }
 
 export const OPERATIONS = {
@@ -84,7 +82,6 @@ export const OPERATIONS = {
       inputResponses: 'optional-object',
       requestState: 'optional-text',
     },
-    hasEffects: true,
   },
 } as const satisfies Record<OperationName, Operation>;
 

@@ -1,9 +1,8 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import type { McpAdapter, ServerInfo } from './adapter.js';
 import { AdapterCache } from './cache/adapter-cache.js';
-import { LISTS, isListKind } from './cache/list-loader.js';
 import { cleanServers, cleanTool } from './clean.js';
-import { combinedOf, controlOf, withControl, type CombinedRequests } from './control.js';
+import { controlOf, withControl } from './control.js';
 import { McpUiError } from './errors.js';
 import { asRecord } from './json.js';
 import {
@@ -74,10 +73,7 @@ export function withPolicy(adapter: McpAdapter, policy: Policy): McpAdapter {
     ...(adapter.subscribe && { subscribe: (listener) => cache.changes.subscribe(listener) }),
   };
   const control = controlOf(adapter);
-  const inner = combinedOf(adapter);
-  // It has no `app`, since the policy may turn out to refuse an app that has already been fetched.
-  const combined = inner && { methods, lists: guardedLists(inner, guards) };
-  return withControl(restricted, control && { ...control, combined, hasPolicy: true }, adapter);
+  return withControl(restricted, control && { ...control, hasPolicy: true }, adapter);
 }
 
 /** A mistyped id would leave its server without rules. */
@@ -87,16 +83,6 @@ function warnOfUnknownIds({ servers: rules }: Policy, servers: ServerInfo[]): vo
     if (!known.has(id))
       warnOnce(`The policy has rules for ${quote(id)}, but the adapter has no server of that id.`);
 }
-
-/** Each list of a combined request passes the same guard as one that is asked for alone. */
-const guardedLists =
-  (inner: CombinedRequests, guards: Guards): CombinedRequests['lists'] =>
-  (kinds, servers, signal, onList) =>
-    inner.lists(kinds, servers, signal, (kind, server, answer) => {
-      if (!isListKind(kind)) return;
-      const guard = guards[LISTS[kind].operation];
-      onList(kind, server, () => guard({ server }, answer as never, signal));
-    });
 
 function guardsFor({ servers, apps = true }: Policy, cache: AdapterCache): Guards {
   const allows = nameFilter(servers ?? {}, 'Tools');

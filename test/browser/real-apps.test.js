@@ -329,16 +329,3 @@ it("gives an app the host's fonts by their full URL", async () => {
     `url("${location.origin}/fonts/a.woff2")`,
   );
 });
-
-for (const origin of [location.origin, SECOND_ORIGIN]) {
-  const name = origin === SECOND_ORIGIN ? 'another origin' : "the page's origin";
-  it(`runs an app in the sandbox.html of an earlier release, on ${name}`, async () => {
-    const sandboxUrl = relayAt(origin, { released: '' });
-    const frame = await readyFrame({ sandboxUrl, theme: 'light' });
-    for (const n of [1, 2, 3, 4])
-      await Object.assign(frame, { toolInputPartial: { n }, theme: 'dark' }).updateComplete;
-    expect(await toldApp(frame)).to.have.length(4);
-    await until(() => inApp(frame, () => document.querySelector('meta').content === 'dark'));
-    expect([frame.seen.blocked, frame.seen.log]).to.eql([[], []]);
-  });
-}

@@ -53,10 +53,7 @@ async function common(request) {
   const url = new URL(request.url);
   const headers = JSON.parse(url.searchParams.get('headers') ?? '{}');
   if (url.pathname.endsWith('/sandbox.html')) {
-    const path = url.searchParams.has('released')
-      ? 'test/release/sandbox.html.txt'
-      : 'dist/bundle/sandbox.html';
-    const page = await readFile(join(ROOT, path), 'utf8');
+    const page = await readFile(join(ROOT, 'dist/bundle/sandbox.html'), 'utf8');
     const embedders = url.searchParams.get('embedders') ?? '';
     return respond(page.replace('content=""', `content="${embedders}"`), '.html', headers);
   }

@@ -20,7 +20,7 @@ const loadQuestionWatch = onDemand('watchQuestion', () => import('./question-wat
 
 const NO_ANSWER = new Fault('timeout', 'did not answer in time.', '', 'may-have-run');
 
-/** A backend of an earlier release may lack a route, which is `not-mcp`. */
+/** Whether sending again is pointless. `not-mcp` means that the backend lacks this optional route. */
 const isFinal = (error: unknown): boolean =>
   isRefusal(error) || ['not-mcp', 'expired'].includes(toUiError(error).reason ?? '');
 

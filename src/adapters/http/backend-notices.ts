@@ -32,7 +32,6 @@ export class BackendNotices {
   }
 
   noteList(change: ChangeNotice): void {
-    this.#known.add(change.server);
     this.#kinds.add(change.kind);
     this.#stream?.checkOnOpen(`${change.kind} ${change.server}`, () => this.changes.emit(change));
   }
@@ -80,7 +79,7 @@ export class BackendNotices {
   }
 
   async #fetchServers(signal?: AbortSignal): Promise<ServerInfo[]> {
-    const servers = await this.#backend.lookUp<ServerInfo[]>('servers', {}, signal);
+    const servers = await this.#backend.lookUp<ServerInfo[]>('servers', { signal });
     for (const server of asArray(servers)) this.#known.add(String(asRecord(server).id));
     return servers;
   }

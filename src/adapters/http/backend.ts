@@ -1,13 +1,13 @@
 // The browser's end of one request to the handler, and what its failures mean.
 import { errorFor, isUiError, toUiError, type McpUiError } from '../../core/errors.js';
-import { asRecord, type JsonObject } from '../../core/json.js';
+import { asRecord } from '../../core/json.js';
 import { clip, jsonLine } from '../../core/text.js';
 import { absoluteUrl } from '../../core/url.js';
 import { sendInTurn, sendLookup } from '../network/connections.js';
 import { diagnose } from '../network/diagnose.js';
 import { EVENT_STREAM } from '../network/events.js';
 import { Fault, cutOff, redirected, statusFault, wrongType } from '../network/fault.js';
-import { OPTIONAL_ROUTES, ROUTES, decodeError, type Route } from './wire.js';
+import { OPTIONAL_ROUTES, decodeError, type RouteName } from './wire.js';
 
 export interface FetchAdapterOptions {
   /** Replaces the global `fetch`, for example to send cookies to another origin. */
@@ -26,8 +26,8 @@ export interface Exchange {
   ifUnknown?: unknown;
 }
 
-const STREAMED: Route[] = ['tool-call', 'events', 'lists'];
-const STORED: Route[] = ['app', 'resource'];
+const STREAMED: RouteName[] = ['tool-call', 'events', 'lists'];
+const STORED: RouteName[] = ['app', 'resource'];
 /** With a message, these are a backend's answer to the request, and no sign of a wrong URL. */
 const OWN_ERROR_STATUSES = [400, 409, 422, 500];
 const WRONG_URL =
@@ -50,7 +50,7 @@ export class Backend {
 
   /** Sends one request and reads its answer. It rejects with an `McpUiError` or the signal's reason. */
   async exchange<T>(
-    route: Route,
+    route: RouteName,
     exchange: Exchange,
     read: (response: Response) => Promise<T>,
   ): Promise<T> {
@@ -73,22 +73,15 @@ export class Backend {
   }
 
   /** A request that changes nothing, and so can be sent again. */
-  lookUp<T>(
-    route: Route,
-    params: JsonObject,
-    signal: AbortSignal | undefined,
-    ifUnknown?: unknown,
-  ): Promise<T> {
-    const sent =
-      ROUTES[route] === 'GET' ? { query: params as Exchange['query'] } : { body: params };
-    return sendLookup(signal, (request) =>
-      this.exchange(route, { ...sent, signal: request, ifUnknown }, jsonOf<T>),
+  lookUp<T>(route: RouteName, exchange: Exchange): Promise<T> {
+    return sendLookup(exchange.signal, (signal) =>
+      this.exchange(route, { ...exchange, signal }, jsonOf<T>),
     );
   }
 
   /** Runs `send` once the page has a connection to spare for a call. */
   async inTurn<T>(
-    route: Route,
+    route: RouteName,
     signal: AbortSignal | undefined,
     send: (signal: AbortSignal) => Promise<T>,
     onQueued?: (isQueued: boolean) => void,
@@ -101,14 +94,17 @@ export class Backend {
     }
   }
 
-  #errorFor(error: unknown, route: Route): McpUiError {
+  #errorFor(error: unknown, route: RouteName): McpUiError {
     const subject = `The backend at ${String(this.#baseUrl).split('?')[0]}`;
     return error instanceof Fault
       ? error.toError(subject, route === 'tool-call')
       : toUiError(error);
   }
 
-  async #send(route: Route, { query = {}, body, keepalive, signal }: Exchange): Promise<Response> {
+  async #send(
+    route: RouteName,
+    { query = {}, body, keepalive, signal }: Exchange,
+  ): Promise<Response> {
     const { url } = this;
     url.pathname = `${url.pathname.replace(/\/$/, '')}/${route}`;
     for (const [key, value] of Object.entries(query)) {

@@ -1,14 +1,7 @@
 // The handler's side of a tool call: running it, cancelling it, and keeping its open questions.
-import type { CallParams, McpAdapter } from '../../core/adapter.js';
-import type { Ticket } from '../../core/call/card.js';
-import {
-  KIT_STATE,
-  expired,
-  isContinuation,
-  isInputRequired,
-  isWithdrawal,
-} from '../../core/call/input.js';
-import type { OutcomeReport } from '../../core/call/outcome.js';
+import type { CallOptions, CallParams, McpAdapter } from '../../core/adapter.js';
+import { pause } from '../../core/async.js';
+import { KIT_STATE, expired, isInputRequired, isWithdrawal } from '../../core/call/input.js';
 import { withdraw } from '../../core/call/withdraw.js';
 import { refuseIfTooDeep } from '../../core/clean.js';
 import { requestEffect } from '../../core/effect.js';
@@ -17,17 +10,23 @@ import { ExpiringMap } from '../../core/expiring-map.js';
 import { sha256 } from '../../core/ids.js';
 import { asRecord, asString } from '../../core/json.js';
 import { DELIVERY_TIMEOUT_MS, HELD_CALL_TTL_MS } from '../../core/limits.js';
+import { EVENT_STREAM } from '../network/events.js';
 import { CallLedger, type Listening } from './call-ledger.js';
 import type { CallStore } from './call-store.js';
-import { OutcomeLog } from './outcome-log.js';
-import { giveAnswer } from './question-box.js';
-import type { OperationRequest } from './request.js';
+import { errorResponse } from './request.js';
 import type { Identity, RequestContext } from './request-context.js';
-import { decodeError, encodeError, withSentence, type CancelAnswer, type Outcome } from './wire.js';
+import { decodeError, encodeError, type CancelAnswer, type Outcome } from './wire.js';
 
 const OWNER_MARK = '#owner:';
 
-interface AllowedCall extends Omit<OperationRequest, 'params'> {
+interface CallDetails extends Pick<CallOptions, 'caller' | 'accepts'> {
+  /** The same in a request that a browser or a proxy has repeated. */
+  callId?: string;
+}
+
+export type CallRequest = CallParams & CallDetails;
+
+interface AllowedCall extends CallDetails {
   params: CallParams;
   adapter: McpAdapter;
   identity: Identity;
@@ -51,27 +50,36 @@ function unmarked(state: string): string {
 }
 
 export class CallRoutes {
-  readonly #store: CallStore | undefined;
   readonly #ledger: CallLedger;
   /** By the adapter's state. Nobody can guess one, and only its call's page has been told it. */
   readonly #questions = new ExpiringMap<OpenQuestion>();
 
-  /** `store` is shared with a chat's loop. Only handlers read `ledgerStore`, so it can be sealed. */
-  constructor(store: CallStore | undefined, ledgerStore: CallStore | undefined) {
-    this.#store = store;
-    this.#ledger = new CallLedger(ledgerStore);
+  constructor(store: CallStore | undefined) {
+    this.#ledger = new CallLedger(store);
   }
 
-  async run(context: RequestContext, call: AllowedCall, listening: Listening): Promise<Outcome> {
-    const { callId, params, identity } = call;
-    const work = (options: Listening): Promise<Outcome> =>
-      context.outcomeOf(this.#send(call, context.ownerOf(identity), options), options.signal);
-    const outcome = callId
-      ? await this.#ledger
-          .once({ callId, params, ...identity }, work, listening, (error) => context.log(error))
-          .catch((error: unknown) => encodeError(context.report(error, listening.signal)))
-      : await work(listening);
-    return 'error' in outcome ? withSentence(outcome, isContinuation(params)) : outcome;
+  /** Runs an authorized call. The answer is an event stream if the request accepts one, or else JSON. */
+  async serve(context: RequestContext, given: CallRequest): Promise<Response> {
+    const { caller, accepts, callId, ...params } = given;
+    const [adapter, identity] = [await context.adapter(), await context.identity()];
+    const call = { caller, accepts, callId, params, adapter, identity };
+    const { signal, headers } = context.request;
+
+    if (!headers.get('accept')?.includes(EVENT_STREAM)) {
+      const outcome = await this.#run(context, call, { signal });
+      return 'error' in outcome ? errorResponse(outcome) : Response.json(outcome.result);
+    }
+    return context.stream(async (send, gone) => {
+      // A browser repeats a POST only until its answer has begun, so the headers go out first.
+      await pause(0);
+      if (gone.aborted) return;
+      const outcome = await this.#run(context, call, {
+        signal: gone,
+        onProgress: (progress) => send('progress', progress),
+      });
+      if ('error' in outcome) send('error', outcome);
+      else send('result', outcome.result);
+    });
   }
 
   /** What a refused request has done. It may be a proxy's repeat of one that was allowed. */
@@ -79,7 +87,6 @@ export class CallRoutes {
     return callId && (await this.#ledger.mayKnow(callId)) ? 'may-have-run' : 'not-sent';
   }
 
-  /** `authorize` allowed the call when it began, and only its sender can end it. */
   async cancel(context: RequestContext, callId: string): Promise<CancelAnswer> {
     const outcome = await this.#ledger.cancel(callId, (await context.identity()).sender);
     if (!outcome) return { isUnknown: true };
@@ -90,22 +97,9 @@ export class CallRoutes {
   }
 
   /** Returns nothing unless this is a withdrawal, of a question that this instance has passed on. */
-  withdraw(params: CallParams): Promise<CallEffect> | undefined {
-    return isWithdrawal(params) ? this.#withdraw(params.requestState) : undefined;
-  }
-
-  /** Takes the answer to a question that was asked in a chat. */
-  async answer(context: RequestContext, given: { id: string; answer: unknown }): Promise<void> {
-    const refusal = await context.refusalOf({ type: 'answer' });
-    if (refusal) throw refusal;
-    await giveAnswer(this.#store, { ...given, user: (await context.identity()).user });
-  }
-
-  /** How a chat's call has ended. Only those who have its card know its ticket. */
-  async outcome(context: RequestContext, ticket: Ticket): Promise<OutcomeReport> {
-    const refusal = await context.refusalOf({ type: 'answer' });
-    if (refusal) throw refusal;
-    return this.#store ? new OutcomeLog(this.#store, ticket).read() : {};
+  withdraw(params: CallParams): Promise<object> | undefined {
+    if (!isWithdrawal(params)) return undefined;
+    return this.#withdraw(params.requestState)?.then((effect) => ({ content: [], effect }));
   }
 
   isClosed(state: string): boolean {
@@ -119,6 +113,16 @@ export class CallRoutes {
     // It is kept a little longer, for a page that asks again because it has missed the answer.
     this.#questions.set(state, question, DELIVERY_TIMEOUT_MS);
     return (question.withdrawal ??= question.withdraw());
+  }
+
+  #run(context: RequestContext, call: AllowedCall, listening: Listening): Promise<Outcome> {
+    const { callId, params, identity } = call;
+    const work = (options: Listening): Promise<Outcome> =>
+      context.outcomeOf(this.#send(call, context.ownerOf(identity), options), options.signal);
+    if (!callId) return work(listening);
+    return this.#ledger
+      .once({ callId, params, ...identity }, work, listening, (error) => context.log(error))
+      .catch((error: unknown) => encodeError(context.report(error, listening.signal)));
   }
 
   async #send(

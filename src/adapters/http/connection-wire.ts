@@ -1,20 +1,11 @@
 // The routes over which a page changes its user's own servers. docs/connections.md describes them.
 import type { JsonObject } from '../../core/json.js';
 
-/** Each route's HTTP method. Its name is also the `type` that `authorize` sees. */
-export const CONNECTION_ROUTES = {
-  connections: 'GET',
-  connection: 'GET',
-  'connection-add': 'POST',
-  'connection-update': 'POST',
-  'connection-remove': 'POST',
-  'connection-token': 'POST',
-  'connection-sign-in': 'POST',
-  'connection-callback': 'POST',
-  'connection-sign-out': 'POST',
-} as const;
-
-export type ConnectionRoute = keyof typeof CONNECTION_ROUTES;
+/** A route's name is also the `type` that `authorize` sees. */
+export type ConnectionRoute =
+  | 'connections'
+  | 'connection'
+  | `connection-${'add' | 'update' | 'remove' | 'token' | 'sign-in' | 'callback' | 'sign-out'}`;
 
 export interface ConnectionRequest {
   route: ConnectionRoute;

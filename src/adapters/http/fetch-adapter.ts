@@ -1,37 +1,51 @@
 import type { McpAdapter } from '../../core/adapter.js';
 import { isListKind, noticeKindOf } from '../../core/cache/list-loader.js';
-import { withControl } from '../../core/control.js';
+import { withControl, type AppAnswer, type CombinedRequests } from '../../core/control.js';
+import type { JsonObject } from '../../core/json.js';
 import {
   OPERATIONS,
   declaredParams,
   methodsFor,
-  operationOf,
   resultIfUnknown,
   type Performer,
 } from '../../core/operations.js';
-import { Backend, jsonOf, type FetchAdapterOptions } from './backend.js';
+import { Backend, jsonOf, type Exchange, type FetchAdapterOptions } from './backend.js';
 import { BackendCalls } from './backend-calls.js';
+import { BackendLists } from './backend-lists.js';
 import { BackendNotices } from './backend-notices.js';
-import { readApp, readLists } from './combined-requests.js';
-import type { Route } from './wire.js';
+import { methodOf, type RouteName } from './wire.js';
 
 export type { FetchAdapterOptions };
 
-/** An adapter over the routes that `createHandler` serves under `baseUrl`. */
+/**
+ * An adapter over the routes that `createHandler` serves under `baseUrl`.
+ * @example
+ * frame.adapter = fetchAdapter('/api/mcp', {
+ *   headers: async () => ({ authorization: `Bearer ${await getToken()}` }),
+ * });
+ */
 export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions = {}): McpAdapter {
   const backend = new Backend(baseUrl, options);
   const notices = new BackendNotices(backend);
   const calls = new BackendCalls(backend);
+  const lists = new BackendLists(backend);
   const signedIn = new Set<string>();
 
   const perform: Performer = async (name, params, options = {}) => {
     const { route } = OPERATIONS[name];
     const { server } = params;
-    const sent = { server, ...declaredParams(name, params) };
-    if (isListKind(route)) notices.noteList({ server, kind: noticeKindOf(route) });
-    else notices.noteServer(server);
-    if (operationOf(name).hasEffects) return calls.send(sent, options) as never;
-    return backend.lookUp<never>(route, sent, options.signal, resultIfUnknown(name));
+    const { signal } = options;
+    const sent: JsonObject = { server, ...declaredParams(name, params) };
+    notices.noteServer(server);
+    if (name === 'callTool') return calls.send(sent, options) as never;
+    if (isListKind(route)) {
+      notices.noteList({ server, kind: noticeKindOf(route) });
+      const whole = sent.cursor === undefined && (await lists.get(route, server, signal));
+      if (whole) return whole as never;
+    }
+    const carried =
+      methodOf(name) === 'GET' ? { query: sent as Exchange['query'] } : { body: sent };
+    return backend.lookUp<never>(route, { ...carried, signal, ifUnknown: resultIfUnknown(name) });
   };
 
   const methods = methodsFor(perform);
@@ -50,18 +64,14 @@ export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions
     },
     serversOutdated: notices.serversOutdated,
     backend: {
-      ask: (route, sent) => backend.exchange(route as Route, sent, jsonOf<never>),
+      ask: (route, sent) => backend.exchange(route as RouteName, sent, jsonOf<never>),
       noteChange: (server) => notices.announce(server),
       signedIn,
     },
     combined: {
       methods,
-      app: (name, signal) => readApp(backend, name, signal),
-      lists(kinds, servers, signal, onList) {
-        for (const kind of kinds.filter(isListKind))
-          for (const server of servers) notices.noteList({ server, kind: noticeKindOf(kind) });
-        return readLists(backend, kinds, servers, signal, onList);
-      },
-    },
+      app: (name, signal) =>
+        backend.lookUp<AppAnswer>('app', { query: { ...name }, signal }).catch(() => undefined),
+    } as Omit<CombinedRequests, 'lists'> as CombinedRequests,
   });
 }

@@ -1,13 +1,14 @@
-import { isContinuation } from '../../core/call/input.js';
 import { requestError } from '../../core/effect.js';
+import { asString, type JsonObject } from '../../core/json.js';
 import { MAX_BODY_BYTES } from '../../core/limits.js';
 import { CallRoutes } from './call-routes.js';
-import { connectionRouteOf, serveConnection } from './connection-routes.js';
 import type { HandlerOptions } from './options.js';
-import { Refusal, isSameOrigin, readRequest, type RouteRequest } from './request.js';
-import { errorResponse, serveRoute } from './routes.js';
+import { Refusal, errorResponse, isSameOrigin, readParams } from './request.js';
 import { RequestContext } from './request-context.js';
-import { encodeError, withSentence } from './wire.js';
+import { CONNECTION_ROUTES, ROUTES, type Route } from './routes.js';
+import { encodeError } from './wire.js';
+
+const ROUTES_BY_NAME = new Map(Object.entries({ ...ROUTES, ...CONNECTION_ROUTES }));
 
 /** Whatever a response holds, a browser must not show it as a page. */
 const INERT_HEADERS = {
@@ -15,12 +16,21 @@ const INERT_HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
-/** The server side of `fetchAdapter`: a Fetch handler to mount under any base path. */
+/**
+ * The server side of `fetchAdapter`: a Fetch handler to mount under any base path.
+ * @example
+ * const handler = createHandler({
+ *   adapter: connectAdapter('https://mcp.example.com/mcp'),
+ *   authorize: async (request) => ((await sessionOf(request)) ? true : 'signed-out'),
+ * });
+ * export { handler as GET, handler as POST };
+ */
 export function createHandler(options: HandlerOptions): (request: Request) => Promise<Response> {
   const { maxBodyBytes = MAX_BODY_BYTES } = options;
   const allowedOrigins = new Set(options.allowedOrigins);
   const store = options.callStore ?? options.connections?.store;
-  const calls = new CallRoutes(store, store && (options.connections?.sealed(store) ?? store));
+  // Only handlers read the ledger, so it can be sealed. A chat's loop reads the rest of the store.
+  const calls = new CallRoutes(store && (options.connections?.sealed(store) ?? store));
   if (typeof options.authorize !== 'function') {
     throw new TypeError('createHandler needs authorize(request, action). It decides who may call.');
   }
@@ -37,28 +47,29 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
   }
 
   async function respond(request: Request, listed: boolean): Promise<Response> {
-    const context = new RequestContext(request, options);
-    let read: RouteRequest | undefined;
+    const context = new RequestContext(request, options, store);
+    const name = new URL(request.url).pathname.split('/').at(-1)!;
+    let params: JsonObject = {};
     try {
       if (!listed && !isSameOrigin(request)) {
         const message = 'This origin is not in the allowedOrigins of the handler.';
         throw new Refusal(403, message, { code: 'denied', reason: 'forbidden' });
       }
       if (listed && request.method === 'OPTIONS') return preflight(request);
-      const route = connectionRouteOf(request);
-      if (route) return await serveConnection(context, route, options.connections, maxBodyBytes);
-      read = await readRequest(request, maxBodyBytes);
-      return await serveRoute(context, read, calls);
+      const route = routeFor(name, request.method, !!options.connections);
+      params = await readParams(request, route.params, maxBodyBytes);
+      const shortcut = route.shortcut?.(params, calls);
+      if (shortcut) return Response.json(await shortcut);
+      if (route.action) await context.authorize(route.action(params));
+      const answer = await route.serve(context, params, calls);
+      return answer instanceof Response ? answer : Response.json(answer ?? {});
     } catch (error) {
       const { status, headers } = error instanceof Refusal ? error : {};
-      const failure = context.report(error);
-      if (!new URL(request.url).pathname.endsWith('/tool-call'))
-        return errorResponse(encodeError(failure), { status, headers });
-      // Once a call is passed on, its failure is an answer, and is not thrown.
-      const call = read?.route === 'operation' ? read : undefined;
-      const refusal = encodeError(requestError(failure, await calls.effectOfRefused(call?.callId)));
-      const hadBegun = !!call && isContinuation(call.params);
-      return errorResponse(withSentence(refusal, hadBegun), { status, headers });
+      let failure = context.report(error);
+      // A call that has reached the adapter reports its own failure, so this one was refused before.
+      if (name === 'tool-call')
+        failure = requestError(failure, await calls.effectOfRefused(asString(params.callId)));
+      return errorResponse(encodeError(failure), { status, headers });
     }
   }
 
@@ -77,6 +88,22 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
     }
     return response;
   };
+}
+
+function routeFor(name: string, method: string, hasConnections: boolean): Route {
+  if (!hasConnections && Object.hasOwn(CONNECTION_ROUTES, name)) {
+    const message =
+      'This handler keeps no servers for its users. Pass connections to createHandler.';
+    throw new Refusal(404, message, { reason: 'bad-property' });
+  }
+  const route = ROUTES_BY_NAME.get(name);
+  if (!route) {
+    const message = `No such route. The routes are ${Object.keys(ROUTES).join(', ')}. This is the kit's handler, so a page names its base path in api-url.`;
+    throw new Refusal(404, message, { reason: 'not-mcp' });
+  }
+  if (route.method === method) return route;
+  const message = `The "${name}" route takes ${route.method}.`;
+  throw new Refusal(405, message, { reason: 'bad-request', headers: { allow: route.method } });
 }
 
 const preflight = (request: Request): Response =>

@@ -42,7 +42,11 @@ async function untilClosed(
   signal: AbortSignal,
 ): Promise<boolean> {
   const ask = (deadline: AbortSignal): Promise<JsonObject> =>
-    backend.lookUp('question', { requestState }, deadline, { hasNoRoute: true });
+    backend.lookUp('question', {
+      body: { requestState },
+      signal: deadline,
+      ifUnknown: { hasNoRoute: true },
+    });
   const giveUpAt = Date.now() + HELD_CALL_TTL_MS;
   while (Date.now() < giveUpAt) {
     await pause(POLL_MS, signal);

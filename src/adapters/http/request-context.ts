@@ -6,6 +6,7 @@ import { controlOf } from '../../core/control.js';
 import { errorFor, toPublicError, type McpUiError } from '../../core/errors.js';
 import { sha256 } from '../../core/ids.js';
 import { asRecord } from '../../core/json.js';
+import type { CallStore } from './call-store.js';
 import { eventStream, type Send } from './event-stream.js';
 import type { Action, HandlerOptions } from './options.js';
 import { Refusal } from './request.js';
@@ -29,37 +30,36 @@ export interface Identity {
 }
 
 export class RequestContext {
-  readonly request: Request;
-  readonly #options: HandlerOptions;
   #adapter: Promise<McpAdapter> | undefined;
+  #identity: Promise<Identity> | undefined;
 
-  constructor(request: Request, options: HandlerOptions) {
-    this.request = request;
-    this.#options = options;
-  }
+  constructor(
+    readonly request: Request,
+    readonly options: HandlerOptions,
+    readonly store: CallStore | undefined,
+  ) {}
 
   /** Why the user may not do this, if they may not. */
-  async refusalOf(action: Action): Promise<Refusal | undefined> {
-    const verdict = await this.#options.authorize(this.request, action);
+  async #refusalOf(action: Action): Promise<Refusal | undefined> {
+    const verdict = await this.options.authorize(this.request, action);
     if (verdict === true) return undefined;
-    return verdict === 'signed-out'
-      ? signedOut()
-      : new Refusal(
-          403,
-          'You are not allowed to do this. Ask for access, or sign in as another user.',
-          { code: 'denied', reason: 'forbidden' },
-        );
+    if (verdict === 'signed-out') return signedOut();
+    const message = 'You are not allowed to do this. Ask for access, or sign in as another user.';
+    return new Refusal(403, message, { code: 'denied', reason: 'forbidden' });
   }
 
-  /** The user's adapter, once `authorize` has allowed the action. */
-  async adapterFor(action: Action): Promise<McpAdapter> {
-    const refusal = await this.refusalOf(action);
+  async authorize(action: Action): Promise<void> {
+    const refusal = await this.#refusalOf(action);
     if (refusal) throw refusal;
+  }
+
+  /** The user's adapter. Use it only for an action that has been authorized. */
+  adapter(): Promise<McpAdapter> {
     return (this.#adapter ??= this.#pickAdapter());
   }
 
   async #pickAdapter(): Promise<McpAdapter> {
-    const { connections, adapter: given } = this.#options;
+    const { connections, adapter: given } = this.options;
     if (!given) return connections!.of(await this.user()).adapter;
     const adapter = typeof given === 'function' ? await given(this.request) : given;
     const control = controlOf(adapter);
@@ -71,27 +71,23 @@ export class RequestContext {
 
   /** Whose own servers are meant. Users without an id would all share one list. */
   async user(): Promise<string> {
-    const user = await this.#options.userOf?.(this.request);
+    const user = await this.options.userOf?.(this.request);
     if (!user) throw signedOut();
     return user;
   }
 
   /** The servers that the user may know of. */
-  async servers(): Promise<ServerInfo[]> {
-    const adapter = await this.adapterFor({ type: 'servers' });
+  async visibleServers(): Promise<ServerInfo[]> {
+    const adapter = await this.adapter();
     const servers = cleanServers(await adapter.listServers({ signal: this.request.signal }));
     const refusals = await Promise.all(
-      servers.map(({ id }) => this.refusalOf({ type: 'servers', server: id })),
+      servers.map(({ id }) => this.#refusalOf({ type: 'servers', server: id })),
     );
     return servers.filter((_, index) => !refusals[index]);
   }
 
   /** Sends on each notice that the user may hear, until the returned function is called. */
-  relayChanges(
-    adapter: McpAdapter,
-    send: Send,
-    onSignedOut?: () => void,
-  ): (() => void) | undefined {
+  relayChanges(adapter: McpAdapter, send: Send, onSignedOut: () => void): (() => void) | undefined {
     const waiting = new Set<string>();
     const relay = async ({ server, kind }: ChangeNotice): Promise<void> => {
       const key = `${kind} ${server}`;
@@ -99,9 +95,9 @@ export class RequestContext {
       waiting.add(key);
       await pause(MERGE_MS);
       waiting.delete(key);
-      const refusal = await this.refusalOf({ type: 'events', server });
+      const refusal = await this.#refusalOf({ type: 'events', server });
       if (!refusal) send('change', { server, kind });
-      else if (refusal.reason === 'signed-out') onSignedOut?.();
+      else if (refusal.reason === 'signed-out') onSignedOut();
     };
     return adapter.subscribe?.((change) => {
       relay(change).catch((error: unknown) => this.report(error));
@@ -109,9 +105,13 @@ export class RequestContext {
   }
 
   /** Who is asking, in the two forms that an adapter is told. */
-  async identity(): Promise<Identity> {
+  identity(): Promise<Identity> {
+    return (this.#identity ??= this.#identify());
+  }
+
+  async #identify(): Promise<Identity> {
     // An empty id names nobody, and must not make all guests one user.
-    const user = (await this.#options.userOf?.(this.request)) || undefined;
+    const user = (await this.options.userOf?.(this.request)) || undefined;
     const id = await sha256(user ?? this.#credentials());
     return { user, sender: { id, isExact: user !== undefined } };
   }
@@ -131,14 +131,14 @@ export class RequestContext {
 
   /** What one user's adapter calls public may still differ from another user's. */
   scoped<T>(result: T): T {
-    const isPerUser = typeof this.#options.adapter !== 'object';
+    const isPerUser = typeof this.options.adapter !== 'object';
     return isPerUser && asRecord(result).cacheScope === 'public'
       ? { ...result, cacheScope: 'private' }
       : result;
   }
 
   stream(produce: (send: Send, signal: AbortSignal) => Promise<void>): Response {
-    return eventStream(this.request, Math.ceil(this.#options.heartbeatMs ?? HEARTBEAT_MS), produce);
+    return eventStream(this.request, Math.ceil(this.options.heartbeatMs ?? HEARTBEAT_MS), produce);
   }
 
   /** Gives the whole error to `onError`, and returns what the browser may know of it. */
@@ -150,7 +150,7 @@ export class RequestContext {
   }
 
   log(error: unknown): void {
-    const { onError = (each) => console.error(each) } = this.#options;
+    const { onError = (each) => console.error(each) } = this.options;
     // A logger that throws or rejects must not cost the request its response.
     const tell = async (): Promise<void> => onError(error, this.request);
     tell().catch((failure: unknown) => console.error(error, failure));

@@ -3,7 +3,6 @@ import type { Caller, InputKind } from '../../core/adapter.js';
 import { isListKind, type ListKind } from '../../core/cache/list-loader.js';
 import { INPUT_KINDS } from '../../core/call/input.js';
 import { cleanMeta } from '../../core/clean.js';
-import type { AppName } from '../../core/control.js';
 import {
   McpUiError,
   messageOf,
@@ -12,42 +11,13 @@ import {
 } from '../../core/errors.js';
 import { asRecord, isRecord, type JsonObject } from '../../core/json.js';
 import {
-  OPERATIONS,
-  OPERATION_NAMES,
   operationOf,
   subjectOf,
   type OperationName,
   type ParamType,
   type ParamsOf,
 } from '../../core/operations.js';
-import { ROUTES, type Route } from './wire.js';
-
-export interface OperationRequest {
-  name: OperationName;
-  params: ParamsOf<OperationName>;
-  caller?: Caller;
-  accepts?: InputKind[];
-  /** The same in a request that a browser or a proxy has repeated. */
-  callId?: string;
-}
-
-export interface ListsRequest {
-  kinds: ListKind[];
-  /** Without it, all of them are meant. */
-  servers: string[] | undefined;
-  /** The page's stream of notices is not open yet. */
-  watch: boolean;
-}
-
-export type RouteRequest =
-  | { route: 'servers' | 'events' }
-  | ({ route: 'lists' } & ListsRequest)
-  | ({ route: 'app' } & AppName)
-  | { route: 'cancel'; callId: string }
-  | { route: 'question'; requestState: string }
-  | { route: 'answer'; id: string; answer: unknown }
-  | { route: 'outcome'; id: string; callId: string }
-  | ({ route: 'operation' } & OperationRequest);
+import type { WireError } from './wire.js';
 
 interface RefusalOptions {
   code?: McpUiErrorCode;
@@ -55,7 +25,7 @@ interface RefusalOptions {
   headers?: Record<string, string>;
 }
 
-/** The request itself is at fault. */
+/** An error in the request itself, with the HTTP status to answer it with. It is not logged. */
 export class Refusal extends McpUiError {
   readonly status: number;
   readonly headers: Record<string, string> | undefined;
@@ -70,6 +40,16 @@ export class Refusal extends McpUiError {
     this.headers = options.headers;
   }
 }
+
+const STATUS: Partial<Record<McpUiErrorCode, number>> = {
+  'unknown-tool': 404,
+  'ambiguous-tool': 409,
+  'tool-not-allowed': 403,
+  denied: 403,
+};
+
+export const errorResponse = (body: WireError, init: ResponseInit = {}): Response =>
+  Response.json(body, { ...init, status: init.status ?? STATUS[body.error.code] ?? 502 });
 
 /**
  * `Sec-Fetch-Site` decides where the browser sends it, which holds behind a proxy that rewrites
@@ -88,134 +68,103 @@ export function isSameOrigin(request: Request): boolean {
   return URL.canParse(origin) && ownHosts.includes(new URL(origin).host);
 }
 
-export function checkMethod(request: Request, route: string, allow: string): void {
-  if (request.method === allow) return;
-  throw new Refusal(405, `The "${route}" route takes ${allow}.`, {
-    reason: 'bad-request',
-    headers: { allow },
-  });
-}
+/** Checks one parameter and returns its value, or throws a `Refusal` that names it. */
+type Reader<T> = (value: unknown, key: string) => T;
+export type Readers<Params> = { [Key in keyof Params]-?: Reader<Params[Key]> };
 
-export async function readRequest(request: Request, maxBodyBytes: number): Promise<RouteRequest> {
-  const url = new URL(request.url);
-  const route = url.pathname.split('/').at(-1) as Route;
-  if (!Object.hasOwn(ROUTES, route)) {
-    const message = `No such route. The routes are ${Object.keys(ROUTES).join(', ')}. This is the kit's handler, so a page names its base path in api-url.`;
-    throw new Refusal(404, message, { reason: 'not-mcp' });
-  }
-  const allow = ROUTES[route];
-  checkMethod(request, route, allow);
-  if (route === 'servers' || route === 'events') return { route };
-  if (route === 'lists') return readLists(url.searchParams);
-  if (route === 'app') return readApp(url.searchParams);
-  const name = OPERATION_NAMES.find((each) => OPERATIONS[each].route === route);
-  if (name && allow === 'GET') {
-    return {
-      route: 'operation',
-      name,
-      params: readParams(name, (key) => url.searchParams.get(key)),
-    };
-  }
-  const body = await readBody(request, maxBodyBytes);
-  if (route === 'question')
-    return { route, requestState: readText('requestState', body.requestState) };
-  if (route === 'answer')
-    return { route, id: readText('id', body.id), answer: READERS.object('answer', body.answer) };
-  if (route === 'outcome')
-    return { route, id: readText('id', body.id), callId: readText('callId', body.callId) };
-  if (!name) return { route: 'cancel', callId: readCallId(body.callId) };
-  return {
-    route: 'operation',
-    name,
-    params: readParams(name, (key) => body[key]),
-    caller: readCaller(body.caller),
-    accepts: readAccepts(body.accepts),
-    callId: body.callId == null ? undefined : readCallId(body.callId),
-  };
-}
+const invalid = (key: string, rule: string): Refusal => new Refusal(400, `"${key}" ${rule}.`);
 
-function readLists(query: URLSearchParams): RouteRequest {
-  const kinds = [...new Set((query.get('kinds') ?? '').split(','))];
-  if (!kinds.every(isListKind))
-    throw new Refusal(400, '"kinds" must name lists, such as "tools,prompts".');
-  const [given, watch] = [query.get('servers'), query.has('watch')];
-  if (given === null) return { route: 'lists', kinds, watch, servers: undefined };
+export const optional =
+  <T>(read: Reader<T>): Reader<T | undefined> =>
+  (value, key) =>
+    value == null ? undefined : read(value, key);
+
+/** For a value that `createConnections` checks itself, as it must when a host calls it directly. */
+export const unchecked: Reader<unknown> = (value) => value;
+
+export const text: Reader<string> = (value, key) => {
+  if (typeof value === 'string' && value) return value;
+  throw invalid(key, 'is required, and must be a string');
+};
+
+export const optionalText = optional((value, key) => {
+  if (typeof value === 'string') return value;
+  throw invalid(key, 'must be a string');
+});
+
+export const object: Reader<JsonObject> = (value, key) => {
+  if (value == null || isRecord(value)) return value ?? {};
+  throw invalid(key, 'must be an object');
+};
+
+export const callId: Reader<string> = (value, key) => {
+  if (typeof value === 'string' && /^[\w-]{16,64}$/.test(value)) return value;
+  throw invalid(key, 'must be 16 to 64 random letters, digits, "-" or "_"');
+};
+
+export const caller: Reader<Caller> = (value, key) => {
+  if (value === 'user' || value === 'model' || value === 'app') return value;
+  throw invalid(key, 'must be "user", "model" or "app"');
+};
+
+export const inputKinds: Reader<InputKind[]> = (value, key) => {
+  if (Array.isArray(value)) return [...INPUT_KINDS.values()].filter((kind) => value.includes(kind));
+  throw invalid(key, 'must be an array');
+};
+
+export const listKinds: Reader<ListKind[]> = (value, key) => {
+  const kinds = [...new Set(String(value).split(','))];
+  if (kinds.every(isListKind)) return kinds;
+  throw invalid(key, 'must name lists, such as "tools,prompts"');
+};
+
+export const serverIds: Reader<string[]> = (value, key) => {
   try {
-    const ids = (JSON.parse(given) as unknown[]).map((id) => readText('servers', id));
-    return { route: 'lists', kinds, watch, servers: [...new Set(ids)] };
+    return [...new Set((JSON.parse(String(value)) as unknown[]).map((id) => text(id, key)))];
   } catch {
-    throw new Refusal(400, '"servers" must be a JSON array of server ids.');
+    throw invalid(key, 'must be a JSON array of server ids');
   }
-}
+};
 
-function readApp(query: URLSearchParams): RouteRequest {
-  const [server, tool, uri] = ['server', 'tool', 'uri'].map((key) => query.get(key) || undefined);
-  if (!tool && !uri) throw new Refusal(400, '"tool" or "uri" is required.');
-  return { route: 'app', server, tool, uri };
-}
-
-function readCallId(id: unknown): string {
-  if (typeof id === 'string' && /^[\w-]{16,64}$/.test(id)) return id;
-  throw new Refusal(400, '"callId" must be 16 to 64 random letters, digits, "-" or "_".');
-}
-
-const READERS: Record<ParamType, (key: string, value: unknown) => unknown> = {
-  text(key, value) {
-    if (typeof value === 'string' && value) return value;
-    throw new Refusal(400, `"${key}" is required, and must be a string.`);
-  },
-  'optional-text'(key, value) {
-    if (value == null || typeof value === 'string') return value ?? undefined;
-    throw new Refusal(400, `"${key}" must be a string.`);
-  },
-  'optional-object': (key, value) => (value == null ? undefined : READERS.object(key, value)),
-  meta: (key, value) => cleanMeta(READERS.object(key, value)),
-  ref(_, value) {
+const BY_TYPE: Record<ParamType, Reader<unknown>> = {
+  text,
+  'optional-text': optionalText,
+  object,
+  'optional-object': optional(object),
+  meta: (value, key) => cleanMeta(object(value, key)),
+  ref(value) {
     try {
-      // Only what `authorize` is asked about goes on to the server.
+      // Only the fields that `authorize` is asked about go on to the server.
       return { type: asRecord(value).type, ...subjectOf(value) };
     } catch (error) {
       throw new Refusal(400, messageOf(error));
     }
   },
-  object(key, value) {
-    if (value == null || isRecord(value)) return value ?? {};
-    throw new Refusal(400, `"${key}" must be an object.`);
-  },
 };
 
-function readParams(name: OperationName, given: (key: string) => unknown): ParamsOf<OperationName> {
+/** The readers for the parameters that `OPERATIONS` declares for an adapter's method. */
+export function paramsOf<Name extends OperationName>(name: Name): Readers<ParamsOf<Name>> {
+  const declared = Object.entries(operationOf(name).params);
+  const readers = declared.map(([key, type]) => [key, BY_TYPE[type]]);
+  return { server: text, ...Object.fromEntries(readers) } as Readers<ParamsOf<Name>>;
+}
+
+/** Reads the named parameters from the query of a GET or the body of a POST, and drops any others. */
+export async function readParams<Params>(
+  request: Request,
+  readers: Readers<Params>,
+  maxBodyBytes: number,
+): Promise<Params> {
+  const query = new URL(request.url).searchParams;
+  const body = request.method === 'GET' ? undefined : await readJson(request, maxBodyBytes);
+  if (body !== undefined && !isRecord(body))
+    throw new Refusal(400, 'The body must be a JSON object.');
   const params: JsonObject = {};
-  for (const [key, type] of Object.entries<ParamType>({
-    server: 'text',
-    ...operationOf(name).params,
-  })) {
-    const value = READERS[type](key, given(key));
+  for (const [key, read] of Object.entries<Reader<unknown>>(readers)) {
+    const value = read(body ? body[key] : query.get(key), key);
     if (value !== undefined) params[key] = value;
   }
-  return params as unknown as ParamsOf<OperationName>;
-}
-
-/** A kind that a later release has added is left out. */
-function readAccepts(accepts: unknown): InputKind[] | undefined {
-  if (accepts == null) return undefined;
-  if (Array.isArray(accepts))
-    return [...INPUT_KINDS.values()].filter((kind) => accepts.includes(kind));
-  throw new Refusal(400, '"accepts" must be an array.');
-}
-
-function readCaller(caller: unknown): Caller | undefined {
-  if (caller == null) return undefined;
-  if (caller === 'user' || caller === 'model' || caller === 'app') return caller;
-  throw new Refusal(400, '"caller" must be "user", "model" or "app".');
-}
-
-export const readText = (key: string, value: unknown): string => READERS.text(key, value) as string;
-
-export async function readBody(request: Request, maxBytes: number): Promise<JsonObject> {
-  const body = await readJson(request, maxBytes);
-  if (isRecord(body)) return body;
-  throw new Refusal(400, 'The body must be a JSON object.');
+  return params as Params;
 }
 
 async function readJson(request: Request, maxBytes: number): Promise<unknown> {

@@ -1,5 +1,5 @@
-// The format between `fetchAdapter` and `createHandler`. docs/adapters.md describes it.
-import { callEffect, callError, effectIn, isEffect, requestError } from '../../core/effect.js';
+// The format between `fetchAdapter` and `createHandler`. The manual describes it too.
+import { isEffect } from '../../core/effect.js';
 import {
   McpUiError,
   isErrorCode,
@@ -10,7 +10,7 @@ import {
   type SignInTarget,
 } from '../../core/errors.js';
 import { asRecord, isRecord } from '../../core/json.js';
-import { OPERATION_NAMES, operationOf, type OPERATIONS } from '../../core/operations.js';
+import { operationOf, type OPERATIONS, type OperationName } from '../../core/operations.js';
 
 /** The routes that `authorize` is asked about, by these names. */
 export type ActionType =
@@ -19,27 +19,15 @@ export type ActionType =
 /** A page also works with a backend that lacks these. */
 export const OPTIONAL_ROUTES = ['lists', 'app', 'cancel', 'question', 'outcome'] as const;
 
-export type Route = ActionType | (typeof OPTIONAL_ROUTES)[number];
+export type RouteName = ActionType | (typeof OPTIONAL_ROUTES)[number];
 
-/** The HTTP method of each route. Only parameters that are all text fit in a URL. */
-export const ROUTES = Object.fromEntries([
-  ['servers', 'GET'],
-  ...OPERATION_NAMES.map(operationOf).map(({ route, params }) => [
-    route,
-    Object.values(params).every((type) => type.endsWith('text')) ? 'GET' : 'POST',
-  ]),
-  ['events', 'GET'],
-  ['lists', 'GET'],
-  ['app', 'GET'],
-  ['cancel', 'POST'],
-  ['question', 'POST'],
-  ['answer', 'POST'],
-  ['outcome', 'POST'],
-]) as Record<Route, 'GET' | 'POST'>;
+/** An operation is a GET only if all of its parameters are text, and so fit in a URL. */
+export const methodOf = (name: OperationName): 'GET' | 'POST' =>
+  Object.values(operationOf(name).params).every((type) => type.endsWith('text')) ? 'GET' : 'POST';
 
 /**
  * A call streams `progress` and ends with `result` or `error`. `events` streams `change`, and
- * `lists` streams one `list` for each kind and server, and with `watch`, any `change` during its first second.
+ * `lists` streams one `list` for each kind and server.
  */
 export type StreamEvent = 'progress' | 'result' | 'error' | 'change' | 'list';
 
@@ -68,23 +56,13 @@ export function encodeError(error: McpUiError): WireError {
   return { error: { code, reason, message, rpcCode, effect, signIn } };
 }
 
-/** A page of an earlier release shows a message as it is, so it must say whether the tool ran. */
-export function withSentence(body: WireError, hadBegun: boolean): WireError {
-  const { effect } = body.error;
-  if (!effect) return body;
-  const { message } = callError(decodeError(body), callEffect(effect, hadBegun));
-  return { error: { ...body.error, message } };
-}
-
 export function decodeError(body: unknown): McpUiError | undefined {
   const { code, reason, message, rpcCode, effect, signIn } = asRecord(asRecord(body).error);
   if (!isErrorCode(code) || typeof message !== 'string') return undefined;
-  const error = new McpUiError(code, message, {
+  return new McpUiError(code, message, {
     reason: isReason(reason) ? reason : undefined,
     rpcCode: typeof rpcCode === 'number' ? rpcCode : undefined,
     signIn: isRecord(signIn) ? (signIn as unknown as SignInTarget) : undefined,
-    effect: effectIn(message),
+    effect: isEffect(effect) ? effect : undefined,
   });
-  // A backend that sends the effect has put it into words too, for pages of earlier releases.
-  return isEffect(effect) ? requestError(error, effect) : error;
 }

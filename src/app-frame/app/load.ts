@@ -3,7 +3,7 @@ import { withTimeout } from '../../core/async.js';
 import { AdapterCache } from '../../core/cache/adapter-cache.js';
 import type { AppResource } from '../../core/cache/app-resource.js';
 import type { ReadOptions } from '../../core/cache/cached-value.js';
-import { prefetchApp } from '../../core/cache/prefetch.js';
+import { combinedOf } from '../../core/control.js';
 import {
   findTarget,
   isFirstToAsk,
@@ -51,13 +51,16 @@ export async function findApp(
   const finding = findTarget(adapter, name, lookup);
   const early = new AbortController();
   const { server, tool, resourceUri: uri } = name;
-  const prefetchFor = prefetchApp(adapter, { server, tool, uri }, early.signal);
+  const answering = combinedOf(adapter)?.app?.({ server, tool, uri }, early.signal);
   // If the tool turns out to need the code, its start reports the failure.
   loadAppCode().catch(() => {});
   let found: FoundApp | undefined;
   try {
     const target = await finding;
-    return (found = readApp(target, { ...lookup, prefetch: prefetchFor(target) }));
+    const prefetch = answering?.then((answer) =>
+      answer?.server === target.server && answer.uri === target.uri ? answer.result : undefined,
+    );
+    return (found = readApp(target, { ...lookup, prefetch }));
   } finally {
     void Promise.allSettled([found?.resource]).then(() => early.abort());
   }

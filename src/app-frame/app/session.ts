@@ -61,7 +61,7 @@ export class AppSession {
   /** The app is saving its work before it goes. */
   #isRetiring = false;
   #resource: AppResource | undefined;
-  #connect: ((givesReceipts: boolean) => AppConnection) | undefined;
+  #connect: (() => AppConnection) | undefined;
   #connection: AppConnection | undefined;
   /** What the app said before the bridge code arrived. */
   readonly #held: FromRelay[] = [];
@@ -147,7 +147,7 @@ export class AppSession {
     // A message to another process leaves only when this task ends.
     const [Connection] = await abortable(Promise.all([bridge, pause(0)]), signal);
     Connection.rehearse(this.#context());
-    this.#connect = (givesReceipts) => new Connection(this.#appHost(policy.granted), givesReceipts);
+    this.#connect = () => new Connection(this.#appHost(policy.granted));
     this.#awaitHandshake();
     for (const message of this.#held.splice(0)) this.#receive(message);
   }
@@ -251,7 +251,7 @@ export class AppSession {
         // A reloaded app counts its request ids from the start, so it gets a connection of its own.
         if (this.#connection) this.#awaitHandshake();
         this.#connection?.close();
-        this.#connection = this.#connect(!!message.givesReceipts);
+        this.#connection = this.#connect();
         return;
       case 'rpc':
         return this.#connection?.receive(message.json, message.gesture);

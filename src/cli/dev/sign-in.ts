@@ -1,7 +1,6 @@
 // Signs the author in to servers that use OAuth. The tokens stay in this process, and end with it.
 import { Hono } from 'hono';
-import { isSameOrigin, readBody } from '../../adapters/http/request.js';
-import { errorResponse } from '../../adapters/http/routes.js';
+import { errorResponse, isSameOrigin, readParams, unchecked } from '../../adapters/http/request.js';
 import { encodeError } from '../../adapters/http/wire.js';
 import { Credentials } from '../../adapters/sdk/sign-in/credentials.js';
 import type { Grant } from '../../adapters/sdk/sign-in/grant.js';
@@ -67,7 +66,8 @@ export const signInRoutes = (
   new Hono()
     .on('POST', ['/connection-sign-in', '/connection-callback'], async (c) => {
       if (!isSameOrigin(c.req.raw)) return c.text('Another site may not sign in here.', 403);
-      const { server, query } = await readBody(c.req.raw, MAX_BODY_BYTES);
+      const fields = { server: unchecked, query: unchecked };
+      const { server, query } = await readParams(c.req.raw, fields, MAX_BODY_BYTES);
       const signIn = signIns.get(String(server));
       if (!signIn) return c.notFound();
       if (c.req.path.endsWith('sign-in'))

@@ -56,8 +56,8 @@ export class AdapterCache {
   list<Kind extends ListKind>(kind: Kind, server: string): CachedValue<ItemMap<Kind>> {
     const { lists } = this.#entries();
     const key = keyOf(server, kind);
-    const load: Loader<ItemMap<Kind>> = (options) => {
-      const loading = loadList(this.adapter, kind, server, options);
+    const load: Loader<ItemMap<Kind>> = ({ signal }) => {
+      const loading = loadList(this.adapter, kind, server, { signal });
       // A host may refuse the other lists to a user who can have the tools and their apps.
       return kind === 'tools' ? this.clearIfRefused(loading, server) : loading;
     };

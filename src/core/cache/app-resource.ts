@@ -38,7 +38,7 @@ export async function loadAppResource(
   const done = new AbortController();
   let listed: Promise<ReadonlyMap<string, Resource> | undefined> | undefined;
   try {
-    let result = prefetch && asRecord(await prefetch(signal));
+    let result = prefetch && asRecord(await prefetch);
     if (!result?.contents) {
       const reading = readResource(adapter, params, options);
       // Many servers put an app's metadata only in their listing, so both are asked for at once.

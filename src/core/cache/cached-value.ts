@@ -15,9 +15,6 @@ const RECENT_LOAD_MS = 1_000;
  */
 export type Holder = AbortSignal;
 
-/** Gives the server's answer from a combined request, or nothing if it must be asked for alone. */
-export type Prefetch = (signal: AbortSignal) => Promise<unknown>;
-
 export interface ReadOptions {
   signal?: AbortSignal;
   /** `next` reads ahead for a holder that is yet to come, whatever the value's `ttlMs`. */
@@ -26,8 +23,8 @@ export interface ReadOptions {
   maxAgeMs?: number;
   /** A holder that already has the value may go on using it until it is this old. */
   keepMs?: number;
-  /** Used if this read starts a load. */
-  prefetch?: Prefetch;
+  /** The answer of a request that is already under way. If it is empty, the loader sends its own. */
+  prefetch?: Promise<unknown>;
 }
 
 export interface LoadOptions extends Pick<ReadOptions, 'holder' | 'prefetch'> {

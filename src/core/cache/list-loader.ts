@@ -1,10 +1,9 @@
 // Loads one whole list from one server.
 import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/client';
-import type { ChangeNotice, McpAdapter } from '../adapter.js';
+import type { ChangeNotice, McpAdapter, RequestOptions } from '../adapter.js';
 import { cleanPrompt, cleanResource, cleanTemplate, cleanTool } from '../clean.js';
 import { OPERATIONS, perform } from '../operations.js';
 import { collectPages } from '../paging.js';
-import type { LoadOptions } from './cached-value.js';
 import { reuseOf, type Loaded, type Reuse } from './reuse.js';
 
 export interface ListItems {
@@ -44,19 +43,16 @@ export async function loadList<Kind extends ListKind>(
   adapter: McpAdapter,
   kind: Kind,
   server: string,
-  { signal, prefetch }: LoadOptions,
+  options: RequestOptions & { signal: AbortSignal },
 ): Promise<Loaded<ItemMap<Kind>>> {
   const { operation, clean, key } = LISTS[kind];
   const { listField } = OPERATIONS[operation];
   const pages: Reuse[] = [];
-  const whole = prefetch && (await prefetch(signal));
   const value = await collectPages(
     server,
     listField,
     async (cursor) => {
-      const page =
-        (!pages.length && whole) ||
-        (await perform(adapter, operation, { server, ...cursor }, { signal }));
+      const page = await perform(adapter, operation, { server, ...cursor }, options);
       pages.push(reuseOf(page));
       return page;
     },
@@ -64,7 +60,7 @@ export async function loadList<Kind extends ListKind>(
       const item = clean(raw) as ListItems[Kind] | undefined;
       return item && [Reflect.get(item, key) as string, item];
     },
-    signal,
+    options.signal,
   );
   const lifetimes = pages.flatMap(({ ttlMs }) => ttlMs ?? []);
   return {

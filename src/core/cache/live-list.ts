@@ -7,7 +7,6 @@ import { UserScope, type ScopeChange } from '../user-scope.js';
 import { AdapterCache } from './adapter-cache.js';
 import type { ItemMap, ListKind } from './list-loader.js';
 import { Observer, type Outcome } from './observer.js';
-import { prefetchList } from './prefetch.js';
 
 export interface ServerList<Kind extends ListKind> {
   info: ServerInfo;
@@ -101,7 +100,6 @@ export class LiveList<Kind extends ListKind> {
     const observer = new Observer(this.#cache.list(this.#kind, id), {
       subject: `Server ${quote(id)}`,
       timeoutMs: this.#timeoutMs,
-      prefetch: prefetchList(this.#cache.adapter, this.#kind, id),
       onOutcome: (outcome) => this.#applyList(list, outcome),
     });
     this.#observers.set(id, observer);

@@ -1,13 +1,13 @@
 import { withTimeout } from '../async.js';
 import { toUiError, type McpUiError } from '../errors.js';
-import type { CachedValue, ReadOptions } from './cached-value.js';
+import type { CachedValue } from './cached-value.js';
 
 export interface Outcome<T> {
   value?: T;
   error?: McpUiError;
 }
 
-interface ObserverOptions<T> extends Pick<ReadOptions, 'prefetch'> {
+interface ObserverOptions<T> {
   /** Names the source in a timeout's message. */
   subject: string;
   timeoutMs: number;
@@ -29,11 +29,11 @@ export class Observer<T> {
   }
 
   async read(maxAgeMs?: number): Promise<void> {
-    const { subject, timeoutMs, prefetch, onOutcome } = this.#options;
+    const { subject, timeoutMs, onOutcome } = this.#options;
     const holder = this.#stopped.signal;
     this.#waiting++;
     const outcome = await withTimeout(timeoutMs, subject, holder, (signal) =>
-      this.#cached.read({ signal, maxAgeMs, holder, prefetch }),
+      this.#cached.read({ signal, maxAgeMs, holder }),
     ).then(
       (value) => ({ value }),
       (error: unknown) => ({ error: toUiError(error) }),

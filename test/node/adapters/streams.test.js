@@ -65,6 +65,14 @@ test('the combined request asks authorize for each list, and follows pages', asy
   assert.equal(catalog.servers[1].error.reason, 'forbidden');
 });
 
+test('the combined request tells the adapter whose lists it asks for', async (t) => {
+  const listTools = async ({ server }, { user }) => ({ tools: [tool(`${server}-of-${user}`)] });
+  const upstream = fakeAdapter({ a: [], b: [] }, { listTools });
+  const { catalog, names, count } = await setUp(t, upstream, { userOf: () => 'ada' });
+  await catalog.refresh();
+  assert.deepEqual([names(), count('tools')], [['a-of-ada', 'b-of-ada'], 0]);
+});
+
 test('a backend without that route is asked server by server', async (t) => {
   const before = (route) => (route === 'lists' ? new Response(null, { status: 404 }) : undefined);
   const { catalog, names, count } = await setUp(

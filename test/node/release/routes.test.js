@@ -1,5 +1,5 @@
-// A page and a backend of different releases must work together. If one of these fails, mend the kit
-// and leave test/release as it is.
+// The routes are public: a backend or a client of one's own may be written against any release. If
+// one of these fails, mend the kit and leave test/release as it is.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { McpUiError, ToolCatalog } from 'mcp-web-components';

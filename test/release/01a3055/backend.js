@@ -7,7 +7,7 @@ export const ROUTES = [
   ...['resource-templates', 'prompts', 'prompt', 'complete', 'lists', 'app', 'cancel'],
 ];
 
-/** All that the released handler reads of a request, except `watch`, which a page may leave out. */
+/** All that the released handler reads of a request. */
 export async function readRequest(request) {
   const { pathname, searchParams } = new URL(request.url);
   const line = `${request.method} ${pathname}`;

@@ -467,32 +467,6 @@ export const EXCHANGES = {
       event: list
       data: {"kind":"prompts","server":"shop","result":{"prompts":[{"name":"review","arguments":[{"name":"item"}]},{"name":"thank"}]}}`,
   },
-  'lists with the changes of their first second': {
-    isCombined: true,
-    request: `
-      GET /api/mcp/lists?kinds=resources&watch=1
-      accept: text/event-stream`,
-    authorize: [
-      { type: 'servers' },
-      { type: 'servers', server: 'shop' },
-      { type: 'servers', server: 'private' },
-      { type: 'events' },
-      { type: 'events', server: 'private' },
-      { type: 'events', server: 'shop' },
-      { type: 'resources', server: 'shop' },
-    ],
-    response: `
-      200
-      content-type: text/event-stream
-
-      : heartbeat 10000
-
-      event: change
-      data: {"server":"shop","kind":"prompts"}
-
-      event: list
-      data: {"kind":"resources","server":"shop","result":{"resources":[{"uri":"ui://cart","name":"cart"}]}}`,
-  },
   "a tool's app on the only server": {
     isCombined: true,
     request: 'GET /api/mcp/app?tool=cart',

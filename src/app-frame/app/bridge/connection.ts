@@ -58,12 +58,10 @@ export class AppConnection {
   #context: { raw: McpUiHostContext; valid: McpUiHostContext } | undefined;
   #gesture = false;
   /** How many more partial inputs the app may be sent before it has read one. */
-  #partialCredit: number;
+  #partialCredit = MAX_UNREAD_PARTIALS;
 
-  /** The `sandbox.html` of an earlier release gives no receipts, so its app gets every partial. */
-  constructor(host: AppHost, givesReceipts: boolean) {
+  constructor(host: AppHost) {
     this.#host = host;
-    this.#partialCredit = givesReceipts ? MAX_UNREAD_PARTIALS : Infinity;
     const bridge = (this.#bridge = new AppBridge(
       null,
       host.frame.settings.hostInfo,

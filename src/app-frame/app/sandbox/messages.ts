@@ -54,7 +54,7 @@ export type FromPrelude =
 
 export type FromRelay =
   | FromPrelude
-  | { type: 'document'; givesReceipts?: true }
+  | { type: 'document' }
   | { type: 'left' }
   | { type: 'rpc'; json: string; gesture: boolean }
   | { type: 'viewport'; width: number; height: number }

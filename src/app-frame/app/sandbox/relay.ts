@@ -99,7 +99,7 @@ function run(
         else if (note.type === 'leaving' && app === port) noteLeaving();
       };
       applyAppearance();
-      tell({ type: 'document', givesReceipts: true });
+      tell({ type: 'document' });
     } else if (app && data?.jsonrpc === '2.0') {
       const gesture = navigator.userActivation?.isActive ?? false;
       tell({ type: 'rpc', json: serialise(data), gesture });
