@@ -29,15 +29,20 @@ export interface SignInRequest {
   refusal?: McpUiError;
 }
 
-/** The user's sign-in to one server. */
+/** A way to sign in: the page's own login, the backend's (`createConnections`), or an adapter's. */
 export interface SignIn {
-  readonly method: AuthMethod | undefined;
+  /** The page's own login has none. */
+  readonly method?: AuthMethod;
   readonly isSignedIn: boolean;
   /** A sign-in that is under way, or why the last one failed. */
   readonly attempt: 'waiting' | McpUiError | undefined;
-  readonly changes: Emitter<'signed-in' | 'signed-out' | 'status'>;
   /** Call it during a click, which is when a browser allows a popup. */
   start(request: SignInRequest): Promise<void>;
+}
+
+/** The sign-in of an adapter that connects to one server, and keeps the user's tokens itself. */
+export interface AdapterSignIn extends SignIn {
+  readonly changes: Emitter<'signed-in' | 'signed-out' | 'status'>;
   signOut(): void;
   /** Takes over what the tab has stored, which another of its pages may have changed. */
   restore(): void;
@@ -120,7 +125,7 @@ export interface AdapterControl {
   /** Ends what was opened with the last credentials: a session, or a stream of notices. */
   reconnect(change?: ScopeChange): void;
   configure?(settings: ConnectionSettings): void;
-  readonly signIn?: SignIn;
+  readonly signIn?: AdapterSignIn;
   readonly combined?: CombinedRequests;
   /** A server may have joined or left. No `ChangeNotice` can say so without that server's id. */
   readonly serversOutdated?: Emitter<void>;

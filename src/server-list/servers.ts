@@ -14,7 +14,7 @@ import { controlOf, type AuthMethod, type BackendControl } from '../core/control
 import { errorFor, toUiError, type McpUiError } from '../core/errors.js';
 import { LIST_TIMEOUT_MS } from '../core/limits.js';
 import { errorEvent } from '../ui/events.js';
-import { startOnBackend } from '../ui/sign-in.js';
+import { backendSignIn } from '../ui/sign-in.js';
 import type { UserHost } from '../ui/user-state.js';
 import { McpServersChangeEvent, type ServersChange } from './events.js';
 import { Row } from './row.js';
@@ -128,7 +128,7 @@ export class Servers {
     Object.assign(row, { failure: undefined, isSigningIn: method === 'oauth', isBusy: !!token });
     this.#host.requestUpdate();
     try {
-      await startOnBackend(this.adapter, { server, method }, { view, token });
+      await backendSignIn(this.adapter, { server, method }).start({ view, token });
       Object.assign(row, { isSigningIn: false, prompt: undefined, check: undefined });
       this.#host.dispatchEvent(new McpServersChangeEvent(server, 'sign-in'));
     } catch (cause) {

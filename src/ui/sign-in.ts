@@ -1,8 +1,8 @@
 // Offers a sign-in where a request was refused for the lack of one.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
-import { openPopup } from '../adapters/sdk/sign-in/open-popup.js';
+import { closingOnFailure, openPopup } from '../adapters/sdk/sign-in/open-popup.js';
 import type { McpAdapter } from '../core/adapter.js';
-import { controlOf, type SignIn, type SignInRequest } from '../core/control.js';
+import { controlOf, type AdapterSignIn, type SignIn, type SignInRequest } from '../core/control.js';
 import {
   errorFor,
   isUiError,
@@ -34,7 +34,7 @@ export interface SignInOffer {
   failure: McpUiError | undefined;
 }
 
-function signInOf(adapter: McpAdapter | undefined): SignIn | undefined {
+function adapterSignIn(adapter: McpAdapter | undefined): AdapterSignIn | undefined {
   const signIn = controlOf(adapter)?.signIn;
   return signIn?.method && signIn;
 }
@@ -44,42 +44,44 @@ const loadBackendSignIn = onDemand(
   () => import('../adapters/http/backend-sign-in.js'),
 );
 
-/** Signs in to one of the user's own servers. The popup must open before any code is waited for. */
-export async function startOnBackend(
+/** The sign-in to one of the user's own servers, whose tokens the backend keeps. */
+export const backendSignIn = (
   adapter: McpAdapter,
   { server, method }: SignInTarget,
-  { view = window, token }: SignInRequest,
-): Promise<void> {
-  const opened = method === 'oauth' ? openPopup(view) : undefined;
-  const signIn = await loadBackendSignIn().catch((error: unknown) => {
-    opened?.popup.close();
-    throw error;
-  });
-  return signIn(adapter, server, opened, token);
-}
+  attempt?: SignIn['attempt'],
+): SignIn => ({
+  method,
+  attempt,
+  isSignedIn: controlOf(adapter)!.backend!.signedIn.has(server),
+  async start({ view = window, token }) {
+    // A browser allows a popup only during the click, so it opens before any code is loaded.
+    const opened = method === 'oauth' ? openPopup(view) : undefined;
+    const signIn = await closingOnFailure(opened, loadBackendSignIn());
+    return signIn(adapter, server, opened, token);
+  },
+});
 
-/** Who runs the sign-in that could mend this error. */
-function runnerOf(
-  { signIn }: McpUiError,
+/** The site's own login, through `handlers.signIn`. */
+const pageSignIn = (
   { adapter, handlers }: SignInModel,
-): 'backend' | 'page' | 'adapter' | undefined {
-  if (signIn && controlOf(adapter)?.backend) return 'backend';
-  return handlers?.signIn ? 'page' : signInOf(adapter) && 'adapter';
-}
-
-function isSignedIn(error: McpUiError, model: SignInModel): boolean {
-  const runner = runnerOf(error, model);
-  if (runner === 'backend')
-    return controlOf(model.adapter)!.backend!.signedIn.has(error.signIn!.server);
-  return runner === 'page' || !!signInOf(model.adapter)?.isSignedIn;
-}
+  server: string | undefined,
+  attempt: SignIn['attempt'],
+): SignIn => ({
+  attempt,
+  // The kit cannot see the site's session, so it trusts a handler that has resolved.
+  isSignedIn: true,
+  async start() {
+    await handlers!.signIn!({ server });
+    if (adapter) UserScope.of(adapter).noteSignIn();
+  },
+});
 
 export class SignInView {
   readonly #host: ReactiveControllerHost & Element;
-  /** How many sign-ins there have been, now and when each refusal was first shown. */
   #signIns = 0;
+  /** How many sign-ins there had been when each error was first shown. */
   readonly #shownAt = new WeakMap<McpUiError, number>();
-  /** The last sign-in that the page or the backend has run. An adapter keeps its own. */
+  /** The last attempt from this element. An adapter's sign-in keeps its own, which all elements share. */
   #last: { server: string | undefined; attempt: SignIn['attempt'] } | undefined;
 
   constructor(host: ReactiveControllerHost & Element) {
@@ -93,11 +95,10 @@ export class SignInView {
   }
 
   canMend(error: McpUiError | undefined, model: SignInModel): boolean {
-    const isRefused = error?.reason === 'signed-out' || error?.reason === 'forbidden';
-    return isRefused && !!runnerOf(error, model);
+    return !!error && !!this.#signInFor(error, undefined, model);
   }
 
-  /** An error as usual, or as an invitation if a sign-in can mend it. */
+  /** An error as usual, or with a button to sign in if that can mend it. */
   error(
     error: McpUiError,
     server: string | undefined,
@@ -105,10 +106,11 @@ export class SignInView {
     retry?: () => void,
   ): TemplateResult {
     const { t } = model;
-    if (!this.canMend(error, model)) return errorView(error, t, retry);
+    const signIn = this.#signInFor(error, server, model);
+    if (!signIn) return errorView(error, t, retry);
     if (!this.#shownAt.has(error)) this.#shownAt.set(error, this.#signIns);
-    // The server may have refused the new token too.
-    if (isSignedIn(error, model) && this.#shownAt.get(error) !== this.#signIns) {
+    // Only an error from before the last sign-in is mended. A later one has refused the new token.
+    if (signIn.isSignedIn && this.#shownAt.get(error) !== this.#signIns) {
       const onRetry = (): void => {
         // An adapter may throw the same error again.
         this.#shownAt.delete(error);
@@ -120,32 +122,32 @@ export class SignInView {
         ${retry ? html`<button class="button primary" @click=${onRetry}>${t('retry')}</button>` : nothing}
       </div>`;
     }
-    const attempt = this.#attempt(error, server, model);
+    const { attempt } = signIn;
     return html`<div class="invitation" part="error" role="alert">
       <strong>${errorTitle(error, t)}</strong>
       <p class="muted" dir="auto">${errorDetail(error, t)}</p>
-      ${this.#control(error, server, model)}
+      ${this.#control(signIn, error, server, t)}
       ${attempt === 'waiting' ? html`<p class="muted">${t('signingIn')}</p>` : nothing}
       ${isUiError(attempt) ? html`<p class="issue" dir="auto"><strong>${errorTitle(attempt, t)}</strong> ${errorDetail(attempt, t)}</p>` : nothing}
     </div>`;
   }
 
-  /** The parts of an invitation, for a place that has no room for a whole one. */
+  /** Only the button and the last failure, for a place that has no room for the whole error. */
   offer(
     error: McpUiError | undefined,
     server: string,
     model: SignInModel,
   ): SignInOffer | undefined {
-    if (!error || !this.canMend(error, model)) return undefined;
-    const attempt = this.#attempt(error, server, model);
+    const signIn = error && this.#signInFor(error, server, model);
+    if (!signIn) return undefined;
     return {
-      control: this.#control(error, server, model),
-      failure: isUiError(attempt) ? attempt : undefined,
+      control: this.#control(signIn, error, server, model.t),
+      failure: isUiError(signIn.attempt) ? signIn.attempt : undefined,
     };
   }
 
   signOutButton({ adapter, t }: SignInModel): unknown {
-    const signIn = signInOf(adapter);
+    const signIn = adapterSignIn(adapter);
     return signIn?.isSignedIn
       ? html`<button part="sign-out" class="link sign-out" @click=${() => signIn.signOut()}>
           ${t('signOut')}
@@ -153,48 +155,50 @@ export class SignInView {
       : nothing;
   }
 
-  #attempt(refusal: McpUiError, server: string | undefined, model: SignInModel): SignIn['attempt'] {
-    if (runnerOf(refusal, model) === 'adapter') return signInOf(model.adapter)?.attempt;
-    return this.#last?.server === server ? this.#last?.attempt : undefined;
+  /** The sign-in that could mend this error, if there is one. */
+  #signInFor(
+    error: McpUiError,
+    server: string | undefined,
+    model: SignInModel,
+  ): SignIn | undefined {
+    if (error.reason !== 'signed-out' && error.reason !== 'forbidden') return undefined;
+    const { adapter, handlers } = model;
+    const attempt = this.#last?.server === server ? this.#last?.attempt : undefined;
+    // An attempt with OAuth may have shown that the server takes only a token.
+    if (error.signIn && controlOf(adapter)?.backend)
+      return backendSignIn(
+        adapter!,
+        (isUiError(attempt) && attempt.signIn) || error.signIn,
+        attempt,
+      );
+    return handlers?.signIn ? pageSignIn(model, server, attempt) : adapterSignIn(adapter);
   }
 
   /** The button, with a field if the user has to paste a token. */
-  #control(refusal: McpUiError, server: string | undefined, model: SignInModel): TemplateResult {
-    const { t, adapter } = model;
-    const attempt = this.#attempt(refusal, server, model);
-    // An attempt with OAuth may have shown that the server takes only a token.
-    const target = (isUiError(attempt) && attempt.signIn) || refusal.signIn;
-    const { method } = target ?? signInOf(adapter) ?? {};
-    const takesToken = method === 'bearer' && runnerOf(refusal, model) !== 'page';
+  #control(
+    signIn: SignIn,
+    refusal: McpUiError,
+    server: string | undefined,
+    t: Translate,
+  ): TemplateResult {
     const onSubmit = (event: Event): void => {
       event.preventDefault();
       const form = event.target as HTMLFormElement;
       const token = form.querySelector('input')?.value;
       form.reset();
-      void this.#signIn(server, model, { view: windowOf(form), token, refusal }, target);
+      void this.#start(signIn, server, { view: windowOf(form), token, refusal });
     };
     return html`<form class="actions" @submit=${onSubmit}>
-      ${takesToken ? html`<input type="password" required autocomplete="off" aria-label=${t('token')} placeholder=${t('token')} />` : nothing}
+      ${signIn.method === 'bearer' ? html`<input type="password" required autocomplete="off" aria-label=${t('token')} placeholder=${t('token')} />` : nothing}
       <button part="sign-in" class="button primary">${t('signIn')}</button>
     </form>`;
   }
 
-  async #signIn(
-    server: string | undefined,
-    model: SignInModel,
-    request: SignInRequest & { refusal: McpUiError },
-    target: SignInTarget | undefined,
-  ): Promise<void> {
-    const { adapter, handlers } = model;
-    const runner = runnerOf(request.refusal, model);
-    const hasPopup = runner === 'backend' && target!.method === 'oauth';
-    this.#last = { server, attempt: hasPopup ? 'waiting' : undefined };
+  async #start(signIn: SignIn, server: string | undefined, request: SignInRequest): Promise<void> {
+    this.#last = { server, attempt: signIn.method === 'oauth' ? 'waiting' : undefined };
     this.#host.requestUpdate();
     try {
-      if (runner === 'adapter') return await signInOf(adapter)!.start(request);
-      if (runner === 'backend') return await startOnBackend(adapter!, target!, request);
-      await handlers!.signIn!({ server });
-      if (adapter) UserScope.of(adapter).noteSignIn();
+      await signIn.start(request);
     } catch (cause) {
       // The user has backed out, or a second click has replaced this attempt.
       if ((cause as Error | undefined)?.name === 'AbortError') return;

@@ -1,7 +1,13 @@
 // The user's sign-in to one server, which every adapter and element with that URL shares.
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { abortable, within } from '../../../core/async.js';
-import type { AuthMethod, AuthSettings, SignIn, SignInRequest } from '../../../core/control.js';
+import type {
+  AdapterSignIn,
+  AuthMethod,
+  AuthSettings,
+  SignIn,
+  SignInRequest,
+} from '../../../core/control.js';
 import { Emitter } from '../../../core/emitter.js';
 import { errorFor, toUiError, type McpUiError } from '../../../core/errors.js';
 import { asRecord, asString, withoutNulls } from '../../../core/json.js';
@@ -9,7 +15,7 @@ import { DELIVERY_TIMEOUT_MS } from '../../../core/limits.js';
 import { Credentials } from './credentials.js';
 import { pastedGrant, supersedes, type Grant } from './grant.js';
 import { loadOAuth } from './load-oauth.js';
-import { openPopup, redirectUrlFor } from './open-popup.js';
+import { closingOnFailure, openPopup, redirectUrlFor } from './open-popup.js';
 
 type Settings = AuthSettings & { fetch?: FetchLike };
 
@@ -18,7 +24,7 @@ const NEEDS_BROWSER =
 
 const shared = new Map<string, Login>();
 
-export class Login implements SignIn {
+export class Login implements AdapterSignIn {
   /** A backend serves many users, so there each adapter has a login of its own. */
   static for(url: URL): Login {
     if (!globalThis.document) return new Login(url);
@@ -81,13 +87,7 @@ export class Login implements SignIn {
       const redirectUrl = redirectUrlFor(oauthRedirectUrl);
       const opened = openPopup(view ?? window);
       this.#setAttempt('waiting');
-      const { watchPopup, signIn } = await abortable(loadOAuth(), signal).catch(
-        (error: unknown) => {
-          opened.popup.close();
-          throw error;
-        },
-      );
-      const popup = watchPopup(opened, signal);
+      const { runInPopup, signIn } = await closingOnFailure(opened, abortable(loadOAuth(), signal));
       const need = {
         serverUrl: this.#url,
         redirectUrl,
@@ -97,10 +97,12 @@ export class Login implements SignIn {
         challenge: this.#challenge,
         missingScope: asString(asRecord(refusal?.cause).requiredScope),
       };
-      const finished = signIn(need, popup, fetch).then(finish).finally(popup.close);
-      // A login page can make its popup look closed, so the sign-in may yet finish after that.
-      finished.catch((error: unknown) => fail(toUiError(error)));
-      await Promise.race([finished, popup.closed]);
+      await runInPopup(opened, signal, (visit) => {
+        const finished = signIn(need, visit, fetch).then(finish);
+        // This can still fail after `runInPopup` has taken the popup for closed.
+        finished.catch((error: unknown) => fail(toUiError(error)));
+        return finished;
+      });
     } catch (cause) {
       signal.throwIfAborted();
       const error = toUiError(cause);

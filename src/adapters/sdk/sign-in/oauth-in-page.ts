@@ -19,11 +19,11 @@ import {
   revoke,
   type SignInNeed,
 } from './oauth.js';
-import { watchPopup, type Popup } from './popup.js';
+import { runInPopup, type Visit } from './popup.js';
 
 const STORAGE_KEY = 'mcp-web-components client ';
 
-/** A registration belongs to the site and not to a user, so all tabs share it. Storage may be refused. */
+/** An OAuth client registration belongs to the site and not to a user, so all tabs share it. */
 function stored<T>(key: string): T | undefined {
   try {
     return JSON.parse(localStorage.getItem(STORAGE_KEY + key) ?? '');
@@ -37,7 +37,7 @@ function store(key: string, value: unknown): void {
     if (value) localStorage.setItem(STORAGE_KEY + key, JSON.stringify(value));
     else localStorage.removeItem(STORAGE_KEY + key);
   } catch {
-    // The next sign-in registers again.
+    // Storage is blocked or full, so the next sign-in registers again.
   }
 }
 
@@ -48,17 +48,13 @@ const clients: ClientStore = {
 
 async function signIn(
   need: Omit<SignInNeed, 'clients'>,
-  popup: Popup,
+  visit: Visit,
   send: FetchLike | undefined,
 ): Promise<Grant> {
   const unfinished = `unfinished ${need.serverUrl.origin}`;
   const pending = await beginSignIn({ ...need, clients, isRetry: stored(unfinished) }, send);
   store(unfinished, true);
-  const grant = await finishSignIn(
-    pending,
-    await popup.visit(pending.loginUrl, pending.state),
-    send,
-  );
+  const grant = await finishSignIn(pending, await visit(pending.loginUrl, pending.state), send);
   store(unfinished, false);
   return grant;
 }
@@ -71,7 +67,7 @@ export interface OwnLogin {
   send: FetchLike | undefined;
 }
 
-/** A provider need not save what the SDK has discovered. */
+/** The authorization server's metadata. A provider's `discoveryState` is optional, so it may be fetched again. */
 async function discoveryOf(own: OwnLogin): Promise<OAuthDiscoveryState> {
   const options = { ...readChallenge(own.challenge), fetchFn: loginFetch(own.send) };
   return (await own.provider.discoveryState?.()) ?? discoverOAuthServerInfo(own.serverUrl, options);
@@ -97,4 +93,4 @@ async function revokeOwn(own: OwnLogin, tokens: Grant['tokens']): Promise<void> 
   await revoke({ tokens, client, discovery: await discoveryOf(own) }, own.send);
 }
 
-export const oauth = { watchPopup, signIn, refresh, revoke, finishOwn, revokeOwn };
+export const oauth = { runInPopup, signIn, refresh, revoke, finishOwn, revokeOwn };

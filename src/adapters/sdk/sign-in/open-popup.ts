@@ -1,10 +1,10 @@
-// The one step of a sign-in that must happen during the click, and so cannot be loaded on need.
+// The one step of a sign-in that must happen during the click, and so cannot be loaded on demand.
 import { errorFor } from '../../../core/errors.js';
 import { randomId } from '../../../core/ids.js';
 import { absoluteUrl } from '../../../core/url.js';
 import { SIGN_IN_CHANNEL } from './callback-page.js';
 
-/** The bundles set this to their own URL. A bundler that takes the library does not copy the page. */
+/** The URL beside which `oauth-callback.html` is served. Each script bundle sets it to its own. */
 export const callbackHome = { url: '/' };
 
 export interface OpenedPopup {
@@ -31,12 +31,12 @@ export function redirectUrlFor(givenRedirectUrl: string | undefined): string {
 }
 
 export function openPopup(view: Window): OpenedPopup {
-  // A popup starts with a copy of the session storage, and so can say whose it is.
+  // A popup gets a copy of this tab's session storage, so the callback page can name this attempt.
   const attempt = randomId();
   try {
     view.sessionStorage.setItem(SIGN_IN_CHANNEL, attempt);
   } catch {
-    // The state alone then identifies it.
+    // Storage is blocked. OAuth's `state` parameter still identifies the attempt.
   }
   const popup = view.open('', '_blank', 'popup,width=520,height=680');
   if (!popup)
@@ -48,3 +48,13 @@ export function openPopup(view: Window): OpenedPopup {
   popup.opener = null;
   return { view, popup, attempt };
 }
+
+/** Waits for the sign-in's code to load. If it does not, a blank popup must not stay open. */
+export const closingOnFailure = <Code>(
+  opened: OpenedPopup | undefined,
+  loading: Promise<Code>,
+): Promise<Code> =>
+  loading.catch((error: unknown) => {
+    opened?.popup.close();
+    throw error;
+  });

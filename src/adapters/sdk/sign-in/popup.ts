@@ -7,15 +7,18 @@ import type { OpenedPopup } from './open-popup.js';
 
 const CLOSED_POLL_MS = 50;
 
-export interface Popup {
-  /** Rejects when the user seems to have closed the window. */
-  closed: Promise<never>;
-  /** Sends the user to log in, and resolves with the query that they come back with. */
-  visit(url: string, state: string): Promise<URLSearchParams>;
-  close(): void;
-}
+/** Sends the popup to the authorization server, and resolves with the query of its redirect back. */
+export type Visit = (url: string, state: string) => Promise<URLSearchParams>;
 
-export function watchPopup({ view, popup, attempt }: OpenedPopup, signal: AbortSignal): Popup {
+/**
+ * Runs an OAuth flow in a popup, and then closes it. Rejects as soon as the user seems to have closed
+ * the popup. The flow goes on all the same, because a login page can make its popup look closed.
+ */
+export function runInPopup(
+  { view, popup, attempt }: OpenedPopup,
+  signal: AbortSignal,
+  flow: (visit: Visit) => Promise<void>,
+): Promise<void> {
   const open = childOf(signal);
   const closedError = errorFor(
     'popup-closed',
@@ -68,7 +71,7 @@ export function watchPopup({ view, popup, attempt }: OpenedPopup, signal: AbortS
     return abortable(returned, open.signal);
   }
 
-  return { closed, visit, close: () => open.abort() };
+  return Promise.race([flow(visit).finally(() => open.abort()), closed]);
 }
 
 function hasLeft(popup: Window): boolean {
