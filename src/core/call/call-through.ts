@@ -25,6 +25,7 @@ export async function callThrough(
   params: CallParams,
   { onElicit, onElicitAgain, onSample, onCancel, ...given }: CallOptions & InputHandlers,
 ): Promise<CallToolResult> {
+  const inputs = { onElicit, onElicitAgain, onSample };
   const accepts: InputKind[] = [];
   if (onElicit) accepts.push('elicitation');
   if (onSample) accepts.push('sampling');
@@ -78,9 +79,8 @@ export async function callThrough(
     let result = await send();
     if (isInputRequired(result)) {
       const answerRounds = await abortable(loadRounds(), signal);
-      const handlers = { onElicit, onElicitAgain, onSample };
       const closed = (): AbortSignal => closing.signal;
-      result = await answerRounds(result, { server, signal, send, closed, ...handlers });
+      result = await answerRounds(result, { server, signal, send, closed, inputs });
     }
     return cleanResult(expectResult(result));
   } catch (error) {

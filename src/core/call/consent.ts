@@ -5,6 +5,7 @@ import { McpUiError, messageOf } from '../errors.js';
 import { plainCopy } from '../json.js';
 import { MAX_CONSENT_ROWS, MAX_JSON_DEPTH } from '../limits.js';
 import { isDestructive } from '../tool-meta.js';
+import { DialogQueue } from './dialog-queue.js';
 
 export type Confirm = 'destructive' | 'always' | 'never';
 
@@ -57,19 +58,18 @@ function assertShowable(args: Record<string, unknown>): void {
 
 /** Asks the user for permission, one request at a time, and remembers what is always allowed. */
 export class Consent {
-  readonly #queue: ConsentDialog[] = [];
+  readonly #queue: DialogQueue<Choice, ConsentDialog>;
   readonly #granted = new Set<string>();
-  readonly #onChange: () => void;
   readonly #onError: (error: McpUiError) => void;
 
   constructor(onChange: () => void, onError: (error: McpUiError) => void) {
-    this.#onChange = onChange;
+    this.#queue = new DialogQueue(onChange);
     this.#onError = onError;
   }
 
   /** The request to show now. */
   get dialog(): ConsentDialog | undefined {
-    return this.#queue[0];
+    return this.#queue.waiting[0];
   }
 
   forgetGrants(): void {
@@ -84,9 +84,16 @@ export class Consent {
   ): Promise<boolean> {
     signal.throwIfAborted();
     if (handler?.approve) return this.#askPage(request, handler, signal);
-    return (
-      granted.has(scopeOf(request)) || this.#askUser({ request, canRemember }, granted, signal)
-    );
+    const scope = scopeOf(request);
+    if (granted.has(scope)) return true;
+    if (request.kind === 'tool') assertShowable(request.arguments);
+    const choice = await this.#queue.ask({ request, canRemember }, signal);
+    if (choice === 'always') {
+      granted.add(scope);
+      for (const other of this.#queue.waiting)
+        if (scopeOf(other.request) === scope) other.answer('once');
+    }
+    return choice !== 'deny';
   }
 
   async #askPage(
@@ -101,30 +108,6 @@ export class Consent {
       const message = `handlers.approve threw, so the request was denied: ${messageOf(cause)}`;
       this.#onError(new McpUiError('denied', message, { cause }));
       return false;
-    }
-  }
-
-  async #askUser(
-    { request, canRemember }: Omit<ConsentDialog, 'answer'>,
-    granted: Set<string>,
-    signal: AbortSignal,
-  ): Promise<boolean> {
-    if (request.kind === 'tool') assertShowable(request.arguments);
-    const dialog = { request, canRemember } as ConsentDialog;
-    const answered = new Promise<Choice>((resolve) => (dialog.answer = resolve));
-    this.#queue.push(dialog);
-    this.#onChange();
-    try {
-      const choice = await abortable(answered, signal);
-      if (choice === 'always') {
-        const scope = scopeOf(request);
-        granted.add(scope);
-        for (const other of this.#queue) if (scopeOf(other.request) === scope) other.answer('once');
-      }
-      return choice !== 'deny';
-    } finally {
-      this.#queue.splice(this.#queue.indexOf(dialog), 1);
-      this.#onChange();
     }
   }
 }

@@ -1,5 +1,6 @@
-// A cancel, or an answer to an older server, does no harm if it arrives twice, and much if it is
-// lost: the tool goes on, or waits for ever. So these are sent until they get through.
+// A cancellation, or an answer to a server of protocol 2025-11-25 or before, does no harm if it
+// arrives twice. If it is lost, the tool goes on or waits for ever. So these are sent until they
+// get through.
 import { pause, withTimeout } from '../async.js';
 import { isRefusal } from '../errors.js';
 import { DELIVERY_TIMEOUT_MS } from '../limits.js';

@@ -1,5 +1,6 @@
 // A call that needs input returns `input_required`, and is sent again with the answers. That is how
-// protocol 2026-07-28 works, and the SDK adapter makes older servers and tasks look the same.
+// protocol 2026-07-28 works, and the SDK adapter makes tasks, and servers of 2025-11-25 and
+// before, look the same.
 import type {
   CreateMessageRequest,
   CreateMessageResult,
@@ -18,7 +19,7 @@ export type SampleParams = CreateMessageRequest['params'];
 export type SampleResult = CreateMessageResult | CreateMessageResultWithTools;
 
 export interface InputHandlers {
-  /** Answers a server's question to the user. Without it, a question ends the call with `needs-input`. */
+  /** Answers an elicitation: a server's question to the user. Without it, a question ends the call with `needs-input`. */
   onElicit?(params: ElicitParams, options: { signal: AbortSignal }): Answer<ElicitResult>;
   /**
    * Asks the same question again, because its answer did not get through. The server still waits.
@@ -28,8 +29,20 @@ export interface InputHandlers {
     params: ElicitParams,
     options: { signal: AbortSignal; failure: McpUiError },
   ): Answer<ElicitResult>;
-  /** Answers a server's request for a model's completion. */
+  /** Answers a sampling request, in which a server asks for a model's completion. */
   onSample?(params: SampleParams, options: { signal: AbortSignal }): Answer<SampleResult>;
+}
+
+/** The same handlers, each of which runs inside `around`. */
+export function wrapInputs(
+  { onElicit, onElicitAgain, onSample }: InputHandlers,
+  around: <T>(ask: () => Answer<T>, signal: AbortSignal) => Promise<T>,
+): InputHandlers {
+  const wrap = <Params, Options extends { signal: AbortSignal }, T>(
+    handler: ((params: Params, options: Options) => Answer<T>) | undefined,
+  ): typeof handler =>
+    handler && ((params, options) => around(() => handler(params, options), options.signal));
+  return { onElicit: wrap(onElicit), onElicitAgain: wrap(onElicitAgain), onSample: wrap(onSample) };
 }
 
 /** A server's question during a call that a chat's backend runs. */
@@ -49,11 +62,11 @@ export const INPUT_KINDS = new Map<unknown, InputKind>([
   ['sampling/createMessage', 'sampling'],
 ]);
 
-/** Begins a state that an adapter of the kit made, for a call that is waiting on its server. */
+/** The prefix of a `requestState` that one of the kit's adapters has made, and not the server. */
 export const KIT_STATE = 'mcp-web-components:';
-/** Begins the state of a call that an adapter holds in memory, because its server keeps it open. */
+/** The prefix for a call that an adapter holds in memory, because its server keeps the request open. */
 export const HELD_STATE = `${KIT_STATE}held:`;
-/** Sent as the only answer to such a state, it ends the call. The result then has an `effect`. */
+/** As the only key of `inputResponses`, this ends a call with a `KIT_STATE`. The result has its `effect`. */
 export const WITHDRAWN = `${KIT_STATE}withdrawn`;
 
 export const isInputRequired = (result: unknown): result is InputRequired =>

@@ -1,7 +1,7 @@
 import type { ElicitResult } from '@modelcontextprotocol/client';
-import { abortable } from '../async.js';
 import type { McpUiError } from '../errors.js';
 import { sameJson } from '../json.js';
+import { DialogQueue } from './dialog-queue.js';
 import type { Answer, ElicitParams, InputHandlers, SampleParams, SampleResult } from './input.js';
 
 /** Who asks: a server, during a call to one of its tools. */
@@ -13,7 +13,7 @@ export interface Asker {
 export interface QuestionHandlers {
   /** Replaces the built-in question. The signal aborts when the question is withdrawn. */
   elicit?(params: ElicitParams, options: Asker & { signal: AbortSignal }): Answer<ElicitResult>;
-  /** Asks the page's model, for an app or for a server. A server is told only if this is set. */
+  /** Answers a sampling request of an app or a server. Only if this is set is sampling offered to them. */
   createMessage?(
     params: SampleParams,
     options?: { server: string; signal: AbortSignal },
@@ -26,25 +26,24 @@ export interface QuestionDialog extends Asker {
   previous: ElicitParams | undefined;
   /** Why the user's last answer to this question did not get through. */
   failure?: McpUiError;
-  /** Stands for what the user has typed. A question that comes again after a failure has the same one. */
+  /** The key under which the view keeps what the user has typed. It is reused when a failure repeats the question. */
   draft: object;
   answer(result: ElicitResult): void;
 }
 
 /** What lets a question that comes again after a failure show what the user had typed. */
 export interface QuestionMemory {
-  last?: QuestionDialog;
+  last?: Omit<QuestionDialog, 'answer'>;
   keepsDraft?: boolean;
 }
 
-/** The questions that wait for the user, who is shown one at a time. */
+/** A server's questions (elicitation requests) that wait for the user, who is shown one at a time. */
 export class Questions {
-  readonly #queue: QuestionDialog[] = [];
-  readonly #onChange: () => void;
+  readonly #queue: DialogQueue<ElicitResult, QuestionDialog>;
   readonly #onError: (error: McpUiError) => void;
   readonly #memory: () => QuestionMemory;
 
-  /** `shared` gives a memory that outlasts this object, if there is one. */
+  /** A form makes a new frame for each run, and passes `shared` so that a draft survives its Retry. */
   constructor(
     onChange: () => void,
     onError: (error: McpUiError) => void,
@@ -52,12 +51,12 @@ export class Questions {
   ) {
     const own: QuestionMemory = {};
     this.#memory = () => shared?.() ?? own;
-    this.#onChange = onChange;
+    this.#queue = new DialogQueue(onChange);
     this.#onError = onError;
   }
 
   get dialog(): QuestionDialog | undefined {
-    return this.#queue[0];
+    return this.#queue.waiting[0];
   }
 
   /** How one call gets its answers: from the page's handlers as they are then, or from the user. */
@@ -104,24 +103,13 @@ export class Questions {
     const memory = this.#memory();
     const last = memory.keepsDraft ? memory.last : undefined;
     const isSame = last?.server === question.server && sameJson(last.params, question.params);
-    const dialog = (memory.last = {
-      ...question,
-      draft: isSame ? last.draft : {},
-    } as QuestionDialog);
+    memory.last = { ...question, draft: isSame ? last.draft : {} };
     memory.keepsDraft = false;
-    const answered = new Promise<ElicitResult>((resolve) => (dialog.answer = resolve));
-    this.#queue.push(dialog);
-    this.#onChange();
-    try {
-      return await abortable(answered, signal);
-    } finally {
-      this.#queue.splice(this.#queue.indexOf(dialog), 1);
-      this.#onChange();
-    }
+    return this.#queue.ask(memory.last, signal);
   }
 
-  /** Nobody is left to answer. */
+  /** Answers every waiting question with `cancel`, for when the frame goes away. */
   cancelAll(): void {
-    for (const dialog of this.#queue) dialog.answer({ action: 'cancel' });
+    for (const dialog of this.#queue.waiting) dialog.answer({ action: 'cancel' });
   }
 }

@@ -1,8 +1,8 @@
-// Answers what a call asks for, round by round, until it has a result. It is loaded on need.
+// Answers what a call asks for, round by round, until it has a result. It is loaded on demand.
 import type { CallParams } from '../adapter.js';
 import { abortable, childOf, onAbort, pause } from '../async.js';
 import { callError, mayBeUndelivered } from '../effect.js';
-import { McpUiError, errorFor, isUiError, messageOf, toUiError } from '../errors.js';
+import { McpUiError, errorFor, isUiError, messageOf } from '../errors.js';
 import { asRecord, asString, isRecord, plainCopy, type JsonObject } from '../json.js';
 import {
   CALL_SILENCE_TIMEOUT_MS,
@@ -21,13 +21,15 @@ import {
   type InputRequired,
   type SampleParams,
 } from './input.js';
+import { askUntilSent } from './resend.js';
 
 /** A round with no question is a server saying "come back later". The pauses grow between these. */
 const EMPTY_ROUND_MS = { first: 250, max: 5_000 };
 
 export type Continuation = Pick<CallParams, 'inputResponses' | 'requestState'>;
 
-export interface RoundContext extends InputHandlers {
+export interface RoundContext {
+  inputs: InputHandlers;
   server: string;
   signal: AbortSignal;
   send(continuation: Continuation): Promise<unknown>;
@@ -69,29 +71,26 @@ export async function answerRounds(first: InputRequired, context: RoundContext):
   return result;
 }
 
-async function answerRound(
+function answerRound(
   questions: Question[],
   requestState: string | undefined,
   context: RoundContext,
 ): Promise<unknown> {
   const answers = new Map<string, JsonObject | undefined>();
-  for (const { key, ask } of questions) answers.set(key, await answerOf(ask, context));
   const { key, again } = questions.at(-1)!;
-  for (;;) {
-    try {
-      const inputResponses = Object.fromEntries([...answers].filter(([, answer]) => answer));
-      return await context.send({ inputResponses, requestState });
-    } catch (error) {
-      if (!again || !canSendAgain(error)) throw error;
-      const failure = callError(error, 'may-have-run');
-      answers.set(key, await answerOf((signal) => again(signal, failure), context));
-    }
-  }
-}
-
-function canSendAgain(error: unknown): boolean {
-  const { reason } = toUiError(error);
-  return reason !== 'expired' && mayBeUndelivered(error);
+  return askUntilSent(
+    async (error) => {
+      const failure = error && callError(error, 'may-have-run');
+      // After a failure only the last question is shown again, and the other answers are kept.
+      const due = failure
+        ? [{ key, ask: (signal: AbortSignal) => again!(signal, failure) }]
+        : questions;
+      for (const each of due) answers.set(each.key, await answerOf(each.ask, context));
+      return Object.fromEntries([...answers].filter(([, answer]) => answer));
+    },
+    (inputResponses) => context.send({ inputResponses, requestState }),
+    (failure) => !!again && mayBeUndelivered(failure),
+  );
 }
 
 const overLimit = ({ server }: RoundContext, limit: string): McpUiError =>
@@ -106,8 +105,9 @@ const neverReady = ({ server }: RoundContext): McpUiError =>
 function toQuestion(
   key: string,
   { method, params }: JsonObject,
-  { server, onElicit, onElicitAgain, onSample }: RoundContext,
+  { server, inputs }: RoundContext,
 ): Question {
+  const { onElicit, onElicitAgain, onSample } = inputs;
   const kind = INPUT_KINDS.get(method);
   if (kind === 'sampling' && onSample)
     return { key, ask: (signal) => onSample(asRecord(params) as SampleParams, { signal }) };

@@ -1,17 +1,15 @@
-import type { CallToolResult, ElicitResult } from '@modelcontextprotocol/client';
+import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { McpAdapter } from '../adapter.js';
 import { abortable } from '../async.js';
 import type { Holder } from '../cache/cached-value.js';
 import { callError } from '../effect.js';
 import { toUiError, type CallEffect } from '../errors.js';
 import type { JsonObject } from '../json.js';
-import type { Answer, ElicitParams, InputHandlers } from './input.js';
+import { wrapInputs, type Answer, type InputHandlers } from './input.js';
 import type { Asker } from './questions.js';
-import { sendCall, type CallObserver, type SendContext } from './send.js';
+import { callWithConsent, type CallObserver, type SendContext } from './send.js';
 import { FIRST_CALL, transition, type Call, type CallEvent } from './state.js';
 import { findTarget, unknownTool, type TargetName } from './target.js';
-
-type Ask<Options> = (params: ElicitParams, options: Options) => Answer<ElicitResult>;
 
 export interface RunContext extends CallObserver, Pick<SendContext, 'approve'> {
   /** Read when the tool has been found, so that a setting made just after `call()` counts. */
@@ -55,29 +53,26 @@ export class CallRunner {
     const report = (event: CallEvent): void => {
       if (!signal.aborted) this.dispatch(event);
     };
-    const whileAsking =
-      <Options extends { signal: AbortSignal }>(ask: Ask<Options>): Ask<Options> =>
-      async (params, options) => {
-        report({ type: 'question' });
-        try {
-          // The page's own dialog may never settle once its question has been withdrawn.
-          return await abortable(ask(params, options), options.signal);
-        } finally {
-          report({ type: 'send' });
-        }
-      };
+    async function whileAsking<T>(ask: () => Answer<T>, withdrawn: AbortSignal): Promise<T> {
+      report({ type: 'question' });
+      try {
+        // The page's own dialog may never settle once its question has been withdrawn.
+        return await abortable(ask(), withdrawn);
+      } finally {
+        report({ type: 'send' });
+      }
+    }
     const { adapter, holder, name } = context;
     let stopping: Promise<CallEffect> | undefined;
     try {
       const { server, tool } = await findTarget(adapter, name, { signal, holder });
       if (!tool) throw unknownTool(server, name.tool);
-      const { onElicit, onElicitAgain, onSample } = context.inputsFor({ server, name: name.tool });
-      return await sendCall(
+      const inputs = context.inputsFor({ server, name: name.tool });
+      return await callWithConsent(
         { server, name: name.tool, arguments: args, caller: 'user' },
         {
           adapter,
           tool,
-          signal,
           confirm: context.confirm(),
           approve(request) {
             report({ type: 'ask' });
@@ -87,12 +82,14 @@ export class CallRunner {
             report({ type: 'send' });
             context.onSend(call);
           },
-          onSample,
-          onElicit: onElicit && whileAsking(onElicit),
-          onElicitAgain: onElicitAgain && whileAsking(onElicitAgain),
-          onQueued: (isQueued) => report({ type: 'queue', isQueued }),
-          onCancel: (effect) => (stopping = effect),
-          onProgress: (progress) => report({ type: 'progress', progress }),
+          // A sampling request is for the page's model, so the call does not wait for the user.
+          inputs: { ...wrapInputs(inputs, whileAsking), onSample: inputs.onSample },
+          options: {
+            signal,
+            onQueued: (isQueued) => report({ type: 'queue', isQueued }),
+            onCancel: (effect) => (stopping = effect),
+            onProgress: (progress) => report({ type: 'progress', progress }),
+          },
           onResult(call, result) {
             signal.throwIfAborted();
             report({ type: 'succeed', result });

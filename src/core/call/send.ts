@@ -1,4 +1,4 @@
-import type { CallToolResult, Progress, Tool } from '@modelcontextprotocol/client';
+import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import type { CallOptions, McpAdapter } from '../adapter.js';
 import { callError } from '../effect.js';
 import { errorFor } from '../errors.js';
@@ -22,19 +22,22 @@ export interface CallObserver {
   onResult(call: SentCall, result: CallToolResult): void;
 }
 
-export interface SendContext
-  extends CallObserver, InputHandlers, Pick<CallOptions, 'onQueued' | 'onCancel'> {
+export interface SendContext extends CallObserver {
   adapter: McpAdapter;
   tool: Tool;
   confirm: Confirm | undefined;
-  signal: AbortSignal;
+  inputs: InputHandlers;
+  options: CallOptions & { signal: AbortSignal };
   approve(request: ApprovalRequest, signal: AbortSignal): Promise<boolean>;
-  onProgress(progress: Progress): void;
 }
 
 /** Every call of a frame or its app goes through here, so that none can skip the user's consent. */
-export async function sendCall(call: SentCall, context: SendContext): Promise<CallToolResult> {
-  const { signal, onProgress, onQueued, onCancel, onElicit, onElicitAgain, onSample } = context;
+export async function callWithConsent(
+  call: SentCall,
+  context: SendContext,
+): Promise<CallToolResult> {
+  const { adapter, inputs, options } = context;
+  const { signal } = options;
   const { caller, ...params } = call;
   try {
     const isApproved =
@@ -46,16 +49,7 @@ export async function sendCall(call: SentCall, context: SendContext): Promise<Ca
   }
   signal.throwIfAborted();
   context.onSend(plainCopy(call));
-  const result = await callThrough(context.adapter, params, {
-    signal,
-    caller,
-    onProgress,
-    onQueued,
-    onCancel,
-    onElicit,
-    onElicitAgain,
-    onSample,
-  });
+  const result = await callThrough(adapter, params, { ...options, ...inputs, caller });
   context.onResult(call, result);
   return result;
 }

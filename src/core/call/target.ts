@@ -32,7 +32,7 @@ export interface Target {
 
 export type Lookup = Pick<ReadOptions, 'signal' | 'holder'>;
 
-/** A frame keeps the list that it has, or each call of its app would have to wait for a new one. */
+/** A frame goes on using a list that it has loaded, or each call of its app would first load it again. */
 export const toolsOf = (
   adapter: McpAdapter,
   server: string,

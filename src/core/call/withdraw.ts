@@ -6,7 +6,7 @@ import { KIT_STATE, WITHDRAWN, type InputRequired } from './input.js';
 
 /**
  * Ends a call that has asked for input and will get none. It resolves with what became of the tool.
- * The arguments stay behind, since after a change of user the request carries the next one's login.
+ * The arguments are not sent, because after a change of user this request has the next user's login.
  */
 export async function withdraw(
   adapter: McpAdapter,
@@ -15,8 +15,8 @@ export async function withdraw(
   { caller, sender, user }: CallOptions,
 ): Promise<CallEffect> {
   const requestState = asString(asked.requestState);
-  // A server that keeps its own state is not waiting, and another call would run its tool again.
-  // If it asked nothing and only said to come back later, it is still at work.
+  // A `requestState` of the server's own (protocol 2026-07-28) means that it holds no open request,
+  // and another call would run its tool again. If it asked nothing, it is still at work.
   if (!requestState?.startsWith(KIT_STATE))
     return Object.keys(asRecord(asked.inputRequests)).length ? 'ended' : 'may-have-run';
   try {

@@ -26,7 +26,8 @@ import { isVisibleTo } from '../../../core/tool-meta.js';
 import { callEvents } from '../../events.js';
 import { portableTool } from '../host-context.js';
 import type { FromPrelude } from '../sandbox/messages.js';
-import { sendCall } from '../../../core/call/send.js';
+import { wrapInputs, type Answer } from '../../../core/call/input.js';
+import { callWithConsent } from '../../../core/call/send.js';
 import type { FrameHandlers } from '../../types.js';
 import type { AppHost } from './app-host.js';
 import { download, openLink } from './outbound.js';
@@ -34,7 +35,7 @@ import { withObjectContent } from './structured-content.js';
 
 const INVALID_PARAMS = -32602;
 const REFUSED = -32000;
-/** An SDK app gives up on a call after 60 s without progress, and a user may take longer. */
+/** An app on ext-apps 2.2 gives up on a call after 60 s without progress, and a user may take longer. */
 const KEEP_ALIVE_MS = 10_000;
 
 class RpcError extends Error {
@@ -47,7 +48,7 @@ class RpcError extends Error {
   }
 }
 
-/** An app's SDK cancels a request that takes too long, and gives its own error as the reason. */
+/** ext-apps 2.2 cancels an app's request that takes too long, with its timeout error as the reason. */
 const hasTimedOut = ({ reason }: AbortSignal): boolean =>
   typeof reason === 'string' && /timed out|timeout/i.test(reason);
 
@@ -143,7 +144,7 @@ export class AppRequests {
       const resource = { uri, mimeType: click.mimeType, blob: click.base64 };
       return download(this.#host, { contents: [{ type: 'resource', resource }] }, signal);
     };
-    // Nobody waits for an answer, and the page has had its event.
+    // A click is no request, so the app expects no answer. `#serve` has reported any failure.
     this.#serve(signal, work).catch(() => {});
   }
 
@@ -213,27 +214,24 @@ export class AppRequests {
       const params: JsonObject = { ...withoutNulls(progress), progressToken };
       mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
     };
-    async function keepingAlive<T>(answer: T | Promise<T>): Promise<T> {
-      // Progress has to rise, and must leave room for the tool's own.
+    async function keepingAlive<T>(ask: () => Answer<T>): Promise<T> {
+      const answer = ask();
+      // MCP requires progress to rise. A tiny step keeps it below what the tool reports next.
       const timer = setInterval(() => onProgress({ progress: reached + 1e-9 }), KEEP_ALIVE_MS);
       return abortable(answer, signal).finally(() => clearInterval(timer));
     }
     const { settings, dialogs } = host.frame;
-    const { onElicit, onElicitAgain, onSample } = dialogs.inputsFor({ server, name });
     const _meta = cleanMeta(mcpReq._meta);
-    return sendCall(
+    return callWithConsent(
       { server, name, arguments: args, ...(_meta && { _meta }), caller: 'app' },
       {
         adapter,
         tool,
-        signal,
-        onProgress,
+        options: { signal, onProgress },
         confirm: settings.confirm,
         ...callEvents(host.emit),
-        approve: (request) => keepingAlive(dialogs.approve(request, signal)),
-        onElicit: onElicit && ((...question) => keepingAlive(onElicit(...question))),
-        onElicitAgain: onElicitAgain && ((...question) => keepingAlive(onElicitAgain(...question))),
-        onSample: onSample && ((...request) => keepingAlive(onSample(...request))),
+        approve: (request) => keepingAlive(() => dialogs.approve(request, signal)),
+        inputs: wrapInputs(dialogs.inputsFor({ server, name }), keepingAlive),
       },
     );
   }
