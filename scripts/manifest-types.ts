@@ -6,7 +6,9 @@ import type {
 
 /** Each of the kit's elements has all of these lists. */
 export type ElementDeclaration = CustomElementDeclaration &
-  Required<Pick<CustomElement, 'tagName' | 'members' | 'events' | 'slots' | 'cssParts'>> &
+  Required<
+    Pick<CustomElement, 'tagName' | 'members' | 'attributes' | 'events' | 'slots' | 'cssParts'>
+  > &
   Pick<CustomElement, 'cssProperties'>;
 
 /** Each module of the manifest declares one element. */

@@ -2,8 +2,17 @@ import type { Plugin } from '@custom-elements-manifest/analyzer';
 import type { ClassMember } from 'custom-elements-manifest/schema';
 import { elementsOf, type ElementDeclaration } from './manifest-types.ts';
 
-const isPublic = ({ name, privacy, static: isStatic, inheritedFrom }: ClassMember): boolean =>
-  !name.startsWith('#') && !privacy && !isStatic && !inheritedFrom;
+const BASE = 'src/app-frame/client-element.ts';
+
+const isPublic = ({ name, privacy, static: isStatic }: ClassMember): boolean =>
+  !name.startsWith('#') && !privacy && !isStatic;
+
+/** Lists what an element has from the base class first, as if it were its own. */
+function flattened<Item extends { inheritedFrom?: unknown }>(items: Item[]): Item[] {
+  const inherited = items.filter(({ inheritedFrom }) => inheritedFrom);
+  const own = items.filter(({ inheritedFrom }) => !inheritedFrom);
+  return [...inherited.map((item) => ({ ...item, inheritedFrom: undefined })), ...own];
+}
 
 const THEME = [
   ['--mcp-accent', 'Buttons, links, focus rings and the selected row.'],
@@ -26,7 +35,8 @@ const THEME = [
 const publicApi: Plugin = {
   name: 'public-api',
   packageLinkPhase({ customElementsManifest: manifest }) {
-    const { modules } = manifest;
+    // The shared base class is not public. Each element has inherited its members by now.
+    const modules = (manifest.modules = manifest.modules.filter(({ path }) => path !== BASE));
     modules.sort((a, b) => a.path.localeCompare(b.path));
     const elements = elementsOf(manifest);
     const byTag = (tag: string): ElementDeclaration =>
@@ -44,7 +54,8 @@ const publicApi: Plugin = {
       module.path = module.path.replace(/^src(.*)element\.ts$/, 'dist$1index.js');
       // The kit's own base class is not public.
       element.superclass = { name: 'LitElement', package: 'lit' };
-      element.members = element.members.filter(isPublic);
+      element.members = flattened(element.members.filter(isPublic));
+      element.attributes = flattened(element.attributes);
       element.slots ??= [];
       // The analyzer also guesses events from `dispatchEvent`, by their first argument.
       element.events = element.events.filter(({ name }) => name?.startsWith('mcp-'));
@@ -61,7 +72,7 @@ const publicApi: Plugin = {
 };
 
 export default {
-  globs: ['src/*/element.ts'],
+  globs: ['src/*/element.ts', BASE],
   litelement: true,
   packagejson: false,
   plugins: [publicApi],

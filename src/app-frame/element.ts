@@ -8,12 +8,11 @@ import type {
 import { html, type CSSResultGroup, type CSSResultOrNative, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import { KIT_INFO, type McpAdapter, type ProgramInfo } from '../core/adapter.js';
+import { KIT_INFO, type McpAdapter } from '../core/adapter.js';
 import { propsOf, type Card, type Ticket } from '../core/call/card.js';
-import type { Confirm } from '../core/call/consent.js';
 import type { ToolQuestion } from '../core/call/input.js';
 import type { ViewState } from '../core/call/state.js';
-import { controlOf, type AuthMethod } from '../core/control.js';
+import { controlOf } from '../core/control.js';
 import { isEffect } from '../core/effect.js';
 import { McpUiError, type CallEffect } from '../core/errors.js';
 import { asString } from '../core/json.js';
@@ -25,13 +24,13 @@ import { jsonAttribute } from '../ui/json-attribute.js';
 import type { Column } from '../ui/result/rendition.js';
 import { resultStyles } from '../ui/result/styles.js';
 import { SetupHint } from '../ui/setup-hint.js';
-import { translator, type Strings } from '../ui/strings.js';
-import { StyledElement } from '../ui/styled-element.js';
+import { translator } from '../ui/strings.js';
 import { baseStyles } from '../ui/styles.js';
-import { PageTheme, asScheme, type Scheme, type Theme } from '../ui/theme.js';
+import { PageTheme, asScheme, type Scheme } from '../ui/theme.js';
 import { UserState, type UserHost } from '../ui/user-state.js';
 import type { AppConnection } from './app/bridge/connection.js';
 import { pageContext } from './app/host-context.js';
+import { ClientElement } from './client-element.js';
 import { FrameController } from './controller.js';
 import { McpDisplayModeEvent } from './events.js';
 import { pixels, waitingHeight } from './height.js';
@@ -39,13 +38,7 @@ import { Nearness } from './nearness.js';
 import { reserveRoom } from './reserved-room.js';
 import type { FrameSettings, RunSeries } from './settings.js';
 import { frameStyles } from './styles.js';
-import {
-  DISPLAY_MODES,
-  type DisplayMode,
-  type FrameHandlers,
-  type FrameState,
-  type HostContext,
-} from './types.js';
+import { DISPLAY_MODES, type DisplayMode, type FrameState, type HostContext } from './types.js';
 import { FrameView } from './views/frame-view.js';
 import { TopLayer } from './views/top-layer.js';
 
@@ -95,7 +88,7 @@ interface FrameUser {
  * @csspart sign-in - The button that starts a sign-in.
  * @csspart sign-out - The button that ends it.
  */
-export class McpAppFrame extends StyledElement {
+export class McpAppFrame extends ClientElement {
   static override styles: CSSResultGroup = [baseStyles, resultStyles, frameStyles];
 
   /** A subclass's `styles` are added to the kit's own, and do not replace them. */
@@ -103,24 +96,8 @@ export class McpAppFrame extends StyledElement {
     return super.finalizeStyles([McpAppFrame.styles, styles]);
   }
 
-  /** Connects the element to your MCP servers. It wins over `api-url` and `mcp-url`. Keep the same object between renders: another one counts as another user. */
-  @property({ attribute: false }) adapter?: McpAdapter;
-  /** Base URL of the routes that `createHandler` serves. */
-  @property({ attribute: 'api-url' }) apiUrl?: string;
-  /** URL of a Streamable HTTP MCP endpoint. */
-  @property({ attribute: 'mcp-url' }) mcpUrl?: string;
   /** URL of a snapshot, whose recorded calls are played. With an adapter or another URL, calls go there. */
   @property({ attribute: 'snapshot-url' }) snapshotUrl?: string;
-  /** With `mcp-url`: how the user signs in, through an OAuth popup or by pasting a token. */
-  @property() auth?: AuthMethod;
-  /** A client id that you have registered with the authorization server. Without it, the kit registers one. */
-  @property({ attribute: 'oauth-client-id' }) oauthClientId?: string;
-  /** Where you serve `oauth-callback.html`, on the page's origin. By default it is beside the script. */
-  @property({ attribute: 'oauth-redirect-url' }) oauthRedirectUrl?: string;
-  /** Exactly the scope to ask for. The kit then adds neither `offline_access` nor `prompt=consent`. */
-  @property({ attribute: 'oauth-scope' }) oauthScope?: string;
-  /** Your product's `name` and `version`, which apps and an `mcp-url` server see. */
-  @property({ attribute: false }) hostInfo?: ProgramInfo;
   /** The server's id. Optional when there is only one. */
   @property() server?: string;
   /** The tool's name on its server. */
@@ -135,22 +112,9 @@ export class McpAppFrame extends StyledElement {
   @property({ converter: pixels }) height?: number;
   /** The app's height until its first report, in pixels. Store it from `mcp-resize`, so that a restored chat does not jump. */
   @property({ attribute: 'initial-height', converter: pixels }) initialHeight?: number;
-  /** Light or dark. `auto` follows the page. */
-  @property() theme?: Theme = 'auto';
   /** Where the app is shown. The app and the user change it too. */
   @property({ attribute: 'display-mode', reflect: true, useDefault: true })
   displayMode?: DisplayMode = 'inline';
-  /** URL of a served `sandbox.html`. `{id}` becomes a name that is unique to the server. */
-  @property({ attribute: 'sandbox-url' }) sandboxUrl?: string;
-  /** Takes eval, wasm, workers and `blob:` away from the app. */
-  @property({ type: Boolean, attribute: 'strict-csp', converter: flag }) strictCsp?: boolean =
-    false;
-  /** The only origins that an app may reach, separated by spaces. The app must also declare them. */
-  @property({ attribute: 'allow-domains' }) allowDomains?: string;
-  /** Which of `camera`, `microphone`, `geolocation` and `clipboard-write` an app may have. The default is `clipboard-write`. */
-  @property({ attribute: 'allow-permissions' }) allowPermissions?: string;
-  /** Which tool calls need the user's consent, the frame's own and the app's. */
-  @property() confirm?: Confirm = 'destructive';
   /** With `lazy`, nothing is read or run until the frame nears the viewport. With `auto`, the app is also unloaded while it is far away. */
   @property() loading?: 'eager' | 'lazy' | 'auto' = 'eager';
   /** Draws the frame as a card, with the tool's title, its server, the call's status and its arguments. */
@@ -178,13 +142,9 @@ export class McpAppFrame extends StyledElement {
   @property({ type: Number, attribute: 'handshake-timeout' }) handshakeTimeout?: number;
   /** Fields that replace those of the context which the app gets, such as `locale`. */
   @property({ attribute: false }) hostContext?: HostContext;
-  /** The page's answers to what an app or a server asks for: consent, questions, sign-in, messages, model context, sampling, state, links and downloads. */
-  @property({ attribute: false }) handlers?: FrameHandlers;
 
   /** @internal Set by a form, which makes a new frame for each run. */
   series?: RunSeries;
-  /** Replacements for visible text. The keys are unstable. */
-  @property({ attribute: false }) strings?: Strings;
 
   /** A model's call, from `modelTools`. It sets the tool, the server and all that the frame shows of the call. */
   @property({ attribute: false })

@@ -7,11 +7,8 @@ import {
 } from 'lit';
 import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import type { FrameHandlers } from '../app-frame/types.js';
-import type { McpAdapter, ProgramInfo } from '../core/adapter.js';
-import type { Confirm } from '../core/call/consent.js';
+import { ClientElement } from '../app-frame/client-element.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
-import type { AuthMethod } from '../core/control.js';
 import { oneLine } from '../core/text.js';
 import { connectionSettingsOf, resolvedUrl } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
@@ -21,10 +18,9 @@ import { FocusKeeper } from '../ui/focus-keeper.js';
 import { safeUrl } from '../ui/links.js';
 import { referenceStyles } from '../ui/reference-styles.js';
 import { SetupHint } from '../ui/setup-hint.js';
-import { translator, type Strings, type Translate } from '../ui/strings.js';
-import { StyledElement } from '../ui/styled-element.js';
+import { translator, type Translate } from '../ui/strings.js';
 import { baseStyles } from '../ui/styles.js';
-import { PageTheme, asScheme, type Scheme, type Theme } from '../ui/theme.js';
+import { PageTheme, asScheme, type Scheme } from '../ui/theme.js';
 import { UserState } from '../ui/user-state.js';
 import { windowOf } from '../ui/window.js';
 import { kindsIn } from './contents.js';
@@ -74,7 +70,7 @@ import { CatalogUser } from './user.js';
  * @cssprop --mcp-list-height - The most that the list pane may grow to.
  * @cssprop --mcp-sticky-top - The height of the page's own sticky header, which the list stays below.
  */
-export class McpToolCatalog extends StyledElement {
+export class McpToolCatalog extends ClientElement {
   static override styles: CSSResultGroup = [
     baseStyles,
     referenceStyles,
@@ -87,28 +83,12 @@ export class McpToolCatalog extends StyledElement {
     return super.finalizeStyles([McpToolCatalog.styles, styles]);
   }
 
-  /** Connects the element to your MCP servers. It wins over `api-url` and `mcp-url`. Keep the same object between renders: a new one loads the lists again. */
-  @property({ attribute: false }) adapter?: McpAdapter;
-  /** Base URL of the routes that `createHandler` serves. */
-  @property({ attribute: 'api-url' }) apiUrl?: string;
-  /** URL of a Streamable HTTP MCP endpoint. */
-  @property({ attribute: 'mcp-url' }) mcpUrl?: string;
   /** URL of a snapshot to draw the lists from. With an adapter or another URL as well, try-it goes there. */
   @property({ attribute: 'snapshot-url' }) snapshotUrl?: string;
   /** Which of `tools`, `resources` and `prompts` are listed, separated by spaces. */
   @property() show?: string = 'tools';
   /** Which of the samples `invocation`, `json-rpc`, `typescript` and `model` the describe block shows, separated by spaces. The default is all. */
   @property() samples?: string;
-  /** With `mcp-url`: how the user signs in, through an OAuth popup or by pasting a token. */
-  @property() auth?: AuthMethod;
-  /** A client id that you have registered with the authorization server. Without it, the kit registers one. */
-  @property({ attribute: 'oauth-client-id' }) oauthClientId?: string;
-  /** Where you serve `oauth-callback.html`, on the page's origin. By default it is beside the script. */
-  @property({ attribute: 'oauth-redirect-url' }) oauthRedirectUrl?: string;
-  /** Exactly the scope to ask for. The kit then adds neither `offline_access` nor `prompt=consent`. */
-  @property({ attribute: 'oauth-scope' }) oauthScope?: string;
-  /** Your product's `name` and `version`, which apps and an `mcp-url` server see. */
-  @property({ attribute: false }) hostInfo?: ProgramInfo;
   /** What is open: a tool by any name that `ToolCatalog.resolve` takes, `server:ID`, `prompt:ID/NAME`, `resource:ID/URI` or `example:ID/TOOL/TITLE`. */
   @property({ reflect: true })
   set selected(name: string | undefined) {
@@ -132,23 +112,6 @@ export class McpToolCatalog extends StyledElement {
   /** Fetches the images and icons that servers point to. */
   @property({ type: Boolean, attribute: 'load-images', converter: flag }) loadImages?: boolean =
     false;
-  /** Light or dark. `auto` follows the page. */
-  @property() theme?: Theme = 'auto';
-  /** Passed to the frame: which calls need the user's consent. */
-  @property() confirm?: Confirm = 'destructive';
-  /** Passed to the frame: URL of a served `sandbox.html`. */
-  @property({ attribute: 'sandbox-url' }) sandboxUrl?: string;
-  /** Passed to the frame: the strict policy for apps. */
-  @property({ type: Boolean, attribute: 'strict-csp', converter: flag }) strictCsp?: boolean =
-    false;
-  /** Passed to the frame: the origins that apps may reach. */
-  @property({ attribute: 'allow-domains' }) allowDomains?: string;
-  /** Passed to the frame: the permissions that apps may have. */
-  @property({ attribute: 'allow-permissions' }) allowPermissions?: string;
-  /** Passed to the frame: the page's answers to what an app asks for. */
-  @property({ attribute: false }) handlers?: FrameHandlers;
-  /** Replacements for visible text, here and in the frame. The keys are unstable. */
-  @property({ attribute: false }) strings?: Strings;
 
   /** The `ToolCatalog` that is drawn. Set it to share one with an agent; it wins over `adapter`. */
   @property({ attribute: false })

@@ -9,11 +9,8 @@ import {
 import { property } from 'lit/decorators.js';
 import { classMap } from 'lit/directives/class-map.js';
 import { keyed } from 'lit/directives/keyed.js';
+import { ClientElement } from '../app-frame/client-element.js';
 import { readObject } from '../app-frame/props.js';
-import type { FrameHandlers } from '../app-frame/types.js';
-import type { McpAdapter, ProgramInfo } from '../core/adapter.js';
-import type { Confirm } from '../core/call/consent.js';
-import type { AuthMethod } from '../core/control.js';
 import { errorFor, messageOf, type McpUiError } from '../core/errors.js';
 import { isRecord, sameJson, type JsonObject } from '../core/json.js';
 import { hasEntrypoint } from '../core/tool-meta.js';
@@ -26,10 +23,9 @@ import { jsonAttribute } from '../ui/json-attribute.js';
 import type { Column } from '../ui/result/rendition.js';
 import { SetupHint } from '../ui/setup-hint.js';
 import type { SignInModel } from '../ui/sign-in.js';
-import { translator, type Strings } from '../ui/strings.js';
-import { StyledElement } from '../ui/styled-element.js';
+import { translator } from '../ui/strings.js';
 import { baseStyles } from '../ui/styles.js';
-import { PageTheme, asScheme, type Theme } from '../ui/theme.js';
+import { PageTheme, asScheme } from '../ui/theme.js';
 import { UserState } from '../ui/user-state.js';
 import { isSecondPress, requestForm } from './request-form.js';
 import type { Runs } from './runs.js';
@@ -76,7 +72,7 @@ function read(name: string, raw: unknown): Given {
  * @csspart sign-in - The button that starts a sign-in.
  * @csspart sign-out - The button that ends it.
  */
-export class McpToolForm extends StyledElement {
+export class McpToolForm extends ClientElement {
   static override styles: CSSResultGroup = [baseStyles, toolFormStyles];
 
   /** A subclass's `styles` are added to the kit's own, and do not replace them. */
@@ -84,12 +80,6 @@ export class McpToolForm extends StyledElement {
     return super.finalizeStyles([McpToolForm.styles, styles]);
   }
 
-  /** Connects the element to your MCP servers. It wins over `api-url` and `mcp-url`. Keep the same object between renders: a new one loads the tool again. */
-  @property({ attribute: false }) adapter?: McpAdapter;
-  /** Base URL of the routes that `createHandler` serves. */
-  @property({ attribute: 'api-url' }) apiUrl?: string;
-  /** URL of a Streamable HTTP MCP endpoint. */
-  @property({ attribute: 'mcp-url' }) mcpUrl?: string;
   /** URL of a snapshot, whose recorded calls are played. With an adapter or another URL, calls go there. */
   @property({ attribute: 'snapshot-url' }) snapshotUrl?: string;
   /** The server's id. Optional when there is only one. */
@@ -140,33 +130,6 @@ export class McpToolForm extends StyledElement {
   @property({ type: Boolean, converter: flag }) selectable?: boolean = false;
   /** The button's text, in place of "Run". */
   @property({ attribute: 'submit-label' }) submitLabel?: string;
-  /** With `mcp-url`: how the user signs in, through an OAuth popup or by pasting a token. */
-  @property() auth?: AuthMethod;
-  /** A client id that you have registered with the authorization server. Without it, the kit registers one. */
-  @property({ attribute: 'oauth-client-id' }) oauthClientId?: string;
-  /** Where you serve `oauth-callback.html`, on the page's origin. By default it is beside the script. */
-  @property({ attribute: 'oauth-redirect-url' }) oauthRedirectUrl?: string;
-  /** Exactly the scope to ask for. The kit then adds neither `offline_access` nor `prompt=consent`. */
-  @property({ attribute: 'oauth-scope' }) oauthScope?: string;
-  /** Your product's `name` and `version`, which apps and an `mcp-url` server see. */
-  @property({ attribute: false }) hostInfo?: ProgramInfo;
-  /** Light or dark. `auto` follows the page. */
-  @property() theme?: Theme = 'auto';
-  /** Passed to the frame: which calls need the user's consent. */
-  @property() confirm?: Confirm = 'destructive';
-  /** Passed to the frame: URL of a served `sandbox.html`. */
-  @property({ attribute: 'sandbox-url' }) sandboxUrl?: string;
-  /** Passed to the frame: the strict policy for apps. */
-  @property({ type: Boolean, attribute: 'strict-csp', converter: flag }) strictCsp?: boolean =
-    false;
-  /** Passed to the frame: the origins that apps may reach. */
-  @property({ attribute: 'allow-domains' }) allowDomains?: string;
-  /** Passed to the frame: the permissions that apps may have. */
-  @property({ attribute: 'allow-permissions' }) allowPermissions?: string;
-  /** Passed to the frame: the page's answers to what an app or a server asks for. */
-  @property({ attribute: false }) handlers?: FrameHandlers;
-  /** Replacements for visible text, here and in the frame. The keys are unstable. */
-  @property({ attribute: false }) strings?: Strings;
 
   /** @internal Set by the catalog, whose form shows names, types and the JSON view. */
   @property({ attribute: false }) trial?: Trial;
