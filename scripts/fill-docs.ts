@@ -45,13 +45,6 @@ function fieldRow(field: Field): string[] {
   ];
 }
 
-/** Whether the frame's own table already says all that there is to say of this row. */
-function isAsOnFrame(row: Row, frameRows: Row[]): boolean {
-  const twin = frameRows.find(({ name }) => name === row.name);
-  const { description = '' } = row;
-  return !!twin && (description === twin.description || description.startsWith('Passed to'));
-}
-
 /** A table of the rows that differ from the frame's, and a sentence that names the others. */
 function ownRows<Each extends Row>(
   kind: string,
@@ -59,7 +52,9 @@ function ownRows<Each extends Row>(
   frameRows: Row[],
   tableOf: (rows: Each[]) => string,
 ): string {
-  const shared = rows.filter((row) => isAsOnFrame(row, frameRows));
+  const shared = rows.filter((row) =>
+    frameRows.some(({ name, description }) => name === row.name && description === row.description),
+  );
   if (shared.length < FEWEST_SHARED) return tableOf(rows);
   const names = shared.map(({ name }) => code(name)).join(', ');
   const own = tableOf(rows.filter((row) => !shared.includes(row)));

@@ -14,7 +14,7 @@ import { appIn } from '../e2e/support/kit-page.js';
 import { newFolder, newProject, pack, pinned, run } from './support/projects.js';
 
 const FRAME_EXPORTS =
-  'McpAppFrame,McpAppToolsChangeEvent,McpBlockedEvent,McpCloseEvent,McpDisplayModeEvent,McpErrorEvent,McpLogEvent,McpReadyEvent,McpResizeEvent,McpToolCallEvent,McpToolResultEvent,McpTrafficEvent,englishStrings,preloadApp';
+  'McpAppFrame,McpAppToolsChangeEvent,McpBlockedEvent,McpCloseEvent,McpDisplayModeEvent,McpErrorEvent,McpLogEvent,McpReadyEvent,McpResizeEvent,McpRowSelectEvent,McpToolCallEvent,McpToolResultEvent,McpTrafficEvent,englishStrings,preloadApp';
 
 const { exports: entries } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const bin = (path) => join(ROOT, 'node_modules', path);
@@ -80,11 +80,11 @@ test('one install brings all that the elements need, and every entry imports in 
     FRAME_EXPORTS,
     'clientAdapter,connectAdapter',
     'fetchAdapter',
-    'createHandler,redisStore',
+    'createHandler,memoryStore,postgresStore,redisStore',
     'snapshot,snapshotAdapter,toMarkdown',
     'McpErrorEvent,McpServerList,McpServersChangeEvent,serverListStrings',
     'createConnections,fileStore',
-    'McpErrorEvent,McpInputEvent,McpToolForm,englishStrings',
+    'McpErrorEvent,McpInputEvent,McpRowSelectEvent,McpToolForm,englishStrings',
   ]);
   assert.equal(stderr, '');
   assert.deepEqual(

@@ -1,4 +1,4 @@
-// The routes over which a page changes its user's own servers. docs/connections.md describes them.
+// The routes over which a page changes its user's own servers. docs/formats.md describes them.
 import type { JsonObject } from '../../core/json.js';
 
 /** A route's name is also the `type` that `authorize` sees. */

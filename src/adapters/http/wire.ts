@@ -1,4 +1,4 @@
-// The format between `fetchAdapter` and `createHandler`. The manual describes it too.
+// The format between `fetchAdapter` and `createHandler`. docs/formats.md describes it.
 import { isEffect } from '../../core/effect.js';
 import {
   McpUiError,
