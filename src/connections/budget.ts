@@ -6,16 +6,17 @@ import { withoutToken } from '../adapters/sdk/sign-in/hide-token.js';
 import { childOf } from '../core/async.js';
 import { requestError } from '../core/effect.js';
 import { Emitter } from '../core/emitter.js';
+import { McpUiError } from '../core/errors.js';
 import { asArray, asRecord, asString, sizeOf, type JsonObject } from '../core/json.js';
 import { MB } from '../core/limits.js';
 import { operationOf, type Performer } from '../core/operations.js';
 import { nextCursorOf } from '../core/paging.js';
-import { Quota, overLimit, type QuotaRule } from './quota.js';
+import { quote } from '../core/text.js';
 import { byMessage, valuesIn } from './responses.js';
 
 const MAX_MESSAGE_BYTES = 16 * MB;
 const MAX_MESSAGE_VALUES = 500_000;
-/** The SDK handles a JSON-RPC batch in one go, with no pause for other users. */
+/** SDK 2.6 handles a JSON-RPC batch without yielding, which would stall other users' requests. */
 const MAX_BATCH = 100;
 const MAX_MESSAGES = 10_000;
 const MESSAGE_WINDOW_MS = 10_000;
@@ -36,12 +37,58 @@ const QUOTAS = {
   names: { perServer: 40_000, perUser: 80_000, words: (count) => `${count} different tool names` },
 } satisfies Record<string, QuotaRule>;
 
-/** A longer name counts as several. */
+/** A tool's name counts once towards the quota for each this many characters. */
 const NAME_CHARS = 256;
 const BYTES_PER_VALUE = 64;
 const METHOD = /"method":"([^"]*)"/;
 
 type QuotaName = keyof typeof QUOTAS;
+
+const overLimit = (server: string, limit: string): McpUiError =>
+  new McpUiError('limit-exceeded', `Server ${quote(server)} went over the limit of ${limit}.`);
+
+interface QuotaRule {
+  perServer: number;
+  /** More than `perServer`, so that one server cannot leave the others with nothing. */
+  perUser: number;
+  words(limit: number): string;
+}
+
+/** One server's part of something that all of a user's servers share. */
+class Quota {
+  readonly #server: string;
+  readonly #rule: QuotaRule;
+  readonly #ofUser: { used: number };
+  readonly #amounts = new Map<unknown, number>();
+  #used = 0;
+
+  constructor(server: string, rule: QuotaRule, ofUser: { used: number }) {
+    this.#server = server;
+    this.#rule = rule;
+    this.#ofUser = ofUser;
+  }
+
+  get(holder: unknown): number {
+    return this.#amounts.get(holder) ?? 0;
+  }
+
+  /** Sets how much one holder takes. It throws, and changes nothing, if that does not fit. */
+  set(holder: unknown, amount: number): void {
+    const { perServer, perUser, words } = this.#rule;
+    const more = amount - this.get(holder);
+    if (this.#used + more > perServer) throw overLimit(this.#server, words(perServer));
+    if (this.#ofUser.used + more > perUser)
+      throw overLimit(this.#server, `${words(perUser)}, for all of your servers together`);
+    this.#used += more;
+    this.#ofUser.used += more;
+    if (amount) this.#amounts.set(holder, amount);
+    else this.#amounts.delete(holder);
+  }
+
+  clear(): void {
+    for (const holder of this.#amounts.keys()) this.set(holder, 0);
+  }
+}
 
 export class UserBudget {
   readonly #totals = {
@@ -52,7 +99,7 @@ export class UserBudget {
   };
   readonly #servers = new Map<string, Budget>();
 
-  /** The same for each connection to that server, since the user's catalog outlasts them. */
+  /** A server's budget outlasts its connections, as the user's catalog and the tool names in it do. */
   of(server: string): Budget {
     const quota = (name: QuotaName): Quota => new Quota(server, QUOTAS[name], this.#totals[name]);
     if (!this.#servers.has(server)) this.#servers.set(server, new Budget(server, quota));
@@ -67,7 +114,10 @@ export class Budget {
   readonly #arriving: Quota;
   readonly #lists: Quota;
   readonly #names: Quota;
-  /** The server has sent too much. The SDK would take that for a lost connection, and try again. */
+  /**
+   * Emits when the server goes over a limit, to fail its requests. SDK 2.6 would take the broken
+   * stream for a lost connection, and try again.
+   */
   readonly #overruns = new Emitter<unknown>();
   /** The size of the last list of each kind that came whole. */
   readonly #listSizes = new Map<string, number>();
@@ -84,7 +134,10 @@ export class Budget {
     this.#names = quota('names');
   }
 
-  /** Goes under the transport, whichever it is. It also hides a token that the server quotes. */
+  /**
+   * Wraps the transport's `fetch`, to count requests, bytes and messages. It also hides a token that
+   * the server quotes.
+   */
   aroundFetch(send: FetchLike): FetchLike {
     return async (url, init = {}) => {
       const request = Symbol();
@@ -115,7 +168,10 @@ export class Budget {
     };
   }
 
-  /** Goes over the adapter. It counts the lists, and ends each request as soon as the server overruns. */
+  /**
+   * Wraps the adapter's methods, to count the size of lists and to fail each request once the server
+   * goes over a limit.
+   */
   aroundRequests(perform: Performer): Performer {
     return async (name, params, options = {}) => {
       const request = childOf(options.signal);
@@ -137,7 +193,7 @@ export class Budget {
     };
   }
 
-  /** The connection has ended. */
+  /** Gives back the memory that was counted for lists, when the connection ends. */
   releaseLists(): void {
     this.#lists.clear();
     this.#listSizes.clear();
@@ -170,7 +226,7 @@ export class Budget {
     if (values > MAX_MESSAGE_VALUES)
       throw overLimit(this.#server, `${MAX_MESSAGE_VALUES} JSON values in one answer`);
     if (batched > MAX_BATCH) throw overLimit(this.#server, `${MAX_BATCH} messages in one batch`);
-    // The client keeps the server's description of itself.
+    // The client keeps the handshake's result in memory, so that counts towards the quota for lists.
     const size = text.length + values * BYTES_PER_VALUE;
     if (this.#isInHandshake && size > this.#lists.get('handshake'))
       this.#lists.set('handshake', size);

@@ -14,7 +14,13 @@ export interface Connections extends HandlerConnections {
   close(): Promise<void>;
 }
 
-/** Keeps each user's own MCP servers, and their sign-ins, on the backend. */
+/**
+ * Keeps each user's own MCP servers, and their sign-ins, on the backend.
+ * @example
+ * const connections = createConnections({ store: fileStore('.data/mcp'), secret });
+ * const handler = createHandler({ connections, userOf, authorize });
+ * await connections.of('ada').add({ url: 'https://mcp.example.com/mcp' });
+ */
 export function createConnections(options: ConnectionsOptions): Connections {
   checkOptions(options);
   const site = new Site(options);

@@ -19,7 +19,7 @@ function valueIn(text: string): string | undefined {
   return expires > Date.now() ? value : undefined;
 }
 
-/** Any other failure must not pass for a key that is free. */
+/** Swallows only ENOENT. Any other failure must not be mistaken for a key that has no value. */
 function unlessMissing(error: unknown): undefined {
   if (asRecord(error).code !== 'ENOENT') throw error;
 }
@@ -57,6 +57,7 @@ interface Change {
 /**
  * A store in a folder on a local disk. Each value is a file that is replaced in one step, so a crash
  * or a full disk leaves the old value or the new one.
+ * @example createConnections({ store: fileStore('.data/mcp'), secret })
  */
 export function fileStore(folder: string): RecordStore {
   if (typeof folder !== 'string' || !folder)
@@ -83,7 +84,8 @@ export function fileStore(folder: string): RecordStore {
       await mkdir(draft, PRIVATE_FOLDER);
       if (change.text) await writeFile(staged, change.text, PRIVATE_FILE);
       const writers = (await readdir(drafts)).filter((each) => each.startsWith(name));
-      // A writer that has lost already must not take the winner's next attempt down with it.
+      // If a rival has deleted this draft, stop here. Deleting drafts now could undo the winner's
+      // next attempt.
       if (!writers.includes(basename(draft))) return undefined;
       for (const each of writers)
         if (each !== basename(draft)) await removeFolder(join(drafts, each));

@@ -1,5 +1,5 @@
-// A user can enter any URL, and their server can name any login server. Unchecked, the backend would
-// fetch its own network for them: a database, an admin page, or a cloud's credentials.
+// A user can enter any URL, and their server can name any authorization server. Unchecked, the
+// backend would fetch its own network for them: a database, an admin page, or a cloud's credentials.
 import { lookup } from 'node:dns/promises';
 import type { LookupAddress, LookupOptions } from 'node:dns';
 import type { LookupFunction } from 'node:net';
@@ -10,7 +10,7 @@ import { addressIn, isPublicAddress } from './address.js';
 import type { AllowUrl } from './options.js';
 
 export const refused = (problem: string): Fault =>
-  new Fault('address-refused', problem, '', 'not-sent');
+  new Fault('address-refused', problem, { effect: 'not-sent' });
 
 const notPublic = (): Fault => refused('is on a private network, which this site does not reach.');
 
@@ -20,7 +20,10 @@ async function publicAddressesOf(host: string, options?: LookupOptions): Promise
   throw notPublic();
 }
 
-/** A name can change its address after any earlier check, so the socket's own lookup is checked. */
+/**
+ * DNS rebinding can change a name's address after any earlier check, so the socket's own lookup is
+ * checked.
+ */
 const publicLookup: LookupFunction = (host, options, done) => {
   publicAddressesOf(host, options).then(
     (found) => (options.all ? done(null, found) : done(null, found[0]!.address, found[0]!.family)),
@@ -29,8 +32,9 @@ const publicLookup: LookupFunction = (host, options, done) => {
 };
 
 /**
- * Imported before Node's own `fetch` has loaded, undici would put its sockets under the host's
- * requests too. So it is imported with the first request, whose `Headers` have loaded Node's.
+ * undici 7 installs itself as the global dispatcher if it loads before Node's own `fetch`, and would
+ * then carry the host's requests too. So it is imported with the first request, by when `Headers` has
+ * loaded Node's.
  */
 async function publicFetch(): Promise<FetchLike> {
   const { Agent, fetch } = await import('undici');
@@ -58,7 +62,10 @@ export class Guard {
     this.#allowUrl = allowUrl;
   }
 
-  /** It follows no redirect. The SDK follows those within an origin, each through this again. */
+  /**
+   * A guarded `fetch`, which follows no redirect. SDK 2.6 follows those within an origin, and sends
+   * each through here again.
+   */
   readonly fetch: FetchLike = async (given, init) => {
     const url = new URL(given);
     const request = { ...init, headers: new Headers(init?.headers), redirect: 'manual' } as const;
@@ -87,7 +94,7 @@ export class Guard {
     if (verdict === true) return true;
     if (verdict !== undefined) throw refused('has an address that this site does not allow.');
     const address = addressIn(url);
-    // A socket looks up only names.
+    // An IP address in the URL skips the DNS lookup, and so the check there.
     if (address && !isPublicAddress(address)) throw notPublic();
     if (url.protocol !== 'https:') throw refused('must have an address that starts with https://.');
     return false;

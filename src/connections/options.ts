@@ -9,7 +9,7 @@ export interface OfferedServer {
   id: string;
   url: string;
   title?: string;
-  /** A client that you have registered with its login server. Without it, the kit registers one. */
+  /** A client that you have registered with its authorization server. Without it, the kit registers one. */
   oauthClientId?: string;
   oauthClientSecret?: string;
   /** The only authorization server that it may name. Without it, your client stays with the first one seen. */
@@ -31,8 +31,8 @@ export interface ConnectionsOptions {
   clientMetadataUrl?: string;
   offered?: readonly OfferedServer[];
   /**
-   * Asked before each request to a user's server or its login server. `true` allows it, `false`
-   * refuses it, and `undefined` leaves it to the default: https to a public address.
+   * Asked before each request to a user's server or its authorization server. `true` allows it,
+   * `false` refuses it, and `undefined` leaves it to the default: https to a public address.
    */
   allowUrl?: AllowUrl;
   /** What this user may have, as for `withPolicy`. It binds the page, the panel and the model alike. */

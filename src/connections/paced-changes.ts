@@ -21,7 +21,7 @@ export class PacedChanges {
     this.#server = server;
   }
 
-  /** A request has ended. */
+  /** Call it when a request ends. A notification just after a list may have been caused by that list. */
   noteRequest(name: OperationName): void {
     const { route } = operationOf(name);
     if (isListKind(route)) this.#byKind[noticeKindOf(route)].noteLoad();

@@ -44,7 +44,7 @@ export function serverIn({ servers }: UserRecord, id: string): StoredServer {
 }
 
 export class Records {
-  /** Each record that is read, unless a newer one has been seen. */
+  /** Emits each record that is read, except one whose read began before that of the last one emitted. */
   readonly seen = new Emitter<UserRecord>();
 
   readonly #store: SealedStore;
@@ -94,7 +94,8 @@ export class Records {
       const last = await this.#store.getVersion<UserRecord>(this.#key);
       const record = last?.value ?? emptyRecord();
       const result = edit(record);
-      // Even an edit that changes nothing is written, which voids any write that is still under way.
+      // Even an edit that changes nothing is written. The new version makes any delayed write of an
+      // earlier one fail its condition.
       const isSaved = await (last
         ? this.#store.replace(this.#key, last, record)
         : this.#store.add(this.#key, record));

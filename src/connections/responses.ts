@@ -1,11 +1,12 @@
-// What a user's server sends is read by the backend, which all users share.
+// Wrappers that measure a response as it arrives, so that a limit can end it before it fills the
+// backend's memory.
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { createParser } from 'eventsource-parser';
 import { isEventStream } from '../adapters/network/events.js';
 import { Fault } from '../adapters/network/fault.js';
 import { pacer } from '../core/pacing.js';
 
-/** A stream says how soon to open it again, and the SDK would obey `retry: 0` without end. */
+/** An event stream says how soon to reconnect, and SDK 2.6 would obey `retry: 0` without end. */
 const MIN_RETRY_MS = 500;
 
 const withBody = ({ status, headers }: Response, body: ReadableStream | undefined): Response =>
@@ -22,7 +23,7 @@ export const bounded =
         bytes += chunk.length;
         if (bytes <= maxBytes) return stream.enqueue(chunk);
         const problem = `sent more than ${maxBytes} bytes in one answer.`;
-        throw new Fault('server-error', problem, '', 'may-have-run');
+        throw new Fault('server-error', problem);
       },
     });
     return withBody(response, response.body?.pipeThrough(counter));
@@ -42,7 +43,7 @@ export function byMessage(
   { method = 'GET' }: RequestInit,
   listener: MessageListener,
 ): Response {
-  // The SDK reads the answer to a GET as a stream, whatever its type.
+  // SDK 2.6 reads the response to a GET as an event stream, whatever its content type.
   const isStream = response.ok && (method === 'GET' || isEventStream(response));
   const decoder = new TextDecoder();
   const encoder = new TextEncoder();

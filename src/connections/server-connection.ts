@@ -30,7 +30,10 @@ export const TOOLS_TIMEOUT_MS = 10_000;
 export interface ServerCheck {
   status: ServerStatus;
   error?: McpUiError;
-  /** Those that the user has switched off too, but none that the host's policy removes. */
+  /**
+   * The server's tools, including those that the user has switched off, but not those that the host's
+   * policy removes.
+   */
   tools: Tool[];
 }
 
@@ -51,7 +54,7 @@ export class ServerConnection {
   readonly #whole: McpAdapter;
   /** Without the tools that the user has switched off. */
   #allowed: McpAdapter;
-  /** It is ahead of the record while it is being saved. */
+  /** The latest problem. It is kept here too, because saving it to the record takes a while. */
   #problem: Problem | undefined;
   #unsubscribe: (() => void) | undefined;
   #isClosed = false;
@@ -108,7 +111,8 @@ export class ServerConnection {
       [server.disabledTools, server.exceptTools],
     );
     if (hasOtherTools) this.#allowed = withSwitches(this.#whole, server);
-    // The panel follows the same notification.
+    // `<mcp-server-list>` reloads on the same notification, so a change to what its row shows counts
+    // too.
     const rowOf = ({ alwaysAllowed, problem, grant }: StoredServer): unknown => [
       alwaysAllowed,
       problem,
@@ -161,7 +165,8 @@ export class ServerConnection {
   }
 
   readonly #fetch: FetchLike = async (url, init = {}) => {
-    // The adapter would connect again for a list that the closing has cut off.
+    // After closing, only the DELETE that ends the session goes out. The adapter would otherwise
+    // reconnect to retry a list.
     if (this.#isClosed && init.method !== 'DELETE') throw unreachable('not-sent');
     const send = hidingToken(this.#budget.aroundFetch(this.#site.fetchFor(this.#server.url)));
     const response = await this.#credentials.around(send, url, init);

@@ -22,9 +22,12 @@ import type { Lease } from './sealed-store.js';
 import type { SignInKeeper } from './server-connection.js';
 import type { Site } from './site.js';
 
-/** A login server's answers are stored, and so must stay small. */
+/** An authorization server's answers are stored, and so must stay small. */
 const MAX_LOGIN_ANSWER_BYTES = 64 * KB;
-/** The request for new tokens, and as long again to save them. */
+/**
+ * How long a renewal may hold its lock: the token request's timeout, and as long again to save the
+ * tokens.
+ */
 const RENEWAL_MS = 2 * LOGIN_TIMEOUT_MS;
 const SAVE_AGAIN_MS = 250;
 /** A user who leaves a server waits this long for it to be told. The request goes on after that. */
@@ -73,7 +76,7 @@ export class SignIns {
     return { loginUrl: pending.loginUrl, redirectUrl: pending.redirectUrl, state: pending.state };
   }
 
-  /** The key holds the user, so nobody else finds the sign-in that they began. */
+  /** The pending sign-in is stored under a key that includes the user, so no other user can finish it. */
   async finish(id: string, answer: URLSearchParams): Promise<void> {
     const server = serverIn(await this.#records.read(), id);
     const key = await this.#pendingKey(server);
@@ -81,7 +84,7 @@ export class SignIns {
       const found = await this.#site.store.get<PendingSignIn>(key);
       if (found?.state !== answer.get('state'))
         throw failed('This sign-in has expired, or was not begun by you. Sign in again.');
-      // A login server that gets a code twice revokes what it gave for it.
+      // An authorization server that gets a code twice revokes what it gave for it.
       await this.#site.store.set(key, { isSpent: true }, SIGN_IN_TIMEOUT_MS);
       return found;
     });
@@ -106,7 +109,10 @@ export class SignIns {
     return within(GOODBYE_MS, revoke(currentGrant(this.#site, server), this.#fetchFor(server)));
   }
 
-  /** Looks after the sign-in that `server` has now, and no later one. */
+  /**
+   * Saves token renewals and status for the server's current sign-in. Once that is replaced, it saves
+   * nothing.
+   */
   keeperOf(server: StoredServer): SignInKeeper {
     const save = (fields: Partial<StoredServer>): Promise<unknown> =>
       this.#records.change((record) => Object.assign(sameSignIn(record, server) ?? {}, fields));

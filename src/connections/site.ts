@@ -23,7 +23,10 @@ export class Site {
     this.#guard = new Guard(options.allowUrl);
   }
 
-  /** By its URL, so that no other server can come by its trust or its client secret. */
+  /**
+   * Looks an offered server up by URL and never by id, so that a user's own server cannot get its
+   * exemption from the guard or its client secret.
+   */
   offeredAt(url: string): OfferedServer | undefined {
     return this.offered.find((each) => each.url === url);
   }
@@ -34,7 +37,7 @@ export class Site {
     throw new TypeError('The policy of createConnections must return an object. {} allows all.');
   }
 
-  /** Carries the requests to one server, and to its login server. */
+  /** Carries the requests to one server, and to its authorization server. */
   fetchFor(url: string): FetchLike {
     return this.offeredAt(url) ? (...request) => fetch(...request) : this.#guard.fetch;
   }

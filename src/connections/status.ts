@@ -7,7 +7,7 @@ export type Problem = 'error' | 'signed-out' | 'calls-refused';
 
 /** A server that offers tools may fail these for good, which would flip its status with each reload. */
 const IGNORED: OperationName[] = ['listResources', 'listResourceTemplates', 'listPrompts'];
-/** Any other failure is that of the one request. */
+/** The reasons that mean that the server is down. Any other concerns only the one request. */
 const DOWN: McpUiError['reason'][] = [
   'unreachable',
   'interrupted',
@@ -25,7 +25,7 @@ export function problemAfter(
 ): Problem | undefined {
   if (IGNORED.includes(name)) return last;
   if (!error) return last === 'calls-refused' && name !== 'callTool' ? last : undefined;
-  // Its caller has stopped it.
+  // An error without a code is the caller's own abort, which says nothing about the server.
   if (!isUiError(error)) return last;
   const isList = name === 'listTools';
   if (error.reason === 'signed-out') {

@@ -30,11 +30,11 @@ export function withSwitches(adapter: McpAdapter, switches: Switches): McpAdapte
   return {
     ...adapter,
     async listTools(...request) {
-      const page = await adapter.listTools(...request);
-      if (!Array.isArray(page?.tools)) return page;
+      const listed = await adapter.listTools(...request);
+      if (!Array.isArray(listed?.tools)) return listed;
       return {
-        ...page,
-        tools: page.tools.filter((tool) => !isOff(asString(asRecord(tool).name) ?? '')),
+        ...listed,
+        tools: listed.tools.filter((tool) => !isOff(asString(asRecord(tool).name) ?? '')),
       };
     },
     async callTool(params, options) {

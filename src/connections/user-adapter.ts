@@ -16,7 +16,10 @@ import { serverIn, type Records, type StoredServer, type UserRecord } from './re
 import { TOOLS_TIMEOUT_MS, type ServerCheck, type ServerConnection } from './server-connection.js';
 
 const IDLE_MS = 5 * 60_000;
-/** How often a listener hears of what was changed through another instance. */
+/**
+ * How often the record is read while somebody subscribes, to find changes made through another
+ * instance.
+ */
 const POLL_MS = 10_000;
 const KINDS = ['tools', 'resources', 'prompts'] as const;
 
@@ -109,7 +112,7 @@ export class UserAdapter {
       const { listField } = operationOf(name);
       const connection = connections.get(params.server);
       if (!connection) return absent(record, params.server, listField && emptyResult(name));
-      // Lists do not count as use, since a server's own notices make the catalog load them.
+      // Lists do not count as use, since a server's own notifications make the catalog load them.
       if (listField) return connection.perform(name, params, options);
       const request = connection.perform(name, params, options).finally(() => this.keepOpen());
       return this.#noteQuestions(request, asString(asRecord(params).requestState));
@@ -121,7 +124,8 @@ export class UserAdapter {
       throw error;
     });
     this.#questions.delete(answered);
-    // Any other state is the server's own, and needs no connection.
+    // Only a state that the kit made refers to an open call. A server's own state works on any later
+    // connection.
     if (isInputRequired(result) && asString(result.requestState)?.startsWith(KIT_STATE))
       this.#questions.set(result.requestState!, true, HELD_CALL_TTL_MS);
     return result;
@@ -160,7 +164,8 @@ export class UserAdapter {
 
   #tick(): void {
     const isIdle = !this.#requests && !this.#questions.size && Date.now() >= this.#neededUntil;
-    // The catalog listens too. Any listener that is left after it is an open page.
+    // The catalog subscribes to changes too, so it is closed first. Any subscriber that remains is an
+    // open page.
     if (isIdle) this.catalog.close();
     if (this.#changes.hasListeners) this.#poll();
     else if (isIdle) void this.close();

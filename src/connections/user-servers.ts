@@ -1,6 +1,7 @@
 // What a user can do to their list of servers.
 import { createHash } from 'node:crypto';
 import type { ServerStatus } from '../adapters/http/connection-wire.js';
+import type { Grant } from '../adapters/sdk/sign-in/grant.js';
 import type { McpAdapter } from '../core/adapter.js';
 import { within } from '../core/async.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
@@ -11,11 +12,10 @@ import { oneLine } from '../core/text.js';
 import { nameFor, readUrl } from './address.js';
 import { grantFor, hasCredential, soleHeaderOf, type Credential } from './credential.js';
 import { Records, serverIn, type StoredServer, type UserRecord } from './records.js';
-import { ServerConnection } from './server-connection.js';
+import { ServerConnection, type SignInKeeper } from './server-connection.js';
 import { GOODBYE_MS, SignIns } from './sign-ins.js';
 import type { Site } from './site.js';
 import { switched } from './tool-switches.js';
-import { assertWorks, type Connect } from './trial.js';
 import { UserAdapter } from './user-adapter.js';
 
 const MAX_SERVERS = 20;
@@ -72,6 +72,12 @@ interface Saved {
   isKnown: boolean;
 }
 
+const SAVES_NOTHING: SignInKeeper = {
+  renew: async (grant) => grant,
+  onChallenge() {},
+  onProblem() {},
+};
+
 const hashOf = (url: string): string => createHash('sha256').update(url).digest('hex');
 
 export class User implements UserServers {
@@ -81,10 +87,11 @@ export class User implements UserServers {
   readonly adapter: McpAdapter;
   readonly catalog: ToolCatalog;
   readonly #site: Site;
-  readonly #connectOnTrial: Connect;
+  readonly #user: string;
 
   constructor(site: Site, user: string, open: Set<UserAdapter>) {
     this.#site = site;
+    this.#user = user;
     this.records = new Records(site.store, user);
     this.signIns = new SignIns(site, this.records, user);
     this.link = new UserAdapter({
@@ -104,8 +111,6 @@ export class User implements UserServers {
       idleMs: site.options.idleMs,
       open,
     });
-    this.#connectOnTrial = (server, keeper) =>
-      new ServerConnection(server, site, user, keeper, this.link.trialBudget(server.id));
     this.adapter = this.link.adapter;
     this.catalog = this.link.catalog;
   }
@@ -135,7 +140,8 @@ export class User implements UserServers {
       record.removed = [...record.removed, { id, urlHash: hashOf(found.url) }].slice(-MAX_REMOVED);
       return found;
     });
-    // Ending a session takes the token.
+    // The request that ends the MCP session needs the token, so it goes out before the token is
+    // revoked.
     await within(GOODBYE_MS, this.link.closing);
     await this.signIns.revoke(server);
   };
@@ -171,7 +177,7 @@ export class User implements UserServers {
       return added;
     });
     if (hasCredential(grant) && !sameJson(grant, server.grant)) {
-      if (hasCredential(server.grant)) await assertWorks(server, grant, this.#connectOnTrial);
+      if (hasCredential(server.grant)) await this.#assertWorks(server, grant);
       await this.signIns.replace(server.id, grant);
     }
     return { server, isKnown: server.signInId !== signInId };
@@ -182,7 +188,7 @@ export class User implements UserServers {
     const server = serverIn(await this.records.read(), id);
     const grant = grantFor(credential, soleHeaderOf(server.grant));
     if (!hasCredential(grant)) throw errorFor('sign-in-failed', 'Enter a token.');
-    await assertWorks(server, grant, this.#connectOnTrial);
+    await this.#assertWorks(server, grant);
     await this.signIns.replace(id, grant);
   }
 
@@ -204,6 +210,25 @@ export class User implements UserServers {
       const server = serverIn(record, id);
       server.alwaysAllowed = server.alwaysAllowed?.filter((name) => !named.has(name));
     });
+  }
+
+  /** A new credential is tried before it is saved, since the sign-in that it replaces is gone for good. */
+  async #assertWorks(server: StoredServer, grant: Grant): Promise<void> {
+    const refusal = (message: string): McpUiError =>
+      errorFor('sign-in-failed', message, { signIn: { server: server.id, method: 'bearer' } });
+    const error = await this.#errorOnTrial({ ...server, grant });
+    if (error) throw error.signIn ? refusal('The server refused this token.') : error;
+    const wouldRevoke = server.grant.tokens && server.grant.discovery;
+    if (wouldRevoke && !(await this.#errorOnTrial({ ...server, grant: {} })))
+      throw refusal(
+        'This token cannot be tested, since the server lists its tools for anyone. Sign out first to use it.',
+      );
+  }
+
+  async #errorOnTrial(server: StoredServer): Promise<McpUiError | undefined> {
+    const budget = this.link.trialBudget(server.id);
+    const trial = new ServerConnection(server, this.#site, this.#user, SAVES_NOTHING, budget);
+    return (await trial.check().finally(() => void trial.close())).error;
   }
 
   async #describe(server: StoredServer): Promise<ServerRecord> {

@@ -44,7 +44,7 @@ export interface RequestOptions {
   signal?: AbortSignal;
   /**
    * Whose request this is, where users share an adapter. `createHandler` takes it from `userOf`.
-   * Two requests without it are taken to be different users'.
+   * Without it, each request is treated as a different user's.
    */
   user?: string;
   /** Set by `createHandler`. */

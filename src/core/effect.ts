@@ -42,7 +42,7 @@ export function requestEffect(failure: unknown): CallEffect {
   return effect ?? (BEFORE_THE_TOOL.includes(code) ? 'not-sent' : 'may-have-run');
 }
 
-/** These most often come from before the tool, but a browser or a gateway cannot prove that. */
+/** These reasons usually mean that the request never reached the tool, though a browser cannot prove it. */
 const LIKELY_UNDELIVERED = ['unreachable', 'signed-out', 'forbidden', 'rate-limited'];
 
 /** Whether a user may send this request again. */
@@ -52,7 +52,10 @@ export function mayBeUndelivered(failure: unknown): boolean {
   return effect === 'not-sent' || (effect === 'may-have-run' && isLikely);
 }
 
-/** The effect that an error's message ends with. The error of a request that is no call has none. */
+/**
+ * The effect that `callError` has put at the end of a message, so that a view can translate that
+ * sentence.
+ */
 export const effectToldBy = ({ message }: McpUiError): CallEffect | undefined =>
   EFFECTS.find((effect) => message.endsWith(` ${sentenceFor(effect)}`));
 

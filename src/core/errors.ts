@@ -71,8 +71,9 @@ export interface McpUiErrorOptions {
 }
 
 /**
- * An error with a stable `code`. When an adapter throws one, its message may reach a browser or
- * an app, so private detail belongs in `cause`.
+ * An error with a stable `code`. When an adapter throws one, its message may reach a browser or an
+ * app, so private detail belongs in `cause`.
+ * @example throw new McpUiError('denied', 'No refunds.', { reason: 'forbidden', effect: 'not-sent' });
  */
 export class McpUiError extends Error {
   override readonly name = 'McpUiError';
@@ -122,7 +123,7 @@ export const messageOf = (error: unknown): string =>
     500,
   );
 
-/** Its message repeats that of an error with no code, which may hold anything. */
+/** Wraps an error that has no code. Its message may be private, so `toPublicError` replaces it. */
 class PrivateError extends McpUiError {}
 
 /** For the page, which may know why its own adapter failed. */

@@ -15,7 +15,10 @@ export const asString = (value: unknown): string | undefined =>
 export const stringsIn = (value: unknown): string[] =>
   asArray(value).filter((item) => typeof item === 'string');
 
-/** Below this depth, `JSON.stringify` takes over, since it can tell a cycle from deep data. */
+/**
+ * How many levels `plainCopy` walks itself. Deeper down `JSON.stringify` takes over, since it detects
+ * cycles.
+ */
 const WALKED_LEVELS = 20;
 
 /** A copy as it would cross the wire. Unlike `structuredClone`, it sees through proxies. */

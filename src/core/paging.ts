@@ -4,7 +4,10 @@ import { asRecord, asString, sizeOf, type JsonObject } from './json.js';
 import { MAX_LIST_BYTES, MAX_LIST_ITEMS, MAX_LIST_PAGES, MB } from './limits.js';
 import { quote } from './text.js';
 
-/** An empty cursor ends a list, except since 2026-07-28, whose pages also say how to cache them. */
+/**
+ * The cursor for the next page of a list. An empty one ends the list, except since 2026-07-28, which
+ * is recognized by its `cacheScope` or `ttlMs`.
+ */
 export function nextCursorOf(page: JsonObject): string | undefined {
   const cursor = asString(page.nextCursor);
   return cursor || (page.cacheScope ?? page.ttlMs) != null ? cursor : undefined;

@@ -49,7 +49,10 @@ type Guard<Name extends OperationName> = (
 /** Every operation needs a guard, so that a new one cannot bypass the policy by accident. */
 type Guards = { [Name in OperationName]: Guard<Name> };
 
-/** Wraps an adapter so that what the policy excludes is both hidden and refused. */
+/**
+ * Wraps an adapter so that what the policy excludes is both hidden and refused.
+ * @example withPolicy(adapter, { servers: { shop: { disabledTools: ['delete_*'] } } })
+ */
 export function withPolicy(adapter: McpAdapter, policy: Policy): McpAdapter {
   const cache = AdapterCache.of(adapter);
   const guards = guardsFor(policy, cache);
@@ -96,15 +99,16 @@ function guardsFor({ servers, apps = true }: Policy, cache: AdapterCache): Guard
   };
   return {
     async listTools({ server }, forward) {
-      const page = await forward();
-      if (!Array.isArray(page?.tools)) return page;
-      // What this list hides must be refused too, so calls may not be judged by an older list.
+      const listed = await forward();
+      if (!Array.isArray(listed?.tools)) return listed;
+      // With apps off, `callTool` checks visibility against the cached list. Drop that, so that it is
+      // never older than this one.
       if (!apps) cache.list('tools', server).forget();
-      const tools = page.tools
+      const tools = listed.tools
         .flatMap((raw) => cleanTool(raw) ?? [])
         .filter((tool) => allows(server, tool.name));
       const offered = apps ? tools : tools.filter((t) => isVisibleTo('model', t)).map(withoutUi);
-      return { ...page, tools: offered };
+      return { ...listed, tools: offered };
     },
 
     async callTool({ server, name }, forward, signal) {
@@ -123,27 +127,29 @@ function guardsFor({ servers, apps = true }: Policy, cache: AdapterCache): Guard
     },
 
     async listResources(_, forward) {
-      const page = await forward();
-      if (apps || !Array.isArray(page?.resources)) return page;
-      const resources = page.resources.filter((item) => !isAppResource(String(asRecord(item).uri)));
-      return { ...page, resources };
+      const listed = await forward();
+      if (apps || !Array.isArray(listed?.resources)) return listed;
+      const resources = listed.resources.filter(
+        (item) => !isAppResource(String(asRecord(item).uri)),
+      );
+      return { ...listed, resources };
     },
 
     async listResourceTemplates(_, forward) {
-      const page = await forward();
-      if (apps || !Array.isArray(page?.resourceTemplates)) return page;
-      const resourceTemplates = page.resourceTemplates.filter(
+      const listed = await forward();
+      if (apps || !Array.isArray(listed?.resourceTemplates)) return listed;
+      const resourceTemplates = listed.resourceTemplates.filter(
         (item) => !isAppResource(String(asRecord(item).uriTemplate)),
       );
-      return { ...page, resourceTemplates };
+      return { ...listed, resourceTemplates };
     },
 
     async listPrompts({ server }, forward) {
-      const page = await forward();
-      if (!Array.isArray(page?.prompts)) return page;
+      const listed = await forward();
+      if (!Array.isArray(listed?.prompts)) return listed;
       const isAllowed = (item: unknown): boolean =>
         allowsPrompt(server, String(asRecord(item).name));
-      return { ...page, prompts: page.prompts.filter(isAllowed) };
+      return { ...listed, prompts: listed.prompts.filter(isAllowed) };
     },
 
     async getPrompt({ server, name }, forward) {

@@ -39,8 +39,9 @@ export const isHarmless = (tool: Tool): boolean =>
   isReadOnly(tool) || tool.annotations?.destructiveHint === false;
 
 /**
- * For a call by the user or an app. In MCP, a tool that writes is destructive unless it says otherwise. One that declares neither hint
- * is let off: most tools carry none, and apps poll them.
+ * Whether to confirm a call by the user or an app. In MCP, a tool that writes is destructive unless
+ * it says otherwise. A tool with neither hint is not confirmed: most tools carry none, and apps poll
+ * them.
  */
 export function isDestructive(tool: Tool): boolean {
   const { readOnlyHint, destructiveHint } = asRecord(tool.annotations);

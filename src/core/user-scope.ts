@@ -4,9 +4,29 @@
 import type { McpAdapter } from './adapter.js';
 import { controlOf, rootOf, type ScopeChange } from './control.js';
 import { absoluteUrl } from './url.js';
-import { WeakList } from './weak-list.js';
 
 export type { ScopeChange };
+
+/** Like a `WeakSet`, it does not keep its members alive. Unlike one, it can list them. */
+class WeakList<T extends object> {
+  readonly #refs = new Set<WeakRef<T>>();
+  readonly #collected = new FinalizationRegistry<WeakRef<T>>((ref) => this.#refs.delete(ref));
+
+  get members(): T[] {
+    return [...this.#refs].flatMap((ref) => ref.deref() ?? []);
+  }
+
+  /** Returns the function that removes the member. */
+  add(member: T): () => void {
+    const ref = new WeakRef(member);
+    this.#refs.add(ref);
+    this.#collected.register(member, ref, ref);
+    return () => {
+      this.#refs.delete(ref);
+      this.#collected.unregister(ref);
+    };
+  }
+}
 
 interface Registry {
   byRoot: WeakMap<McpAdapter, UserScope>;
@@ -44,7 +64,10 @@ export class UserScope {
   }
 
   readonly root: McpAdapter;
-  /** It is another object for each user, and after each sign-in. */
+  /**
+   * The key under which caches keep this user's data. It is replaced for each user, and after each
+   * sign-in.
+   */
   cacheKey: object = {};
 
   readonly #watchers = new WeakList<(change: ScopeChange) => void>();
@@ -97,6 +120,9 @@ const withoutFinalSlash = (url: string | undefined): string | undefined => url?.
 /**
  * Forgets what was loaded, typed or allowed through one adapter or URL, or through all of them, and
  * makes the elements in the page load again. Call it when the user changes.
+ * @example
+ * await signOut();
+ * resetCaches();
  */
 export function resetCaches(adapterOrUrl?: McpAdapter | string | URL): void {
   const isUrl = typeof adapterOrUrl === 'string' || adapterOrUrl instanceof URL;

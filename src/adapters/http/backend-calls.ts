@@ -18,7 +18,7 @@ import { decodeError, type CancelAnswer } from './wire.js';
 
 const loadQuestionWatch = onDemand('watchQuestion', () => import('./question-watch.js'));
 
-const NO_ANSWER = new Fault('timeout', 'did not answer in time.', '', 'may-have-run');
+const NO_ANSWER = new Fault('timeout', 'did not answer in time.');
 
 /** Whether sending again is pointless. `not-mcp` means that the backend lacks this optional route. */
 const isFinal = (error: unknown): boolean =>
@@ -26,7 +26,7 @@ const isFinal = (error: unknown): boolean =>
 
 export class BackendCalls {
   readonly #backend: Backend;
-  /** By state, what ends the watch over each open question. */
+  /** By `requestState`, the controller that stops watching each open elicitation. */
   readonly #open = new Map<unknown, AbortController>();
 
   constructor(backend: Backend) {
@@ -37,7 +37,8 @@ export class BackendCalls {
     const { requestState } = params;
     this.#open.get(requestState)?.abort();
     if (isWithdrawal(params)) {
-      // It is short, so it need not wait its turn behind other calls.
+      // Withdrawing an elicitation is a short request, so it skips the queue for the browser's
+      // connections.
       const body = { ...params, caller: options.caller };
       return retryUntilDelivered(
         (signal) => this.#backend.exchange('tool-call', { body, signal }, resultOf),
@@ -59,7 +60,8 @@ export class BackendCalls {
     const callId = randomId();
     const body = { ...params, caller, accepts, callId };
     let isSent = false;
-    // Closing the connection is not enough: a proxy may do that too, so the handler waits for a repeat.
+    // A cancel has its own route. The handler cannot take a closed connection for one, since a proxy
+    // may close it and repeat the call.
     const cancel = (): void => {
       const effect = isSent ? this.#cancel(callId) : Promise.resolve('not-sent' as const);
       onCancel?.(effect);
@@ -70,7 +72,8 @@ export class BackendCalls {
     const send = async (turn: AbortSignal): Promise<unknown> => {
       turn.throwIfAborted();
       isSent = true;
-      // A stream's heartbeats show that it is alive, but only once its answer has begun.
+      // This timer covers the wait for the response's headers. After that, missing heartbeats reveal
+      // a dead connection.
       const request = childOf(turn);
       const timer = setTimeout(() => request.abort(NO_ANSWER), CALL_SILENCE_TIMEOUT_MS);
       const read = (response: Response): Promise<unknown> => {
@@ -110,7 +113,7 @@ export class BackendCalls {
     const watch = new AbortController();
     this.#open.set(requestState, watch);
     onAbort(watch.signal, () => this.#open.delete(requestState));
-    // The question can be answered also if this code does not load.
+    // The watch is optional: if its script does not load, the user can still answer.
     loadQuestionWatch()
       .then((watchQuestion) => watchQuestion(this.#backend, params, watch, onQuestionClosed))
       .catch(() => {});

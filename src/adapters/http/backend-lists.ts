@@ -9,7 +9,10 @@ import { decodeError } from './wire.js';
 
 /** Proxies refuse URLs of about 8 kB. Past this, the request asks for every server. */
 const MAX_QUERY_CHARS = 4_000;
-/** The handler begins at once and sends whole events, so a longer wait for either is a proxy's doing. */
+/**
+ * The handler sends its headers at once, and then whole events. A longer wait means that a proxy is
+ * buffering, so each list is asked for alone.
+ */
 const HELD_BACK_MS = 5_000;
 const NEWLINE = 10;
 

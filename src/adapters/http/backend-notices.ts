@@ -17,9 +17,9 @@ export class BackendNotices {
   readonly serversOutdated = new Emitter<void>();
 
   readonly #backend: Backend;
-  /** Every server that the page has asked about, which is what it may have to catch up on. */
+  /** The servers that the page has asked about. After a gap in the stream, each is reported as changed. */
   readonly #known = new Set<string>();
-  /** Few pages list prompts, and the others have none to catch up on. */
+  /** The kinds of list to report after a gap. Prompts join only once the page has listed some. */
   readonly #kinds = new Set<ChangeNotice['kind']>(['tools', 'resources']);
   #stream: NoticeStream | undefined;
 
@@ -45,7 +45,7 @@ export class BackendNotices {
     for (const kind of this.#kinds) this.changes.emit({ server, kind });
   }
 
-  /** The stream was opened with the last user's credentials. */
+  /** Opens the stream again, since it was opened with the previous user's credentials. */
   restart(): void {
     this.#known.clear();
     this.#stream?.stop();
@@ -62,7 +62,7 @@ export class BackendNotices {
 
   #read(signal: AbortSignal, listener: StreamListener): Promise<false | void> {
     return this.#backend.exchange('events', { signal, ifUnknown: false }, async (response) => {
-      // 204 says that the adapter behind the handler has no notices to give.
+      // 204 says that the adapter behind the handler has no notifications to give.
       if (response.status === 204) return false;
       if (!isEventStream(response)) {
         await response.body?.cancel();

@@ -28,7 +28,10 @@ export interface Exchange {
 
 const STREAMED: RouteName[] = ['tool-call', 'events', 'lists'];
 const STORED: RouteName[] = ['app', 'resource'];
-/** With a message, these are a backend's answer to the request, and no sign of a wrong URL. */
+/**
+ * A backend's own errors use these statuses. With a message in the body, they do not suggest a wrong
+ * URL.
+ */
 const OWN_ERROR_STATUSES = [400, 409, 422, 500];
 const WRONG_URL =
   "Check that the kit's handler is served there. For an MCP server itself, use mcp-url.";
@@ -58,7 +61,7 @@ export class Backend {
       const response = await this.#send(route, exchange);
       if (!response.ok) {
         const refusal = await refusalIn(response);
-        // A server that does not exist is a 404 too.
+        // A 404 means a missing route, unless its body says that the server id is unknown.
         const isUnknown = response.status === 404 && asRecord(refusal).code !== 'unknown-tool';
         if (isUnknown && exchange.ifUnknown !== undefined) return exchange.ifUnknown as T;
         throw refusal;
@@ -126,7 +129,8 @@ export class Backend {
     try {
       return await send(url.href, init);
     } catch (error) {
-      // Nobody is told why the optional routes failed, so it is not worth more requests.
+      // Diagnosing takes more requests, which is wasted on an optional route whose failure nobody is
+      // shown.
       const isOptional = OPTIONAL_ROUTES.some((each) => each === route);
       if (signal?.aborted || isUiError(error) || isOptional) throw error;
       throw await diagnose(error, { url, init, fetch: send, corsAdvice: CORS_ADVICE });
@@ -146,8 +150,6 @@ export const ownError = (body: unknown, status?: number): Fault =>
   new Fault(
     'server-error',
     `answered with ${status ? `HTTP ${status}` : 'an error'}: ${wordsIn(body) ?? 'no message'}.`,
-    '',
-    'may-have-run',
   );
 
 async function refusalIn(response: Response): Promise<Error> {
@@ -164,12 +166,7 @@ async function refusalIn(response: Response): Promise<Error> {
   // Only the kit's own format can prove that a tool did not run. A backend may answer with any
   // status once it has run the tool, and a gateway may refuse the repeat of a request that it passed on.
   const { reason, problem, advice } = statusFault(status, WRONG_URL);
-  return new Fault(
-    reason,
-    words ? `${problem} It says: ${words}.` : problem,
-    advice,
-    'may-have-run',
-  );
+  return new Fault(reason, words ? `${problem} It says: ${words}.` : problem, { advice });
 }
 
 export const unexpected = (response: Response): Fault =>
@@ -189,6 +186,6 @@ export async function jsonOf<T>(response: Response): Promise<T> {
   const problem = `answered with an error in place of a result: ${clip(jsonLine(fields.error), 200)}.`;
   throw (
     decodeError(json) ??
-    new Fault('not-mcp', problem, 'Check the gateway or login in front of it.', 'may-have-run')
+    new Fault('not-mcp', problem, { advice: 'Check the gateway or login in front of it.' })
   );
 }

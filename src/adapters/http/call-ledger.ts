@@ -14,7 +14,10 @@ const CLAIM_TTL_MS = 600_000;
 const OUTCOME_TTL_MS = 60_000;
 const MAX_CLAIM_CHARS = 16 * MB;
 const MAX_OUTCOME_CHARS = 32 * MB;
-/** A full store drops or refuses claims, so it gets a larger result only for a repeat that waits. */
+/**
+ * A shared store that fills up drops claims. So a larger result goes there only if a repeat is
+ * waiting for it.
+ */
 const MAX_SHARED_OUTCOME_CHARS = 64 * KB;
 /** How long a call goes on after its connection has closed, in case it is repeated. */
 const GRACE_MS = 2_000;
@@ -32,13 +35,14 @@ interface CallIdentity {
 }
 
 /**
- * Credentials can change between a request and its repeat, so only an exact id is part of the key.
- * A repeat with other credentials is then refused, and never run.
+ * Without `userOf`, a sender's id is a hash of their credentials, which can change before the repeat.
+ * Such an id stays out of the key, so that the repeat finds the first call and is refused, and does
+ * not run.
  */
 const keyOf = (callId: string, { id, isExact }: Sender): string =>
   `mcp-call:${isExact ? `${id}:` : ''}${callId}`;
 
-/** Says that some user has sent this id. A repeat that is refused may have no user any more. */
+/** Marks a call id as used, by whichever user. A repeat that `authorize` refuses may no longer have one. */
 const seenKeyOf = (callId: string): string => `mcp-call:${callId}:seen`;
 
 interface Claim {
@@ -171,7 +175,8 @@ export class CallLedger {
   ): Promise<Outcome> {
     const { key, digest } = call;
     const shared = this.#shared;
-    // This waits without a store too, so that the caller listens before the first progress comes.
+    // The `await` is needed without a shared store too: it lets the caller subscribe before the first
+    // progress.
     const [isClaimed] = await Promise.all([
       shared?.add(key, claimOf(call, Date.now()), CLAIM_TTL_MS),
       (shared ?? this.#digests).add(seenKeyOf(call.callId), 'yes', CLAIM_TTL_MS),

@@ -40,7 +40,10 @@ interface OpenQuestion {
   server: { hasStoppedWaiting: boolean };
 }
 
-/** The mark travels with the state, so any instance can tell whose question an answer is for. */
+/**
+ * Appends a hash of the user to a `requestState`, so that any instance can refuse another user's
+ * answer to an elicitation.
+ */
 const markedFor = async (user: string, state = ''): Promise<string> =>
   state + OWNER_MARK + (await sha256([user, state]));
 
@@ -51,7 +54,10 @@ function unmarked(state: string): string {
 
 export class CallRoutes {
   readonly #ledger: CallLedger;
-  /** By the adapter's state. Nobody can guess one, and only its call's page has been told it. */
+  /**
+   * The open elicitations, by `requestState`. Nobody can guess one, and only the call's own page is
+   * told it.
+   */
   readonly #questions = new ExpiringMap<OpenQuestion>();
 
   constructor(store: CallStore | undefined) {
@@ -82,7 +88,10 @@ export class CallRoutes {
     });
   }
 
-  /** What a refused request has done. It may be a proxy's repeat of one that was allowed. */
+  /**
+   * Whether the tool of a refused request ran. The request may be a proxy's repeat of one that was
+   * allowed.
+   */
   async effectOfRefused(callId: string | undefined): Promise<CallEffect> {
     return callId && (await this.#ledger.mayKnow(callId)) ? 'may-have-run' : 'not-sent';
   }
@@ -96,7 +105,10 @@ export class CallRoutes {
     return { effect: await this.#withdraw(outcome.result.requestState) };
   }
 
-  /** Returns nothing unless this is a withdrawal, of a question that this instance has passed on. */
+  /**
+   * Ends a call whose elicitation the page has given up on. It returns nothing for any other request,
+   * or if this instance does not hold the call.
+   */
   withdraw(params: CallParams): Promise<object> | undefined {
     if (!isWithdrawal(params)) return undefined;
     return this.#withdraw(params.requestState)?.then((effect) => ({ content: [], effect }));

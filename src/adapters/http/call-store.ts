@@ -29,7 +29,10 @@ export interface SharedStoreOptions {
   prefix?: string;
 }
 
-/** Clears what has expired, now and then again, also on an idle site. A failure waits for the next time. */
+/**
+ * Runs `sweep` now and every few minutes, so that an idle site also clears expired entries. A failed
+ * sweep is not retried early.
+ */
 export function sweepRegularly(sweep: () => Promise<unknown>): void {
   const again = (): void => {
     const timer = setTimeout(() => sweepRegularly(sweep), SWEEP_EVERY_MS);
@@ -39,7 +42,10 @@ export function sweepRegularly(sweep: () => Promise<unknown>): void {
   sweep().then(again, again);
 }
 
-/** Most clients wait for ever for a store that hangs, and so would every call. */
+/**
+ * Adds a timeout to each method. Most database clients have none, so a store that hangs would hang
+ * every call.
+ */
 export function withDeadlines(store: CallStore): CallStore {
   const ask = <T>(request: () => Answer<T>): Promise<T> =>
     withTimeout(STORE_TIMEOUT_MS, "The handler's callStore", undefined, async () => request());
@@ -103,5 +109,8 @@ export class MemoryStore implements RecordStore {
   }
 }
 
-/** A store for one process, which keeps nothing on disk. A value stays until it expires. */
+/**
+ * A store for one process, which keeps nothing on disk. A value stays until it expires.
+ * @example createHandler({ adapter, authorize, callStore: memoryStore() })
+ */
 export const memoryStore = (): RecordStore => new MemoryStore(Infinity);

@@ -2,7 +2,7 @@ import { KB } from '../../core/limits.js';
 import { EVENT_STREAM } from '../network/events.js';
 import type { StreamEvent } from './wire.js';
 
-/** How far a reader may fall behind, before it gets only the answers that it asked for. */
+/** When this much is unread, progress and notifications are no longer queued. Results always are. */
 const MAX_BACKLOG_BYTES = 256 * KB;
 
 export type Send = (event: StreamEvent, data: unknown) => void;
@@ -26,7 +26,7 @@ export function eventStream(
         const isBehind = (): boolean => (stream.desiredSize ?? 0) <= 0;
         const leave = (): void => gone.abort();
         const send: Send = (event, data) => {
-          // Progress can be skipped. A notice cannot, but a client that reconnects catches up.
+          // Progress can be skipped. A notification cannot, but a client that reconnects catches up.
           if (event === 'progress' && isBehind()) return;
           write(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
           if (event === 'change' && isBehind()) leave();
@@ -41,7 +41,8 @@ export function eventStream(
         gone.signal.addEventListener('abort', finish);
         request.signal.addEventListener('abort', leave);
         if (request.signal.aborted) return leave();
-        // A first chunk makes servers send the headers, and this one tells what silence means.
+        // HTTP servers send the headers only with the first chunk. This one also tells the page how
+        // often to expect a heartbeat.
         write(`: heartbeat ${heartbeatMs}\n\n`);
         void produce(send, gone.signal).then(finish, finish);
       },

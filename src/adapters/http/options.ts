@@ -44,7 +44,10 @@ export interface HandlerOptions {
   maxBodyBytes?: number;
   /** Shared by all instances, so that a repeated call joins the first wherever it arrives. */
   callStore?: CallStore;
-  /** The id of the request's user, who alone may answer their calls' questions. Without it, any two calls count as different users'. */
+  /**
+   * The id of the request's user, who alone may answer their calls' elicitations. Without it, each
+   * call is treated as a different user's.
+   */
   userOf?: (request: Request) => string | undefined | Promise<string | undefined>;
   /** The pause between heartbeats on a stream. Keep it below your proxy's idle timeout. */
   heartbeatMs?: number;

@@ -7,7 +7,7 @@ import { sha256 } from '../../core/ids.js';
 import { withDeadlines, type CallStore } from './call-store.js';
 
 export const APPROVAL_TTL_MS = 90 * 24 * 60 * 60_000;
-/** For a call that needed no approval. Nothing depends on its entry but the words on a stale card. */
+/** The lifetime of an entry for a call that needed no approval. It only decides what a stale card says. */
 export const UNASKED_TTL_MS = 24 * 60 * 60_000;
 /** A live entry has a deadline, which its instance renews. So it ends soon after that has died. */
 const LEASE_MS = 60_000;
@@ -39,7 +39,10 @@ export class OutcomeLog {
     return this.#store.add(await this.#key, entryFor(report), this.#ttlMs);
   }
 
-  /** For the request that has the call. It keeps the entry live, with what holds if this process dies. */
+  /**
+   * Marks the call as running until `end`. `outcome` is what readers conclude if this process dies
+   * first.
+   */
   hold(outcome: Outcome): Promise<unknown> {
     const write = (): Promise<unknown> => this.#write({ outcome, isLive: true });
     clearInterval(this.#renewal);

@@ -1,5 +1,5 @@
-// A chat's stream runs one way. A question goes out on it, and the answer comes in a request to the
-// handler, perhaps on another instance. The two meet in the store.
+// A chat's stream runs only from backend to page. An elicitation goes out on it, and the answer comes
+// back in a request to the handler, perhaps on another instance. The two meet in the store.
 import type { ElicitResult } from '@modelcontextprotocol/client';
 import { pause } from '../../core/async.js';
 import { errorFor } from '../../core/errors.js';
@@ -8,7 +8,10 @@ import { HELD_CALL_TTL_MS } from '../../core/limits.js';
 import { withDeadlines, type CallStore } from './call-store.js';
 
 const POLL_MS = 300;
-/** The asker renews its entry, so that a question closes soon after its instance has died. */
+/**
+ * The instance that asks keeps renewing the entry, so the elicitation closes soon after that instance
+ * dies.
+ */
 const RENEW_MS = 10_000;
 const ENTRY_TTL_MS = 60_000;
 

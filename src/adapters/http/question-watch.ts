@@ -1,5 +1,5 @@
-// While a question is open, the page has no request under way. So the backend cannot see the page
-// go, and the page cannot see the server stop waiting. This tells each of them.
+// While an elicitation waits for the user, the page has no request open. So the backend cannot see
+// the page close, and the page cannot see the server stop waiting. This file tells each of them.
 import { onAbort, pause, withTimeout } from '../../core/async.js';
 import { HELD_STATE, WITHDRAWN } from '../../core/call/input.js';
 import { asRecord, type JsonObject } from '../../core/json.js';

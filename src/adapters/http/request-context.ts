@@ -69,7 +69,10 @@ export class RequestContext {
     throw errorFor('bad-property', message);
   }
 
-  /** Whose own servers are meant. Users without an id would all share one list. */
+  /**
+   * The user whose connections to use. A request without one is refused, or all guests would share
+   * one list of servers.
+   */
   async user(): Promise<string> {
     const user = await this.options.userOf?.(this.request);
     if (!user) throw signedOut();
@@ -79,7 +82,8 @@ export class RequestContext {
   /** The servers that the user may know of. */
   async visibleServers(): Promise<ServerInfo[]> {
     const adapter = await this.adapter();
-    const servers = cleanServers(await adapter.listServers({ signal: this.request.signal }));
+    const options = { signal: this.request.signal, ...(await this.identity()) };
+    const servers = cleanServers(await adapter.listServers(options));
     const refusals = await Promise.all(
       servers.map(({ id }) => this.#refusalOf({ type: 'servers', server: id })),
     );
@@ -104,7 +108,7 @@ export class RequestContext {
     });
   }
 
-  /** Who is asking, in the two forms that an adapter is told. */
+  /** The `user` and `sender` that an adapter's methods get in their options. */
   identity(): Promise<Identity> {
     return (this.#identity ??= this.#identify());
   }
@@ -129,7 +133,10 @@ export class RequestContext {
     return credentials;
   }
 
-  /** What one user's adapter calls public may still differ from another user's. */
+  /**
+   * Makes a result's `cacheScope` private if each user has their own adapter, since its public
+   * results can still differ between users.
+   */
   scoped<T>(result: T): T {
     const isPerUser = typeof this.options.adapter !== 'object';
     return isPerUser && asRecord(result).cacheScope === 'public'

@@ -7,7 +7,10 @@ import { lockAny, type Lock } from './locks.js';
 import { pageChanges, pageState } from './page.js';
 
 export const NOTICES_LOCK = 'notices';
-/** For a second stream, which a call needs because an older server may ask a question on it. */
+/**
+ * A lock for a second notification stream, which a call needs when another tab has the first. A
+ * server before 2026-07-28 may send its elicitation there.
+ */
 export const QUESTIONS_LOCK = 'questions';
 const CALL_LOCKS = ['call 1', 'call 2', 'call 3'];
 const NOTICEABLE_WAIT_MS = 100;
@@ -16,7 +19,10 @@ type Send<T> = (signal: AbortSignal) => Promise<T>;
 
 let reported: Map<string, string> | undefined;
 
-/** The browser names the protocol after a request, and for another origin only if that allows it. */
+/**
+ * The host's HTTP version. Resource Timing reveals it only after a request, and for another origin
+ * only with `Timing-Allow-Origin`.
+ */
 function protocolOf(url: URL): string | undefined {
   if (url.protocol !== 'https:') return 'http/1.1';
   if (!reported) {
@@ -31,11 +37,17 @@ function protocolOf(url: URL): string | undefined {
   return reported.get(url.origin);
 }
 
-/** Tabs lose little by sharing a stream, so they do unless the host is known to have no limit. */
+/**
+ * Whether a site's tabs share one notification stream. They do unless the host is known to speak
+ * HTTP/2 or 3, which has no connection limit.
+ */
 export const sharesStreams = (url: URL | undefined): url is URL =>
   !!url && !!globalThis.location && !/^h[23]/.test(protocolOf(url) ?? '');
 
-/** A call that waits is felt by its user, so calls are capped only where the limit is certain. */
+/**
+ * Whether calls queue for a connection. Users notice that wait, so they queue only if the host is
+ * known to speak HTTP/1.
+ */
 const capsCalls = (url: URL | undefined): url is URL =>
   !!url && !!globalThis.location && !!protocolOf(url)?.startsWith('http/1');
 
@@ -75,7 +87,10 @@ export async function sendLookup<T>(signal: AbortSignal | undefined, send: Send<
 
 const PAGE_LEFT = interrupted('was cut off when the page was left.');
 
-/** A browser keeps a page for its Back button, and with it any connection or lock that it holds. */
+/**
+ * Aborts the request when the user navigates away. The back-forward cache would otherwise keep its
+ * connection and its lock.
+ */
 async function untilPageIsLeft<T>(signal: AbortSignal | undefined, send: Send<T>): Promise<T> {
   signal?.throwIfAborted();
   const request = childOf(signal);

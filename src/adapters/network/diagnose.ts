@@ -17,10 +17,9 @@ export interface FailedRequest {
 export const isCrossOrigin = (url: URL): boolean =>
   !!globalThis.location && url.origin !== globalThis.origin;
 
-export async function diagnose(error: unknown, request: FailedRequest): Promise<Fault> {
-  if (!globalThis.location) return systemFault(error);
+export async function diagnose(cause: unknown, request: FailedRequest): Promise<Fault> {
+  if (!globalThis.location) return systemFault(cause);
   const { url, init, fetch: send } = request;
-  const options = { cause: error };
   const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
   let isBlocked = false;
   globalThis.document?.addEventListener(
@@ -35,7 +34,7 @@ export async function diagnose(error: unknown, request: FailedRequest): Promise<
   // The same method and headers meet the same CORS checks. With no body, it cannot run a tool.
   const probe = { ...init, body: undefined, redirect: 'manual', signal } as const;
   const answer = await answerTo(send(url.href, probe));
-  if (answer) return answer.type === 'opaqueredirect' ? redirected(error) : cutOff(error);
+  if (answer) return answer.type === 'opaqueredirect' ? redirected(cause) : cutOff(cause);
 
   // A gateway's error has no CORS headers either, and comes after the request was passed on. So a
   // CORS failure does not prove that nothing has run.
@@ -45,32 +44,34 @@ export async function diagnose(error: unknown, request: FailedRequest): Promise<
       const headers = [...new Headers(init.headers).keys()].join(', ');
       const problem = `allows ${origin}, but not this request (CORS).`;
       const advice = `Check that it allows each of these headers, and any credentials: ${headers}.`;
-      return new Fault('cors', problem, advice, 'may-have-run', options);
+      return new Fault('cors', problem, { advice, cause });
     }
     const problem = `does not allow requests from ${origin} (CORS), or a gateway has answered for it with an error.`;
-    return new Fault('cors', problem, request.corsAdvice, 'may-have-run', options);
+    return new Fault('cors', problem, { advice: request.corsAdvice, cause });
   }
   await pause(VIOLATION_DELAY_MS);
   if (isBlocked) {
     const problem = "is blocked by this page's Content Security Policy.";
-    return new Fault(
-      'blocked-by-page',
-      problem,
-      `Add ${url.origin} to connect-src.`,
-      'not-sent',
-      options,
-    );
+    return new Fault('blocked-by-page', problem, {
+      advice: `Add ${url.origin} to connect-src.`,
+      effect: 'not-sent',
+      cause,
+    });
   }
   if (isMixedContent(url)) {
     const problem = 'has an http URL, which a page on https may not use.';
-    return new Fault('blocked-by-page', problem, 'Serve it over https.', 'not-sent', options);
+    return new Fault('blocked-by-page', problem, {
+      advice: 'Serve it over https.',
+      effect: 'not-sent',
+      cause,
+    });
   }
   // It may have gone down after the request reached it.
-  if (!isCrossOrigin(url)) return unreachable('may-have-run', error);
+  if (!isCrossOrigin(url)) return unreachable('may-have-run', cause);
   // With Cross-Origin-Resource-Policy, which `helmet()` sets, a running server fails the probes too.
   const problem = `cannot be reached, or does not allow requests from ${origin} (CORS).`;
   const advice = `Check that it is running. ${request.corsAdvice}`;
-  return new Fault('unreachable', problem, advice, 'may-have-run', options);
+  return new Fault('unreachable', problem, { advice, cause });
 }
 
 async function answerTo(request: Promise<Response>): Promise<Response | undefined> {

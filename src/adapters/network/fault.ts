@@ -8,17 +8,31 @@ import {
 import { asRecord } from '../../core/json.js';
 import { oneLine, quote } from '../../core/text.js';
 
-/** A failure that does not know yet which request it ended. It holds no address, path or stack. */
+interface FaultDetails {
+  /** What to do about it. */
+  advice?: string;
+  /** What became of this one request. Without proof, it may have run. */
+  effect?: CallEffect;
+  cause?: unknown;
+}
+
+/**
+ * A failure on the network, before it is known which server to name and whether the request was a
+ * tool call. `toError` adds those. Its words hold no address, path or stack.
+ */
 export class Fault extends Error {
-  /** `problem` follows the server's name. `effect` is what became of this one request. */
+  readonly advice: string | undefined;
+  readonly effect: CallEffect;
+
+  /** `problem` completes a sentence that starts with the server's name. */
   constructor(
     readonly reason: McpUiErrorReason,
     readonly problem: string,
-    readonly advice: string,
-    readonly effect: CallEffect,
-    options?: ErrorOptions,
+    { advice, effect = 'may-have-run', cause }: FaultDetails = {},
   ) {
-    super(problem, options);
+    super(problem, { cause });
+    this.advice = advice;
+    this.effect = effect;
   }
 
   /** The same fault, met while connecting. */
@@ -26,7 +40,7 @@ export class Fault extends Error {
     const { reason, problem, advice, cause } = this;
     return reason === 'interrupted'
       ? unreachable('not-sent', cause)
-      : new Fault(reason, problem, advice, 'not-sent', { cause });
+      : new Fault(reason, problem, { advice, effect: 'not-sent', cause });
   }
 
   toError(subject: string, isCall: boolean, rpcCode?: number): McpUiError {
@@ -37,22 +51,22 @@ export class Fault extends Error {
 }
 
 export const interrupted = (problem: string, cause?: unknown): Fault =>
-  new Fault('interrupted', problem, '', 'may-have-run', { cause });
+  new Fault('interrupted', problem, { cause });
 
 export const cutOff = (cause?: unknown): Fault =>
   interrupted('stopped, or was cut off, before it answered.', cause);
 
 export const unreachable = (effect: Fault['effect'], cause?: unknown): Fault =>
-  new Fault(
-    'unreachable',
-    'has stopped or cannot be reached.',
-    'Check that it is running, then retry.',
+  new Fault('unreachable', 'has stopped or cannot be reached.', {
+    advice: 'Check that it is running, then retry.',
     effect,
-    { cause },
-  );
+    cause,
+  });
 
 export const signedOut = (cause?: unknown): Fault =>
-  new Fault('signed-out', 'needs a sign-in (HTTP 401).', 'Sign in, then retry.', 'not-sent', {
+  new Fault('signed-out', 'needs a sign-in (HTTP 401).', {
+    advice: 'Sign in, then retry.',
+    effect: 'not-sent',
     cause,
   });
 
@@ -60,31 +74,28 @@ export const missingScope = (scope: string | undefined, cause?: unknown): Fault 
   new Fault(
     'forbidden',
     `needs ${scope ? `the permission ${quote(oneLine(scope))}` : 'a permission'} that this sign-in lacks (HTTP 403, insufficient_scope).`,
-    'Sign in again and grant it.',
-    'not-sent',
-    { cause },
+    { advice: 'Sign in again and grant it.', effect: 'not-sent', cause },
   );
 
 export const redirected = (cause?: unknown): Fault =>
-  new Fault(
-    'signed-out',
-    'redirected the request, most likely to a login page.',
-    'Sign in, then retry. If the server has moved, use its final URL.',
-    'not-sent',
-    { cause },
-  );
+  new Fault('signed-out', 'redirected the request, most likely to a login page.', {
+    advice: 'Sign in, then retry. If the server has moved, use its final URL.',
+    effect: 'not-sent',
+    cause,
+  });
 
 /** A success in a form that is not MCP's. The tool may have run, and only its answer be lost. */
 export function wrongType(contentType: unknown, wrongUrlAdvice: string, cause?: unknown): Fault {
   const answer = /html/i.test(String(contentType))
     ? 'an HTML page, such as a login page or the site itself'
     : 'something other than JSON';
-  return new Fault('not-mcp', `answered with ${answer}.`, wrongUrlAdvice, 'may-have-run', {
-    cause,
-  });
+  return new Fault('not-mcp', `answered with ${answer}.`, { advice: wrongUrlAdvice, cause });
 }
 
-/** These refuse a request as it arrives. Any other status can come after it has been passed on. */
+/**
+ * These statuses refuse a request on arrival, so its tool did not run. Any other may come after the
+ * tool has started.
+ */
 const REFUSED_UNRUN = [400, 403, 404, 405, 406, 410, 413, 415, 429];
 
 /** The fault behind an HTTP status that came with no error of the protocol. */
@@ -94,7 +105,7 @@ export function statusFault(status: number, wrongUrlAdvice: string, cause?: unkn
   if (status === 401) return signedOut(cause);
   const effect = REFUSED_UNRUN.includes(status) ? 'not-sent' : 'may-have-run';
   const fault = (reason: McpUiErrorReason, problem: string, advice: string): Fault =>
-    new Fault(reason, problem, advice, effect, { cause });
+    new Fault(reason, problem, { advice, effect, cause });
 
   if (status === 403) {
     // MCP tells servers to check the origin of a browser's request, and to refuse with this status.

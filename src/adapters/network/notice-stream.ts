@@ -21,13 +21,13 @@ export interface NoticeSource {
   url: URL | undefined;
   /** Reads the stream until it ends. Resolves with `false` if the server has none to give. */
   read(signal: AbortSignal, listener: StreamListener): Promise<false | void>;
-  /** Reports everything as changed, since notices are not replayed. */
+  /** Reports everything as changed, since notifications are not replayed. */
   catchUp(): void;
 }
 
 /**
- * Keeps a stream of change notices open while the page can be seen. No change is lost: a list that
- * was asked for before the stream opened is checked once, and after a break everything is.
+ * Keeps a stream of change notifications open while the page can be seen. No change is lost: a list
+ * that was asked for before the stream opened is checked once, and after a break everything is.
  */
 export class NoticeStream {
   readonly #source: NoticeSource;
@@ -48,12 +48,16 @@ export class NoticeStream {
 
   /** Notes that a list is being asked for. If the stream is not open, `check` runs once it is. */
   checkOnOpen(list: string, check: () => void): void {
-    // The user is asking again, and may have signed in since.
+    // A stream that was refused is tried again with each new list, since the user may have signed in
+    // meanwhile.
     if (this.#state === 'refused') this.#start();
     if (this.#state !== 'open') this.#checks.set(list, check);
   }
 
-  /** Keeps the stream open during a call, even in a hidden tab. An older server may ask on it. */
+  /**
+   * Keeps the stream open during a call, even in a hidden tab. A server before 2026-07-28 may send an
+   * elicitation on it.
+   */
   async during<T>(call: () => Promise<T>): Promise<T> {
     if (!this.#calls++ && (this.#state === 'hidden' || this.#state === 'standby')) this.#start();
     try {
@@ -114,7 +118,8 @@ export class NoticeStream {
         if (signal.aborted) return;
         this.#state = 'open';
         endOpening();
-        // The tabs that rely on this stream have had none until now.
+        // Other tabs hear of changes only through this stream, so they must check for any that they
+        // have missed.
         onNotice();
         if (wasOpen) this.#catchUp();
         for (const check of this.#checks.values()) check();

@@ -20,13 +20,19 @@ const loadOwnProvider = onDemand('OwnProvider', () => import('./sign-in/own-prov
 
 export interface ClientAdapter extends Required<Omit<McpAdapter, 'url'>> {
   readonly url?: string;
-  /** Passes on a change that the page's own notification handler received. */
+  /** Passes on a change that the host's own notification handler received. */
   notify(change: ChangeNotice): void;
-  /** Closes the connections that the adapter opened. The page's own clients stay open. */
+  /** Closes the connections that the adapter opened. The host's own clients stay open. */
   close(): Promise<void>;
 }
 
-/** An adapter over SDK clients, v1 or v2, by server id. */
+/**
+ * An adapter over SDK clients, v1 or v2, by server id.
+ * @example
+ * const client = new Client({ name: 'my-product', version: '1' });
+ * await client.connect(transport);
+ * const adapter = clientAdapter({ shop: client });
+ */
 export function clientAdapter(
   clients: Record<string, ClientSource>,
   options: SharingOptions = {},
@@ -51,12 +57,15 @@ export interface ConnectAdapter extends ClientAdapter {
   finishAuth(query: URLSearchParams | string): Promise<void>;
 }
 
-/** An adapter over one Streamable HTTP endpoint. It connects on first use. */
+/**
+ * An adapter over one Streamable HTTP endpoint. It connects on first use.
+ * @example catalog.adapter = connectAdapter('https://mcp.example.com/mcp', { auth: 'oauth' });
+ */
 export function connectAdapter(url: string | URL, given: ConnectOptions = {}): ConnectAdapter {
   return adapterAt(url, given, loadConnect);
 }
 
-/** `load` gives the code that opens a connection, which on a backend knows a second transport. */
+/** `load` imports the code that opens a connection. A backend passes one that can also fall back to SSE. */
 export function adapterAt(
   url: string | URL,
   given: ConnectOptions,
@@ -110,7 +119,8 @@ export function adapterAt(
       if (!own)
         throw errorFor('bad-property', 'finishAuth is for an OAuth authProvider of your own.');
       const guarded = await own();
-      // On a page that has just loaded, the first requests wait for the token and must not be cut off.
+      // Requests that were sent without the new token must be repeated. After a redirect none has
+      // been sent yet, and a reset would abort those that wait for it.
       const isOutdated = guarded.hasSentRequests;
       await guarded.finish(new URLSearchParams(query));
       if (isOutdated) scope.noteSignIn();
@@ -126,7 +136,8 @@ export function adapterAt(
     configure(settings) {
       login?.configure(settings);
       options.clientInfo ??= settings.clientInfo;
-      // An older server is told only once, as the connection opens.
+      // A server before 2026-07-28 learns the client's capabilities only in `initialize`, so sampling
+      // needs a new connection.
       if (settings.canSample && !options.canSample) base.renew();
       options.canSample ||= settings.canSample;
     },

@@ -1,4 +1,5 @@
-// Sends a tool call, and makes its questions and tasks look the same for every server.
+// Sends a tool call. Whichever protocol revision the server speaks, its elicitations and tasks reach
+// the caller as `input_required` results.
 import type { CallOptions, CallParams } from '../../core/adapter.js';
 import { onAbort, pause, within } from '../../core/async.js';
 import {
@@ -34,7 +35,7 @@ import { capabilitiesOf, hasHandler } from './workarounds.js';
 
 const HEADER_MISMATCH = -32020;
 const MISSING_CAPABILITY = -32021;
-/** An older server's way to say: have the user visit these URLs, then call again. */
+/** Protocol 2025-11-25's error for URL elicitation: have the user visit these URLs, then call again. */
 const URL_REQUIRED = -32042;
 const CALL_AGAIN_STATE = `${KIT_STATE}again`;
 const CAPABILITIES_KEY = 'io.modelcontextprotocol/clientCapabilities';
@@ -134,7 +135,7 @@ export class ToolCalls {
                 onLostAnswer: (error) => void call.end(failureOf(link.id, error, true, client)),
                 onBlocked: () => void owned?.retire(),
               });
-          return sendCall(link, client, call, signal);
+          return requestTool(link, client, call, signal);
         },
         call.onQueued,
       );
@@ -161,12 +162,15 @@ async function resultOf(
   const { resultType, taskId, task, content } = asRecord(answer);
   if (resultType === 'task' && typeof taskId === 'string')
     return new Task(link, call, taskId, lease).follow(asRecord(answer));
-  const olderId = asArray(content).length ? undefined : asString(asRecord(task).taskId);
-  if (olderId === undefined) return answer;
-  return new Task(link, call, olderId, lease).followOlder(asRecord(task));
+  const legacyId = asArray(content).length ? undefined : asString(asRecord(task).taskId);
+  if (legacyId === undefined) return answer;
+  return new Task(link, call, legacyId, lease).followLegacy(asRecord(task));
 }
 
-/** A tool's own result does not say that its question was refused, or was never answered. */
+/**
+ * Explains a result if the tool's elicitation was refused or never answered, which the tool itself
+ * seldom mentions.
+ */
 function explained(result: unknown, { params: { server }, hasMissedAnswer }: HeldCall): unknown {
   const { isError, content } = asRecord(result);
   const blocks = asArray(content);
@@ -185,14 +189,15 @@ const unrouted = (server: string, cause?: unknown): Error =>
     { cause },
   );
 
-async function sendCall(
+async function requestTool(
   link: ServerLink,
   client: SdkClient,
   call: HeldCall,
   signal: AbortSignal,
 ): Promise<unknown> {
   const { server, name } = call.params;
-  // To an older server this would be a new call, and the tool would run a second time.
+  // A server before 2026-07-28 would take a call with `inputResponses` for a new one, and run the
+  // tool again.
   if (!isModern(client) && isContinuation(call.params)) throw expired(server);
   const listTools = (): Promise<unknown> =>
     collectPages(
@@ -227,7 +232,8 @@ async function sendOnce(
   signal.throwIfAborted();
   const params = declaredParams('callTool', call.params);
   const { headerParams, needsTask } = needsOf(client, call.params.name) ?? {};
-  // If the page has handlers of its own, the SDK puts a newer server's questions to those.
+  // If the host has set request handlers on its client, SDK 2.6 answers `input_required` through
+  // those.
   const kitAnswersQuestions =
     isModern(client) && !INPUT_METHODS.some((method) => hasHandler(client, method));
   if (isModern(client)) client.acceptResultType('tools/call', 'task');
@@ -248,18 +254,22 @@ async function sendOnce(
       hasProgress = true;
       call.progress(progress);
     },
-    // The SDK's own timeout would go on running while the user is being asked.
+    // The timeout of SDK 1.32 and 2.6 keeps running while the user answers an elicitation, so
+    // `HeldCall` has its own.
     timeout: NO_TIMEOUT,
   });
 
-  /** After a cancel the server's answer is lost, so the cancel waits where that answer is needed. */
+  /**
+   * How long to put off a cancel. The SDKs drop any response after one, and in these cases the
+   * response is still needed.
+   */
   function waitBeforeCancelMs(): number {
     if (!call.signal.aborted) return 0;
     // A task can be cancelled only by its id.
     if (needsTask) return DELIVERY_TIMEOUT_MS / 2;
     const mayBeTask = !hasProgress && client.getServerCapabilities()?.extensions?.[TASKS_EXTENSION];
-    // A tool usually ends once its question is dismissed. Unless the server says that it has, other
-    // users' questions on this connection have to be refused.
+    // A tool usually ends once its elicitation is dismissed. Without a response to prove that, other
+    // users' elicitations on this connection would have to be refused.
     return mayBeTask || (call.isAsking && !link.isUsersOwn) ? CANCEL_DELAY_MS : 0;
   }
 
@@ -279,7 +289,8 @@ async function sendOnce(
     return result;
   } catch (error) {
     const effect = requestEffect(failureOf(link.id, error, true, client));
-    // The SDK may have gone through rounds of its own before the request that was refused.
+    // SDK 2.6 may have answered `input_required` by itself before this refusal, and then the tool has
+    // begun.
     const mayHaveBegun = effect === 'not-sent' && isModern(client) && !kitAnswersQuestions;
     if (!request.signal.aborted && !mayHaveBegun) call.effect = effect;
     throw error;
@@ -289,7 +300,10 @@ async function sendOnce(
   }
 }
 
-/** A newer server is told with each call what this caller can answer. */
+/**
+ * Since 2026-07-28, each request declares the client's capabilities. These are cut to what this
+ * caller can answer.
+ */
 function capabilitiesFor(client: SdkClient, { accepts }: HeldCall): JsonObject {
   const { elicitation, sampling = {}, ...others } = capabilitiesOf(client);
   return {
@@ -299,7 +313,7 @@ function capabilitiesFor(client: SdkClient, { accepts }: HeldCall): JsonObject {
   };
 }
 
-/** The questions that an error stands for. Any other error is thrown again. */
+/** Turns a URL elicitation error into `input_required`. Any other error is thrown again. */
 function questionsIn(error: unknown, call: HeldCall): InputRequired {
   const { server } = call.params;
   const { code, data } = asRecord(error);

@@ -36,7 +36,8 @@ export class ClientPool {
       if (isList) link.noteList(noticeKindOf(route));
       if (isList || isModern(client) || link.isUsersOwn)
         return lookUp(client, name, params, signal);
-      // An older server would never report the end of a cancelled read, which could then still ask.
+      // A read can send an elicitation too. A server before 2026-07-28 never reports the end of a
+      // cancelled one, so it is left to finish, and the router knows when it can no longer ask.
       const answer = lookUp(client, name, params, new AbortController().signal);
       QuestionRouter.of(client).addRead(options.user, answer);
       return abortable(answer, signal);

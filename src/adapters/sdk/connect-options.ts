@@ -20,6 +20,9 @@ export interface ConnectOptions extends AuthSettings, SharingOptions {
   authProvider?: AuthProvider | OAuthClientProvider;
   /** The name that the server sees. */
   clientInfo?: ProgramInfo;
-  /** Tells an older server that you answer sampling requests. An element with `handlers.createMessage` sets it. */
+  /**
+   * Declares the sampling capability to a server before 2026-07-28. An element with
+   * `handlers.createMessage` sets it.
+   */
   canSample?: boolean;
 }

@@ -18,7 +18,10 @@ import type { Authorizer } from './sign-in/authorizer.js';
 import { hidingToken } from './sign-in/hide-token.js';
 import { keepResultsAsSent, tieRequestsToStreams } from './workarounds.js';
 
-/** How long a handshake that nobody wants any more may go on, so that its session can be ended. */
+/**
+ * How long an aborted handshake may go on. Its response has the session id, which is needed to delete
+ * the session.
+ */
 const ABANDONED_HANDSHAKE_MS = 5_000;
 
 export interface ConnectSettings extends ConnectOptions {
@@ -33,7 +36,8 @@ export async function connect(
   try {
     return await connectIn('auto', url, options, signal);
   } catch (error) {
-    // Some older servers crash on the request that asks for their protocol version.
+    // Some servers before 2026-07-28 crash on `server/discover`, the request that asks for their
+    // protocol version.
     if (!(Number(statusOf(error)) >= 500)) throw error;
     return connectIn('legacy', url, options, signal).catch((second: unknown) => {
       throw statusOf(second) === 400 ? error : second;

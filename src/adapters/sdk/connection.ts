@@ -13,7 +13,7 @@ const GOODBYE_MS = 1_000;
 /** A client, and what the kit can do with it beyond the SDK because it made the transport itself. */
 export interface Connected {
   client: SdkClient;
-  /** Reads the stream on which a server with sessions sends its notices. `false`: it has none. */
+  /** Reads the stream on which a server with sessions sends its notifications. `false`: it has none. */
   readSessionStream?(signal: AbortSignal, listener: StreamListener): Promise<false | void>;
 }
 
@@ -21,7 +21,10 @@ export interface Connected {
 export const isSessionLost = (error: unknown, client: SdkClient): boolean =>
   !!client.transport?.sessionId && [400, 404].includes(statusOf(error) ?? 0);
 
-/** The SDKs' stdio transport reports a message over its limit only to `onerror`, and then closes. */
+/**
+ * The stdio transport of SDK 1.32 and 2.6 reports a message over its limit only to `onerror`, and
+ * then closes.
+ */
 function overflowIn(cause: Error): McpUiError | undefined {
   const [, bytes] = /^ReadBuffer exceeded maximum size of (\d+) bytes/.exec(messageOf(cause)) ?? [];
   if (!bytes) return undefined;
@@ -31,7 +34,7 @@ function overflowIn(cause: Error): McpUiError | undefined {
 
 /** A connection that the adapter has opened, and so must also end. */
 export class OwnedConnection {
-  /** It takes no more requests. */
+  /** Emits when the connection stops taking new requests. */
   readonly ended = new Emitter<void>();
 
   readonly #client: SdkClient;
@@ -49,7 +52,8 @@ export class OwnedConnection {
     };
     client.onerror = (error) => {
       this.#overflow ??= overflowIn(error);
-      // With the SDK's own HTTP transport, a call to a dead server would wait out its whole timeout.
+      // The HTTP transport of SDK 1.32 and 2.6 does not fail a call whose server has died, so it
+      // would wait out its whole timeout.
       if (!readSessionStream && !this.#isProbing) void this.#probe();
       onerror?.(error);
     };

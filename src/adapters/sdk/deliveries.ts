@@ -1,5 +1,5 @@
-// The SDKs send a cancel, and the answer to a server's question, once, and tell nobody if it is
-// lost. This stands in front of a transport's `send`, repeats both, and reports how they fared.
+// SDK 1.32 and 2.6 send a cancel, and the response to an elicitation, only once, and tell nobody if
+// it is lost. This wraps a transport's `send`, retries both, and reports whether they arrived.
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { within } from '../../core/async.js';
 import { retryUntilDelivered } from '../../core/call/deliver.js';
@@ -25,7 +25,7 @@ export class Deliveries {
 
   readonly #transport: Transport;
   readonly #send: Transport['send'];
-  /** By id, the calls that the server has not been seen to take. */
+  /** By request id, the calls whose delivery is not confirmed yet. */
   readonly #untaken = new Map<unknown, Promise<void>>();
   /** By the id of a server's question, whom to tell if its answer is lost. */
   readonly #answers = new Map<unknown, (error: unknown) => void>();
@@ -56,7 +56,7 @@ export class Deliveries {
 
   #route(message: JSONRPCMessage, send: () => Promise<void>): Promise<void> {
     const { id, method, params } = asRecord(message);
-    if (method === 'tools/call') return this.#sendCall(id, send);
+    if (method === 'tools/call') return this.#sendTracked(id, send);
     if (method === 'notifications/cancelled' && this.#onCancel) {
       const isHeard = this.#sendCancel(asRecord(params).requestId, send);
       this.#onCancel(isHeard);
@@ -68,7 +68,7 @@ export class Deliveries {
     return retryUntilDelivered(send, isFinal).catch(onLost);
   }
 
-  #sendCall(id: unknown, send: () => Promise<void>): Promise<void> {
+  #sendTracked(id: unknown, send: () => Promise<void>): Promise<void> {
     const sending = send().finally(() => this.#untaken.delete(id));
     this.#untaken.set(id, sending);
     return sending;

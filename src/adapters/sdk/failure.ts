@@ -14,7 +14,7 @@ import {
 } from '../network/fault.js';
 import { isClosed, type SdkClient } from './client.js';
 
-/** SDK v1 reports a closed connection and a timeout in the shape of a server's answer. */
+/** SDK 1.32 reports a closed connection and a timeout as if they were a server's JSON-RPC errors. */
 const V1_CLOSED = -32000;
 const V1_TIMEOUT = -32001;
 /** A server sends these before it runs anything. Any other code can come from inside a tool. */
@@ -55,31 +55,32 @@ export const serverSays = (text: string, rpcCode: unknown, isUsersOwn: boolean):
 export function faultOf(cause: unknown, client?: SdkClient, isUsersOwn = false): Fault {
   if (cause instanceof Fault) return cause;
   const { code, name, data, requiredScope } = asRecord(cause);
-  const options = { cause };
   const rpcCode = rpcCodeOf(cause, client);
   if (rpcCode !== undefined) {
     const effect = NOT_RUN.includes(rpcCode) ? 'not-sent' : 'ended';
     const what = rpcCode === INTERNAL_ERROR ? 'had an internal error' : 'refused the request';
     const problem = what + serverSays(messageOf(cause), rpcCode, isUsersOwn);
-    return new Fault('server-error', problem, '', effect, options);
+    return new Fault('server-error', problem, { effect, cause });
   }
   if (code === 'CAPABILITY_NOT_SUPPORTED' && 'key' in asRecord(data)) {
-    return new Fault(
-      'needs-input',
-      'asked a question, which only a tool call can answer.',
-      '',
-      'ended',
-      options,
-    );
+    return new Fault('needs-input', 'asked a question, which only a tool call can answer.', {
+      effect: 'ended',
+      cause,
+    });
   }
-  // This error takes its `name` from its class, which a minifier renames.
+  // SDK 2.6 names its error for a missing scope after the class, which a minifier renames. So this
+  // goes by a field.
   if ('requiredScope' in asRecord(cause)) return missingScope(asString(requiredScope), cause);
-  // SDK v1 gives this class no `name` of its own.
+  // SDK 1.32 gives `UnauthorizedError` no `name` of its own.
   if ([name, asRecord(cause).constructor?.name].includes('UnauthorizedError'))
     return signedOut(cause);
   if ('submittedMetadata' in asRecord(cause)) {
     const problem = 'has a login server that refused to register a client.';
-    return new Fault('sign-in-failed', problem, 'Register one yourself.', 'not-sent', options);
+    return new Fault('sign-in-failed', problem, {
+      advice: 'Register one yourself.',
+      effect: 'not-sent',
+      cause,
+    });
   }
   const status = statusOf(cause);
   if (status !== undefined) {
@@ -87,13 +88,10 @@ export function faultOf(cause: unknown, client?: SdkClient, isUsersOwn = false):
     return statusFault(status, isKit ? KIT_ROUTES : WRONG_URL, cause);
   }
   if (isTimeout(cause))
-    return new Fault(
-      'timeout',
-      'did not answer in time.',
-      'Check that it is running.',
-      'may-have-run',
-      options,
-    );
+    return new Fault('timeout', 'did not answer in time.', {
+      advice: 'Check that it is running.',
+      cause,
+    });
   if (code === 'CLIENT_HTTP_UNEXPECTED_CONTENT' || code === -1)
     return wrongType(asRecord(data).contentType, WRONG_URL, cause);
   if (
@@ -101,22 +99,16 @@ export function faultOf(cause: unknown, client?: SdkClient, isUsersOwn = false):
     ['ZodError', '$ZodError', 'SyntaxError'].includes(name as string)
   ) {
     const advice = 'Check the server, and any gateway or login in front of it.';
-    return new Fault(
-      'not-mcp',
-      'sent an answer that breaks the protocol.',
-      advice,
-      'may-have-run',
-      options,
-    );
+    return new Fault('not-mcp', 'sent an answer that breaks the protocol.', { advice, cause });
   }
-  // The SDK wraps what went wrong while it was finding the protocol version.
+  // SDK 2.6 wraps any error that occurs while it negotiates the protocol version.
   if (code === 'ERA_NEGOTIATION_FAILED' && asRecord(cause).cause)
     return faultOf(asRecord(cause).cause, client, isUsersOwn);
   if (!client) return unreachable('not-sent', cause);
   return cause instanceof TypeError ? systemFault(cause) : cutOff(cause);
 }
 
-/** A newer server sends "method not found" with HTTP 404, which the SDK takes for a wrong URL. */
+/** Since 2026-07-28, "method not found" comes with HTTP 404. SDK 2.6 reports only the status. */
 function rpcErrorIn(cause: unknown): unknown {
   if (statusOf(cause) !== 404) return undefined;
   try {

@@ -1,5 +1,5 @@
 // Since 2026-07-28, a tool can mark arguments with `x-mcp-header`, and a client must repeat those in
-// HTTP headers. The SDK does that only outside a browser, and does not export its code for it.
+// HTTP headers. SDK 2.6 does that only outside a browser, and does not export its code for it.
 import { asRecord, asString, isRecord } from '../../core/json.js';
 import { MAX_JSON_DEPTH } from '../../core/limits.js';
 

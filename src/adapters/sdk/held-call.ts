@@ -1,5 +1,6 @@
-// An older server asks its question while the call is still open. The caller is told
-// `input_required`, and the call is held here until it comes back with the answers.
+// Before 2026-07-28, a server sends an elicitation or sampling request while the call is still open.
+// The caller gets `input_required`, as in the later protocol, and the call is held here until the
+// answers come.
 import type { Progress } from '@modelcontextprotocol/client';
 import type { CallOptions, CallParams } from '../../core/adapter.js';
 import { abortable, onAbort, pause, within } from '../../core/async.js';
@@ -67,7 +68,8 @@ export class HeldCall {
     this.accepts = options.accepts ?? [];
     this.#caller = options;
     this.#outcome = run(this);
-    // It may end while nobody listens. The caller then comes back for the outcome.
+    // The call may end while the user is still answering. Its outcome is kept for the caller's next
+    // request.
     this.ended = this.#outcome.catch(() => {}).then(() => this.#closeQuestions());
   }
 

@@ -1,5 +1,6 @@
-// The `fetch` under the SDK's HTTP transport. The SDK opens a session's notice stream by itself and
-// never closes it, cannot tell why a browser failed a request, and does not notice silence.
+// The `fetch` under the SDK's HTTP transport. SDK 2.6 opens a session's notification stream by itself
+// and never closes it, cannot tell why a browser failed a request, and does not detect a silent
+// stream.
 import type { JSONRPCMessage, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { createParser } from 'eventsource-parser';
 import { INPUT_KINDS } from '../../core/call/input.js';
@@ -58,7 +59,8 @@ export class HttpLink {
     if (!request) return noStream();
     const response = await this.#send(url, { ...init, signal: request.signal });
     if (!response.ok) return response;
-    // The kit reads this one, so that the SDK does not reconnect it.
+    // The kit reads the stream itself. SDK 2.6 takes a 405 to mean that there is none, and so does
+    // not reconnect it.
     request.response = response;
     return noStream();
   };
@@ -90,23 +92,27 @@ export class HttpLink {
     return request ? diagnose(error, request) : (this.#hiddenSession(error, transport) ?? error);
   }
 
-  /** A session that the page cannot see fails on the request after `initialize`. */
+  /**
+   * If CORS hides `Mcp-Session-Id`, `initialize` succeeds and the next request is refused. This
+   * recognizes that case.
+   */
   #hiddenSession(error: unknown, transport: StreamableHTTPClientTransport): Fault | undefined {
     const isGreeted = (transport.protocolVersion ?? FIRST_SESSIONLESS) < FIRST_SESSIONLESS;
     const isRefused = [400, 404].includes(statusOf(error) ?? 0);
     if (!isCrossOrigin(this.#url) || !isGreeted || transport.sessionId || !isRefused)
       return undefined;
     const advice = 'Add Mcp-Session-Id to its Access-Control-Expose-Headers.';
-    return new Fault(
-      'cors',
-      'uses a session, whose id this page may not read (CORS).',
+    return new Fault('cors', 'uses a session, whose id this page may not read (CORS).', {
       advice,
-      'not-sent',
-      { cause: error },
-    );
+      effect: 'not-sent',
+      cause: error,
+    });
   }
 
-  /** The SDK does not say on which stream a question came, and that tells which call asked it. */
+  /**
+   * SDK 2.6 does not say on which response stream an elicitation came, and only that tells which call
+   * sent it.
+   */
   #requestSpotter(callId: string): TransformStream<Uint8Array, Uint8Array> {
     const decoder = new TextDecoder();
     const parser = createParser({
@@ -128,7 +134,8 @@ export class HttpLink {
     try {
       return await this.#listener.fetch(url, init);
     } catch (error) {
-      // The SDK must get the error as it is: after a CORS failure it tries the older protocol.
+      // The error is thrown unchanged: after a CORS failure, SDK 2.6 falls back to `initialize` only
+      // for a TypeError.
       if (error instanceof TypeError) {
         this.#failed.set(error, {
           url: new URL(url),

@@ -1,4 +1,4 @@
-// Imported ahead of the SDKs. zod tests whether it may compile parsers with `new Function`, and a
+// Imported ahead of the SDKs. zod 4 tests whether it may compile parsers with `new Function`, and a
 // page with a strict Content Security Policy reports that test as a violation.
 import { config } from 'zod/v4/core';
 

@@ -14,17 +14,20 @@ const NOTICE_KINDS: Kind[] = ['tools', 'resources', 'prompts'];
 export const kindsOf = (client: SdkClient): Kind[] =>
   NOTICE_KINDS.filter((kind) => kind !== 'prompts' || client.getServerCapabilities()?.prompts);
 
-/** Reopening at once can be refused, as the server may not have seen the last stream close. */
+/**
+ * How long the stream stays open after a call. A server may refuse a new one until it has seen the
+ * last one close.
+ */
 const LINGER_MS = 2_000;
 
 const known = new WeakMap<SdkClient, ClientNotices>();
 
 /**
- * A client's change notices. A client holds one handler per notification and those are the
- * page's, so this hears only what no handler takes, and keeps any fallback that was there.
+ * A client's `list_changed` notifications. A client holds one handler for each, and those belong to
+ * the host. So this listens as the fallback handler, and calls any fallback that was there before.
  */
 export class ClientNotices {
-  /** Several adapters can share one of the page's clients. */
+  /** Several adapters can share one of the host's clients. */
   static of(connected: Connected, url?: URL, onSessionLost?: () => void): ClientNotices {
     const { client } = connected;
     if (!known.has(client)) known.set(client, new ClientNotices(connected, url, onSessionLost));
@@ -67,7 +70,7 @@ export class ClientNotices {
     const { client } = this.#connected;
     this.#hook(client);
     const capabilities = client.getServerCapabilities();
-    // The sessionless protocol sends notices only on a stream that the client asks for.
+    // The sessionless protocol sends notifications only on a stream that the client asks for.
     const hasStream = isModern(client)
       ? NOTICE_KINDS.some((kind) => capabilities?.[kind]?.listChanged)
       : this.#hasSessionStream;
@@ -81,7 +84,7 @@ export class ClientNotices {
     return () => this.#stream?.stop();
   }
 
-  /** Done on first use, by when the page has set any fallback of its own. */
+  /** Done on first use, by when the host has set any fallback of its own. */
   #hook(client: SdkClient): void {
     if (this.#isHooked) return;
     this.#isHooked = true;
@@ -115,7 +118,8 @@ export class ClientNotices {
       await abortable(stream.closed, signal);
     } catch (error) {
       if (isSessionLost(error, client)) {
-        // Some servers answer so because they have no such stream, and only a request can tell.
+        // Some servers answer 400 or 404 only because they have no notification stream. A ping tells
+        // whether the session is really gone.
         await client
           .ping()
           .catch((again: unknown) => isSessionLost(again, client) && this.#onSessionLost?.());

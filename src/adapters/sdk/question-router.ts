@@ -1,5 +1,6 @@
-// An older server does not say which call a question belongs to. This works it out, and refuses
-// the question where it cannot be sure, because a wrong guess could show it to another user.
+// Before 2026-07-28, an elicitation does not name the call that it belongs to. This works that out,
+// and refuses the elicitation where it cannot be sure, because a wrong guess could show it to another
+// user.
 import { onAbort, within } from '../../core/async.js';
 import { INPUT_KINDS } from '../../core/call/input.js';
 import { METHOD_NOT_FOUND } from '../../core/errors.js';
@@ -16,7 +17,7 @@ const RELATED_TASK = 'io.modelcontextprotocol/related-task';
 /** How long a question waits for other users' reads and cancels to end, which shows that it is not theirs. */
 const OTHERS_WAIT_MS = 2_000;
 
-/** Marks a call's request for a transport of the kit's own, which does not send it on. */
+/** Tells `HttpLink` which call a request belongs to. It is removed before the request is sent. */
 export const CALL_HEADER = 'x-mcp-web-components-call';
 
 export const UNROUTED =
@@ -31,7 +32,10 @@ export interface RoutedCall {
   call: HeldCall;
   user: User;
   onLostAnswer(error: unknown): void;
-  /** An abandoned request blocks its question, and will block all later ones on this connection. */
+  /**
+   * Called when its elicitation is refused because another user's cancelled request could have sent
+   * it. The same would hold for all later ones on this connection.
+   */
   onBlocked(): void;
 }
 
@@ -66,7 +70,7 @@ export class QuestionRouter {
 
   /** Routes questions to this call until the returned function is called. */
   add(routed: RoutedCall): () => void {
-    // A handler for the method wins over the fallback, and a fallback of the page's is left alone.
+    // A handler for the method wins over the fallback, and a fallback of the host's is left alone.
     this.#client.fallbackRequestHandler ??= (request, context) => {
       const { signal, mcpReq } = asRecord(context);
       return this.#route(
@@ -82,7 +86,7 @@ export class QuestionRouter {
     };
   }
 
-  /** A read can ask too, and has nobody to answer. */
+  /** Tracks a read or a prompt, which can send an elicitation too. That must not be taken for a call's. */
   addRead(user: User, answer: Promise<unknown>): void {
     const ended = answer
       .catch((error: unknown) => {

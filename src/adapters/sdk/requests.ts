@@ -21,6 +21,7 @@ export async function lookUp(
   const result = await send(client, method, declaredParams(name, given), { signal });
   if (!listField) return result;
   const page = learnTools(client, asRecord(result), !('cursor' in given));
-  // The scope is how the code that walks the pages knows that an empty cursor is a real one.
+  // Since 2026-07-28 an empty cursor is a real one. `nextCursorOf` recognizes that protocol by
+  // `cacheScope`.
   return isModern(client) ? { cacheScope: 'private', ...page } : page;
 }

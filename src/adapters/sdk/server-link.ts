@@ -6,15 +6,14 @@ import { Emitter } from '../../core/emitter.js';
 import { randomId } from '../../core/ids.js';
 import { sendInTurn, sendLookup } from '../network/connections.js';
 import { Fault, unreachable } from '../network/fault.js';
-import { isSdkClient, notSdkClient } from './check-client.js';
-import { isClosed, type McpClient, type SdkClient } from './client.js';
+import { isClosed, isSdkClient, notSdkClient, type McpClient, type SdkClient } from './client.js';
 import { OwnedConnection, isSessionLost, type Connected } from './connection.js';
 import { failureOf } from './failure.js';
 import { ClientNotices, kindsOf } from './notices.js';
 
 /**
- * A connected client that the page owns, or a function that connects one. The function runs on
- * first use and again after the connection has ended, and the adapter owns what it returns.
+ * A connected client that the host owns, or a function that connects one. The function runs on first
+ * use and again after the connection has ended, and the adapter owns what it returns.
  */
 export type ClientSource = McpClient | (() => Promise<McpClient>);
 
@@ -26,13 +25,13 @@ interface Connector {
   url?: URL;
 }
 
-/** A `wait` takes as long as a call, but can be sent again. */
+/** A `wait` is `tasks/result`: it holds a connection as long as a call does, but is safe to send again. */
 export type RequestKind = 'read' | 'wait' | 'call' | 'call-that-may-ask';
 
 interface Live {
   client: SdkClient;
   notices: ClientNotices;
-  /** Absent for the page's own client. */
+  /** Absent for the host's own client. */
   owned?: OwnedConnection;
 }
 
@@ -46,7 +45,9 @@ interface Attempt {
 const TRANSIENT = ['interrupted', 'unreachable'];
 
 const sessionLost = (cause: unknown): Fault =>
-  new Fault('unreachable', 'has ended this session.', 'Connect to it again.', 'not-sent', {
+  new Fault('unreachable', 'has ended this session.', {
+    advice: 'Connect to it again.',
+    effect: 'not-sent',
     cause,
   });
 
@@ -62,9 +63,9 @@ export class ServerLink {
   #attempt: Attempt | undefined;
   /** Aborts when the link is closed, which a connection that arrives later must not outlive. */
   #lifetime = new AbortController();
-  /** Whether a connection has failed or ended, so that notices may have been missed. */
+  /** Whether a connection has failed or ended, so that notifications may have been missed. */
   #hadGap = false;
-  /** Stands for that one user. It changes when they may have. */
+  /** A stand-in user id for a single-user connection. It is replaced at each sign-out. */
   #owner = randomId();
 
   constructor(id: string, source: LinkSource, isUsersOwn: boolean) {
@@ -110,7 +111,7 @@ export class ServerLink {
       const turn = kind === 'call-that-may-ask' ? notices.during(send) : send();
       return await (owned?.track(turn) ?? turn);
     } catch (cause) {
-      // Both SDKs report an abort as a timeout.
+      // SDK 1.32 and 2.6 report an abort as a timeout.
       signal?.throwIfAborted();
       const isLost = !!live && isSessionLost(cause, live.client);
       const fault = isLost ? sessionLost(cause) : cause;
@@ -149,7 +150,8 @@ export class ServerLink {
       stop();
       detach?.();
     });
-    // The sign-in has been ended elsewhere. Asking for the lists again shows that, and clears them.
+    // A refused reconnection means that the sign-in has ended. Reporting the lists as changed makes
+    // their readers load them, meet the refusal, and drop them.
     const onRefusal = (): void => listed.splice(0).forEach((kind) => listener(kind));
     if (this.#connector?.url) this.#stayConnected(signal, onRefusal).catch(() => {});
   }

@@ -24,7 +24,7 @@ const SSE_SERVER_STATUSES = [400, 404, 405];
 class NotSse extends Fault {
   constructor(cause: unknown) {
     const advice = "Check that this is the server's SSE endpoint, whose path often ends in /sse.";
-    super('not-mcp', 'opened no event stream.', advice, 'not-sent', { cause });
+    super('not-mcp', 'opened no event stream.', { advice, effect: 'not-sent', cause });
   }
 }
 
@@ -43,7 +43,7 @@ export function sseTransport(
   url: URL,
   options: SSEClientTransportOptions & { fetch: FetchLike },
 ): Transport {
-  // The SDK keeps only the message of what `fetch` throws for the stream, and no status of a POST.
+  // SDK 2.6 keeps only the message of what `fetch` throws for the stream, and no status of a POST.
   let failure: unknown;
   async function send(to: string | URL, init: RequestInit = {}): Promise<Response> {
     const response = await options.fetch(to, init);
@@ -67,7 +67,8 @@ export function sseTransport(
     withTimeout(LIST_TIMEOUT_MS, 'The stream', undefined, start).catch((error: unknown) => {
       throw failure ?? new NotSse(error);
     });
-  // It would open another stream, which is a new session that has not been initialized.
+  // After an error, SDK 2.6 would open another stream, which is a new session that has not been
+  // initialized.
   transport.onerror = (error) => {
     if (error instanceof SseError) queueMicrotask(() => void transport.close());
   };

@@ -71,7 +71,8 @@ export class Task {
   async cancel(): Promise<void> {
     const refusal = await this.#deliver('tasks/cancel').then(() => undefined, toUiError);
     if (refusal && refusal.rpcCode === undefined) return;
-    // The task may have been over already. An older server then refuses, but a newer one does not.
+    // The task may have been over already. A 2025-11-25 server then refuses the cancel, but a
+    // 2026-07-28 one does not, so its status decides.
     const { status } = asRecord(await this.#deliver('tasks/get').catch(() => undefined));
     if (status === 'completed' || status === 'failed') this.#call.effect = 'ended';
     else if (!refusal || status === 'cancelled') this.#call.effect = 'cancelled';
@@ -98,7 +99,7 @@ export class Task {
   }
 
   /** Protocol 2025-11-25. `tasks/result` waits for the end, and carries any question until then. */
-  followOlder(created: JsonObject): Promise<unknown> {
+  followLegacy(created: JsonObject): Promise<unknown> {
     return this.#cancelOnFailure(async () => {
       const polling = childOf(this.#call.signal);
       let task = this.#report(created);
@@ -135,7 +136,7 @@ export class Task {
     return this.#cancelOnFailure(async () => {
       if (created) this.#report(created);
       else await this.#answer(inputResponses);
-      // Only a task that is known to be at work has nothing new to tell yet.
+      // The first poll goes out at once, unless the server has just said that the task is working.
       for (let waits = created?.status === 'working'; ; waits = true) {
         const task = await this.#poll(signal, waits);
         if (task.status === 'completed') return task.result;
@@ -190,7 +191,8 @@ export class Task {
     const asked = Number(pollIntervalMs ?? pollInterval ?? this.#intervalMs) || 0;
     this.#intervalMs = Math.min(Math.max(asked, POLL_MS.min), POLL_MS.max);
     if (FINAL_STATUSES.includes(status)) this.#call.effect = 'ended';
-    // Progress also puts off the timeout, which a question that never arrives must not do.
+    // Only `working` counts as progress. Progress restarts the timeout, which must still fire if an
+    // announced elicitation never arrives.
     else if (status === 'working')
       this.#call.progress({ progress: ++this.#polls, message: asString(statusMessage) });
     return task;

@@ -7,7 +7,7 @@ import { headerParamsOf, type HeaderParams } from './header-params.js';
 
 export interface ToolNeeds {
   headerParams: HeaderParams | undefined;
-  /** An older server runs it only as a task. */
+  /** Protocol 2025-11-25: its `taskSupport` is `required`, so the call must ask for a task. */
   needsTask: boolean;
 }
 

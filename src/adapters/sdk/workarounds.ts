@@ -1,4 +1,5 @@
-// Every place where the kit works around the behaviour of an MCP client SDK.
+// Work-arounds for the MCP client SDK. Each names the version that needs it, so that it can be
+// removed. `deliveries.ts` and `http-link.ts` have the larger ones.
 import type {
   Client,
   JSONRPCMessage,
@@ -15,8 +16,8 @@ const ANSWERED_STREAM_MS = 1_000;
 const EMPTY_LISTS = { tools: [], resources: [], resourceTemplates: [], contents: [], content: [] };
 
 /**
- * The SDKs' own result schemas reject a whole list for one odd tool or one `null`. This one
- * accepts anything, in both SDKs' dialects; the kit cleans results itself.
+ * The result schemas of SDK 1.32 and 2.6 reject a whole list for one odd tool or one `null`. This one
+ * accepts anything, in the forms that both versions take. The kit cleans results itself.
  */
 export const ANY_RESULT = {
   '~standard': {
@@ -34,14 +35,15 @@ const AS_SENT = 'mcp-web-components/as-sent';
 export const resultAsSent = (result: unknown): unknown => asRecord(result)[AS_SENT] ?? result;
 
 /**
- * Makes a request and its HTTP stream end together. When a stream ends without an answer, the SDK
- * would wait out the whole timeout. When a request is cancelled, it would leave the stream open.
+ * Makes a request and its HTTP stream end together. When a stream ends without a response, SDK 2.6
+ * waits out the whole timeout. When a request is cancelled, it leaves the stream open.
  */
 export function tieRequestsToStreams(
   transport: StreamableHTTPClientTransport,
   explain: (error: unknown) => Promise<unknown>,
 ): void {
-  // It must see when the server takes a request, which the `send` below hides.
+  // `Deliveries` must wrap `send` first. It needs to know when a request was accepted, and the
+  // wrapper below resolves only with the response.
   Deliveries.of(transport);
   const { onmessage } = transport;
   const send = transport.send.bind(transport);
@@ -74,8 +76,9 @@ export function tieRequestsToStreams(
 }
 
 /**
- * In the sessionless protocol the SDK checks results whatever schema it is given, and rejects a
- * whole list for one odd tool or one `null`. It gets a stand-in that carries the real result.
+ * With protocol 2026-07-28, SDK 2.6 validates results whatever schema it is given, and rejects a
+ * whole list for one odd tool or one `null`. So it gets a valid stand-in that carries the real
+ * result.
  */
 export function keepResultsAsSent(transport: StreamableHTTPClientTransport): void {
   const { onmessage } = transport;
@@ -100,11 +103,14 @@ function standIn(result: JsonObject): JsonObject {
   };
 }
 
-/** The SDK has no getter for a client's own capabilities, which a request must repeat to add one. */
+/**
+ * SDK 1.32 and 2.6 have no getter for a client's own capabilities, which a request must repeat to add
+ * one.
+ */
 export const capabilitiesOf = (client: object): JsonObject =>
   asRecord(Reflect.get(client, '_capabilities'));
 
-/** The SDK tells whether a method has a handler only by refusing to let another be set. */
+/** SDK 1.32 and 2.6 tell whether a method has a handler only by refusing to let another be set. */
 export function hasHandler(
   client: Partial<Pick<Client, 'assertCanSetRequestHandler'>>,
   method: string,

@@ -92,7 +92,7 @@ function refusalIn(
 ): Fault | undefined {
   if (status !== 401 && status !== 403) return undefined;
   const fault = (problem: string, advice: string): Fault =>
-    new Fault('sign-in-failed', `${problem} (HTTP ${status}).`, advice, 'not-sent');
+    new Fault('sign-in-failed', `${problem} (HTTP ${status}).`, { advice, effect: 'not-sent' });
   const given = Object.keys(target.headers).map((name) => name.toLowerCase());
   const offersOAuth = /^bearer/i.test(headers.get('www-authenticate') ?? '');
   const place = '--header, or in "headers" in a config file';

@@ -6,7 +6,6 @@ import { isRefusal } from '../errors.js';
 import { MAX_HTML_CACHE_BYTES } from '../limits.js';
 import { UserScope } from '../user-scope.js';
 import { loadAppResource, type AppResource } from './app-resource.js';
-import { BoundedCache } from './bounded-cache.js';
 import { CachedValue, type Loader, type ReadOptions } from './cached-value.js';
 import { LIST_KINDS, loadList, type ItemMap, type ListKind } from './list-loader.js';
 
@@ -31,7 +30,7 @@ export class AdapterCache {
 
   readonly adapter: McpAdapter;
 
-  /** The adapter's change notices. The cache hears them only while somebody listens here. */
+  /** The adapter's change notifications. The cache hears them only while somebody listens here. */
   readonly changes: Emitter<ChangeNotice> = new Emitter(() => {
     const stops = [
       controlOf(this.adapter)?.serversOutdated?.subscribe(() => this.servers().invalidate()),
@@ -58,7 +57,8 @@ export class AdapterCache {
     const key = keyOf(server, kind);
     const load: Loader<ItemMap<Kind>> = ({ signal }) => {
       const loading = loadList(this.adapter, kind, server, { signal });
-      // A host may refuse the other lists to a user who can have the tools and their apps.
+      // Only a refusal of the tools clears the cache. A host may refuse prompts or resources to a
+      // user who can have the tools and their apps.
       return kind === 'tools' ? this.clearIfRefused(loading, server) : loading;
     };
     if (!lists.has(key)) lists.set(key, new CachedValue(load));
@@ -105,7 +105,8 @@ export class AdapterCache {
         value: cleanServers(await this.clearIfRefused(this.adapter.listServers({ signal }))),
       });
       this.#byCacheKey.set(cacheKey, {
-        // A server says who it is with its first list, so the servers are read again after those.
+        // A server's name is known only once its first list has loaded, so a reload of the servers
+        // waits for those.
         servers: new CachedValue(load, () =>
           [...lists.values()].some((list) => list.hasRecentLoad),
         ),
@@ -118,7 +119,7 @@ export class AdapterCache {
 
   #invalidate({ server, kind }: ChangeNotice): void {
     const { servers, lists, apps } = this.#entries();
-    // A notice is also how a server says that it has joined or left.
+    // A notification is also how a server says that it has joined or left.
     servers.invalidate();
     lists.get(keyOf(server, kind))?.invalidate();
     if (kind === 'resources') lists.get(keyOf(server, 'resource-templates'))?.invalidate();
@@ -126,5 +127,47 @@ export class AdapterCache {
     // A redeployed server may announce only its tools, so that counts for its apps too.
     lists.get(keyOf(server, 'resources'))?.forget();
     apps.forget((key) => serverIn(key) === server);
+  }
+}
+
+/** Cached values by key, within a limit on their total size. The least recently used go first. */
+export class BoundedCache<T> {
+  /** In order of use, oldest first. */
+  readonly #values = new Map<string, CachedValue<T>>();
+  readonly #maxBytes: number;
+  readonly #sizeOf: (value: T) => number;
+
+  constructor(maxBytes: number, sizeOf: (value: T) => number) {
+    this.#maxBytes = maxBytes;
+    this.#sizeOf = sizeOf;
+  }
+
+  async read(key: string, loader: Loader<T>, options?: ReadOptions): Promise<T> {
+    const cached = this.#values.get(key) ?? new CachedValue(loader);
+    this.#values.delete(key);
+    this.#values.set(key, cached);
+    try {
+      return await cached.read(options);
+    } finally {
+      this.#evict(cached);
+    }
+  }
+
+  forget(matches: (key: string) => boolean): void {
+    for (const [key, cached] of this.#values) if (matches(key)) cached.forget();
+  }
+
+  #evict(newest: CachedValue<T>): void {
+    let total = 0;
+    for (const [key, cached] of [...this.#values].reverse()) {
+      if (cached.isLoading) continue;
+      const value = cached.peek();
+      if (value !== undefined) total += this.#sizeOf(value);
+      const overflows = total > this.#maxBytes && cached !== newest;
+      if (value !== undefined && !overflows) continue;
+      this.#values.delete(key);
+      // Its holders still refer to it, and would keep its value in memory.
+      cached.forget();
+    }
   }
 }

@@ -22,7 +22,7 @@ export interface AppResource {
 }
 
 const LISTING_TIMEOUT_MS = 10_000;
-/** JSON-RPC's "resource not found", and the "invalid params" that newer servers send for it. */
+/** JSON-RPC's "resource not found", and the "invalid params" that protocol 2026-07-28 has in its place. */
 const NOT_FOUND = [-32002, -32602];
 
 const uiMetaOf = (item: unknown): unknown => asRecord(asRecord(item)._meta).ui;

@@ -4,20 +4,23 @@ import { CACHE_TTL_MS } from '../limits.js';
 import { Debouncer } from './debouncer.js';
 import type { Loaded } from './reuse.js';
 
-/** Two, so that one hung load does not hold back the newest value. */
+/** The most loads at once. A second is allowed, so that one that hangs does not hold back a newer value. */
 const MAX_LOADS = 2;
-/** A load that is younger than this is waited for, so that the next one covers more changes. */
+/**
+ * After a change, a load younger than this is left to finish before the next starts, so that one
+ * reload covers several changes.
+ */
 const RECENT_LOAD_MS = 1_000;
 
 /**
- * Stands for an element or catalog that uses cached values, and aborts when it stops. A private
+ * The signal of an element or catalog that uses cached values, which aborts when it stops. A private
  * value is dropped with its last holder, because whoever comes next may be another user.
  */
 export type Holder = AbortSignal;
 
 export interface ReadOptions {
   signal?: AbortSignal;
-  /** `next` reads ahead for a holder that is yet to come, whatever the value's `ttlMs`. */
+  /** `next` preloads: the value is kept for the first holder to come, whatever its `ttlMs`. */
   holder?: Holder | 'next';
   /** Load again if the stored value is this old. A load that is under way is always joined. */
   maxAgeMs?: number;

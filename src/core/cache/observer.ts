@@ -43,7 +43,7 @@ export class Observer<T> {
   }
 
   reload(): Promise<void> {
-    // Whoever asks again while still waiting does not want the answer to the first request.
+    // A reload during a load means that the first is stale or hung, so it starts a new request.
     if (this.#waiting) this.#cached.forget();
     return this.read(0);
   }

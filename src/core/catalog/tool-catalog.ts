@@ -49,7 +49,13 @@ interface UserTools {
   index?: SearchIndex;
 }
 
-/** The tools of a set of MCP servers, as short text for a model. Discovery never runs a tool. */
+/**
+ * The tools of a set of MCP servers, as short text for a model. Discovery never runs a tool.
+ * @example
+ * const catalog = new ToolCatalog(adapter);
+ * await catalog.refresh();
+ * const { result } = await catalog.call('get-time', {});
+ */
 export class ToolCatalog {
   readonly adapter: McpAdapter;
   readonly #options: CatalogOptions;

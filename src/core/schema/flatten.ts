@@ -5,7 +5,7 @@ import { TooComplex, stepsOf } from './work.js';
 /** How many references and combinations one field may hold. Mutual references could otherwise multiply. */
 const MAX_PARTS = 500;
 
-export type Fault =
+export type SchemaFault =
   { reason: 'reference'; ref: string } | { reason: 'forbidden' | 'complex'; ref?: undefined };
 
 /** The state of flattening one field. */
@@ -13,7 +13,7 @@ export interface Traversal {
   root: unknown;
   parts: number;
   stepsLeft: number;
-  fault?: Fault;
+  fault?: SchemaFault;
 }
 
 /** Counts the work on a schema. It throws if the field has had its share. */

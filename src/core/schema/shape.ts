@@ -10,7 +10,7 @@ import {
   type JsonObject,
 } from '../json.js';
 import { MAX_SCHEMA_STEPS } from '../limits.js';
-import { flatten, isCombined, merge, spend, type Fault, type Traversal } from './flatten.js';
+import { flatten, isCombined, merge, spend, type SchemaFault, type Traversal } from './flatten.js';
 import { TooComplex, stepsOf } from './work.js';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'] as const;
@@ -31,7 +31,7 @@ export interface Shape {
   readonly branches: Shape[];
   readonly required: string[];
   /** Why this field cannot be described. Its kind is then `any`. */
-  readonly fault?: Fault;
+  readonly fault?: SchemaFault;
 }
 
 export interface Property {

@@ -65,9 +65,10 @@ test('the combined request asks authorize for each list, and follows pages', asy
   assert.equal(catalog.servers[1].error.reason, 'forbidden');
 });
 
-test('the combined request tells the adapter whose lists it asks for', async (t) => {
+test('the adapter is told whose servers and lists are asked for', async (t) => {
   const listTools = async ({ server }, { user }) => ({ tools: [tool(`${server}-of-${user}`)] });
-  const upstream = fakeAdapter({ a: [], b: [] }, { listTools });
+  const listServers = async ({ user }) => (user === 'ada' ? [{ id: 'a' }, { id: 'b' }] : []);
+  const upstream = fakeAdapter({}, { listServers, listTools });
   const { catalog, names, count } = await setUp(t, upstream, { userOf: () => 'ada' });
   await catalog.refresh();
   assert.deepEqual([names(), count('tools')], [['a-of-ada', 'b-of-ada'], 0]);

@@ -5,7 +5,7 @@ import { runInNewContext } from 'node:vm';
 import { cleanResult, cleanServers, cleanTool } from '../../../src/core/clean.ts';
 import { AdapterCache } from '../../../src/core/cache/adapter-cache.ts';
 import { MAX_LIST_ITEMS, MAX_LIST_PAGES } from '../../../src/core/limits.ts';
-import { BoundedCache } from '../../../src/core/cache/bounded-cache.ts';
+import { BoundedCache } from '../../../src/core/cache/adapter-cache.ts';
 import { CachedValue } from '../../../src/core/cache/cached-value.ts';
 import { fakeAdapter, tool } from '../support/fake-adapter.js';
 import { until } from '../support/until.js';

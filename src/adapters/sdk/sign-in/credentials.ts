@@ -52,7 +52,10 @@ export class Credentials implements Authorizer {
     },
   };
 
-  /** Renews here, because the SDK's `onUnauthorized` is not told which token was refused. */
+  /**
+   * Sends a request, and on a 401 renews the token and sends it again. The `onUnauthorized` of SDK
+   * 2.6 cannot do that, as it is not told which token was refused.
+   */
   async around(send: FetchLike, url: string | URL, init: RequestInit): Promise<Response> {
     const sent = tokenIn(init);
     let response = await send(url, init);

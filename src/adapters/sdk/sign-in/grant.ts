@@ -11,13 +11,13 @@ export interface Grant {
   tokens?: OAuthTokens;
   /** On a backend, a key that the user has given for a header of the server's own. */
   headers?: Record<string, string>;
-  /** When the access token expires, in milliseconds since 1970, if the login server has said so. */
+  /** When the access token expires, in milliseconds since 1970, if the authorization server has said so. */
   expiresAt?: number;
   client?: OAuthClientInformationMixed;
   discovery?: OAuthDiscoveryState;
   /** The scope that was asked for, which a server need not repeat in its answer. */
   scope?: string;
-  /** The MCP server, as the login server was told of it. */
+  /** The MCP server, as the authorization server was told of it. */
   resource?: string;
 }
 
@@ -35,8 +35,8 @@ export function pastedGrant(pasted = ''): Grant {
 }
 
 /**
- * Whether a new sign-in leaves the last one to be revoked. Many login servers keep one grant for
- * each user and client, and would end the new tokens with the old ones.
+ * Whether a new sign-in leaves the last one to be revoked. Many authorization servers keep one grant
+ * for each user and client, and would end the new tokens with the old ones.
  */
 export const supersedes = (next: Grant, last: Grant): boolean =>
   next.client?.client_id !== last.client?.client_id;

@@ -1,9 +1,9 @@
 // A server may quote the token that it was sent, and its words go on to a page, a model and a log.
 import type { FetchLike } from '@modelcontextprotocol/client';
 
-/** Anything shorter is no secret, and could be part of an ordinary word. */
+/** In an error response, a shorter token is not hidden: it could be part of an ordinary word. */
 const MIN_CHARS_IN_REFUSALS = 8;
-/** Data must not change, and a shorter token could be a word or a number in it, as `development` is. */
+/** In a result the bar is higher, since hiding a token such as `development` would corrupt the data. */
 const MIN_CHARS_IN_DATA = 16;
 /** A token that could also be a JSON number, which takes an exponent from 22 digits on. */
 const NUMBER = /^\d{1,21}$/;
@@ -36,7 +36,7 @@ export const withoutToken = (text: string, init: RequestInit, isRefusal = false)
 function without(text: string, token: string, isRefusal: boolean): string {
   if (token.length < (isRefusal ? MIN_CHARS_IN_REFUSALS : MIN_CHARS_IN_DATA)) return text;
   if (!isRefusal && NUMBER.test(token)) return text;
-  // This spares nearly every answer a second parse.
+  // Most texts cannot hold the token in any spelling, and this quick test saves parsing them.
   const longestWord = token.split(/[^a-z\d]/i).reduce((a, b) => (b.length > a.length ? b : a));
   if (!text.includes(longestWord) && !ESCAPED_LETTER_OR_DIGIT.test(text)) return text;
   const hide = (whole: string, spellings: string[]): string =>
@@ -48,7 +48,7 @@ function without(text: string, token: string, isRefusal: boolean): string {
   }
 }
 
-/** The SDK puts the body of a refusal in its errors. */
+/** Hides the token in HTTP error responses, whose body SDK 2.6 copies into its errors. */
 export const hidingToken =
   (send: FetchLike): FetchLike =>
   async (url, init = {}) => {

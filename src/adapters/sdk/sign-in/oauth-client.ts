@@ -12,7 +12,7 @@ import { NeedsToken, startFailure } from './oauth-requests.js';
 
 type Client = OAuthClientInformationMixed;
 
-/** Where registrations are remembered. Some login servers take only so many. */
+/** Where registrations are remembered. Some authorization servers take only so many. */
 export interface ClientStore {
   get(key: string): Promise<Client | undefined>;
   set(key: string, client: Client): Promise<void>;
@@ -48,8 +48,8 @@ export async function clientFor(
     throw new NeedsToken(`The login server ${problem}.${advice}`);
   }
 
-  // A client may ask only for the scope that it was registered with. Each server gets its own, or
-  // a login server could skip the consent for one because the user has given it for another.
+  // A client may ask only for the scope that it was registered with. Each server gets its own, or an
+  // authorization server could skip the consent for one because the user has given it for another.
   const key = JSON.stringify([metadata.issuer, serverUrl.origin, redirectUrl, scope]);
   const known = await clients.get(key);
   if (known && !isRetry) return known;
@@ -72,7 +72,7 @@ export async function clientFor(
   return client;
 }
 
-/** A public client, unless the login server takes only clients with a secret. */
+/** A public client, unless the authorization server takes only clients with a secret. */
 function authMethodFor(metadata: AuthorizationServerMetadata): string {
   const offered = metadata.token_endpoint_auth_methods_supported ?? [];
   const usable = ['none', 'client_secret_post', 'client_secret_basic'];

@@ -35,7 +35,8 @@ export async function discover(
   resourceMetadataUrl: string | undefined,
   send: FetchLike,
 ): Promise<Discovery & { isAssumed: boolean }> {
-  // The SDK does not tell a document that is missing from one that has failed to load.
+  // SDK 2.6 does not tell missing metadata from metadata that failed to load, so this counts the
+  // requests that did not end in a 404.
   let otherThan404 = 0;
   const fetchFn: FetchLike = async (url, init) => {
     otherThan404++;

@@ -1,4 +1,4 @@
-// How the kit talks to a login server, and what its failures mean.
+// How the kit talks to an authorization server, and what its failures mean.
 import '../no-eval.js';
 import {
   OAuthError,
@@ -22,8 +22,8 @@ export class NeedsToken extends McpUiError {
 }
 
 /**
- * A `fetch` for one step of a sign-in, whose requests share a deadline. Login servers send `null`
- * for what they lack, which the SDK refuses, so that is dropped from their answers.
+ * A `fetch` for one step of a sign-in, whose requests share a deadline. Authorization servers send
+ * `null` for fields that they lack, which SDK 2.6 refuses, so those are dropped.
  */
 export function loginFetch(send: FetchLike = fetch): FetchLike {
   const signal = AbortSignal.timeout(LOGIN_TIMEOUT_MS);
@@ -45,7 +45,10 @@ export function isSecure(url: string | URL): boolean {
   }
 }
 
-/** A login server's own words may quote the code or a token, so only its error code is passed on. */
+/**
+ * An authorization server's own words may quote the code or a token, so only its error code is passed
+ * on.
+ */
 export const errorCodeOf = (error: unknown): string | undefined =>
   error instanceof OAuthError && /^[a-z_]{1,40}$/.test(error.code) ? error.code : undefined;
 

@@ -38,11 +38,11 @@ import {
   startFailure,
 } from './oauth-requests.js';
 
-/** A refresh token that meets one of these may still be good. */
+/** After one of these OAuth errors, the refresh token may still be good. */
 const PASSING_ERRORS = ['server_error', 'temporarily_unavailable', 'too_many_requests'];
 
 export interface SignInNeed extends ClientNeed {
-  /** Exactly the scope to ask for. Without it, the server's own word counts. */
+  /** Exactly the scope to ask for. Without it, the server's challenge or metadata decides. */
   scope: string | undefined;
   /** The sign-in so far, whose scope is asked for again. */
   last: Grant;
@@ -97,10 +97,13 @@ export async function beginSignIn(need: SignInNeed, send?: FetchLike): Promise<P
   return { loginUrl: authorizationUrl.href, redirectUrl, state, verifier: codeVerifier, grant };
 }
 
-/** Otherwise a server could have the user fetch it a token that is meant for another. */
+/**
+ * The `resource` to ask a token for. It must match the server's URL, or a server could have the user
+ * fetch it a token that is meant for another.
+ */
 function resourceOf(serverUrl: URL, { resourceMetadata }: Discovery): string {
   const requestedResource = resourceUrlFromServerUrl(serverUrl);
-  // A query may hold a key, which is none of the login server's business.
+  // A query may hold a key, which is none of the authorization server's business.
   const resource = resourceMetadata?.resource ?? serverUrl.origin + serverUrl.pathname;
   if (checkResourceAllowed({ requestedResource, configuredResource: resource })) return resource;
   throw failed(`The server's metadata is for another address: ${oneLine(resource, 200)}`);
@@ -109,7 +112,7 @@ function resourceOf(serverUrl: URL, { resourceMetadata }: Discovery): string {
 function scopeFor(discovery: Discovery, ...needed: (string | undefined)[]): string | undefined {
   const scope =
     computeScopeUnion(...needed) ?? discovery.resourceMetadata?.scopes_supported?.join(' ');
-  // Many login servers give a refresh token only for this scope.
+  // Many authorization servers give a refresh token only for this scope.
   const canStay =
     discovery.authorizationServerMetadata.scopes_supported?.includes('offline_access');
   return scope && canStay ? computeScopeUnion(scope, 'offline_access') : scope || undefined;
@@ -139,7 +142,10 @@ export async function finishSignIn(
   return withTokens(grant, tokens);
 }
 
-/** Nothing of an answer counts, not even its error, unless it is from the server that was asked. */
+/**
+ * The code in an authorization response. Its `iss` is checked first (RFC 9207), so that not even an
+ * error is taken from another authorization server.
+ */
 export function codeIn(
   answer: URLSearchParams,
   metadata: AuthorizationServerMetadata | undefined,
@@ -176,7 +182,7 @@ export async function refresh(grant: Grant, send?: FetchLike): Promise<Grant> {
   const post = loginFetch(send);
   const fetchFn: FetchLike = async (url, init) => {
     const response = await post(url, init);
-    // Whatever a login server in trouble calls its error, that says nothing about the grant.
+    // Whatever an authorization server in trouble calls its error, that says nothing about the grant.
     return response.status >= 500 || response.status === 429
       ? Response.json({ error: 'server_error' }, { status: 503 })
       : response;
@@ -191,7 +197,7 @@ export async function refresh(grant: Grant, send?: FetchLike): Promise<Grant> {
       fetchFn,
     });
   try {
-    // Some login servers need the scope. Others take none, or have granted less of it.
+    // Some authorization servers need the scope. Others take none, or have granted less of it.
     const renewed = await ask(grant.scope).catch((error: unknown) => {
       if (grant.scope && /^invalid_(scope|request)$/.test(errorCodeOf(error) ?? '')) return ask();
       throw error;
@@ -202,11 +208,14 @@ export async function refresh(grant: Grant, send?: FetchLike): Promise<Grant> {
     if (isRefused || isUiError(error)) return signedOut;
     // The grant may still be good, so it is kept for a retry.
     const problem = 'needs a new token, and its login server gave none.';
-    throw new Fault('unreachable', problem, 'Retry, or sign out and in again.', 'not-sent');
+    throw new Fault('unreachable', problem, {
+      advice: 'Retry, or sign out and in again.',
+      effect: 'not-sent',
+    });
   }
 }
 
-/** Never rejects: the kit forgets the tokens whatever the login server says. */
+/** Never rejects: the kit forgets the tokens whatever the authorization server says. */
 export async function revoke(
   { tokens, client, discovery }: Grant,
   send?: FetchLike,
@@ -220,7 +229,7 @@ export async function revoke(
     metadata?.token_endpoint_auth_methods_supported ?? [],
   );
   const fetchFn = loginFetch(send);
-  // Not every login server ends the access token with the refresh token.
+  // Not every authorization server ends the access token with the refresh token.
   const requests = [tokens.refresh_token, tokens.access_token].map(async (token) => {
     if (!token) return;
     const body = new URLSearchParams({ token, client_id });

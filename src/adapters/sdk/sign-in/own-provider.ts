@@ -6,8 +6,9 @@ import { loadOAuth } from './load-oauth.js';
 import type { OwnLogin } from './oauth-in-page.js';
 
 /**
- * A page's own OAuth provider, held to one login at a time. The SDK starts a login for every request
- * that is refused, and each overwrites the client and PKCE verifier of the one that the user is in.
+ * The host's own OAuth provider, held to one login at a time. SDK 2.6 starts a login for every
+ * request that is refused, and each overwrites the client and PKCE verifier of the one that the user
+ * is in.
  */
 export class OwnProvider implements Authorizer {
   readonly provider: OAuthClientProvider;
@@ -22,7 +23,7 @@ export class OwnProvider implements Authorizer {
   #pending: { token: string | undefined; state?: string } | undefined;
   /** A change of tokens that requests wait for. */
   #changing: Promise<unknown> | undefined;
-  /** Requests to the login server that are under way, by URL and body. */
+  /** Requests to the authorization server that are under way, by URL and body. */
   readonly #posts = new Map<string, Promise<Response>>();
 
   constructor(url: URL, given: OAuthClientProvider, send: FetchLike | undefined) {
