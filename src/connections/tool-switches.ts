@@ -1,7 +1,7 @@
 // The tools of one server that its user has switched off.
 import type { McpAdapter } from '../core/adapter.js';
 import { McpUiError } from '../core/errors.js';
-import { asRecord, asString } from '../core/json.js';
+import { asString, filterField } from '../core/json.js';
 import { quote } from '../core/text.js';
 import { matcherFor } from '../core/wildcard.js';
 import type { StoredServer } from './records.js';
@@ -29,14 +29,12 @@ export function withSwitches(adapter: McpAdapter, switches: Switches): McpAdapte
   const isOff = matcherOfOff(switches);
   return {
     ...adapter,
-    async listTools(...request) {
-      const listed = await adapter.listTools(...request);
-      if (!Array.isArray(listed?.tools)) return listed;
-      return {
-        ...listed,
-        tools: listed.tools.filter((tool) => !isOff(asString(asRecord(tool).name) ?? '')),
-      };
-    },
+    listTools: async (...request) =>
+      filterField(
+        await adapter.listTools(...request),
+        'tools',
+        ({ name }) => !isOff(asString(name) ?? ''),
+      ),
     async callTool(params, options) {
       if (!isOff(params.name)) return adapter.callTool(params, options);
       const message = `The user has switched ${quote(params.name)} off on server ${quote(params.server)}.`;

@@ -68,20 +68,12 @@ export interface AppAnswer {
   result?: unknown;
 }
 
-/** `answer` gives all of a server's list as one page, or rejects as the ordinary request would. */
-export type ListListener = (kind: string, server: string, answer: () => Promise<unknown>) => void;
-
-/** Requests that do the work of several ordinary ones. They never reject, and may leave answers out. */
-export interface CombinedRequests {
-  /** The methods that they stand in for. */
-  methods: Partial<OperationMethods>;
-  lists(
-    kinds: string[],
-    servers: string[],
-    signal: AbortSignal,
-    onList: ListListener,
-  ): Promise<void>;
-  app?(name: AppName, signal: AbortSignal): Promise<AppAnswer | undefined>;
+/** The backend's `app` route, which finds a tool's app and reads it in one request. */
+export interface AppRoute {
+  /** The adapter's own methods, whose work the route does. */
+  methods: OperationMethods;
+  /** Never rejects. Without an answer, the app is read in the ordinary way. */
+  read(name: AppName, signal: AbortSignal): Promise<AppAnswer | undefined>;
 }
 
 /** For the user's own servers, which the backend keeps. */
@@ -122,11 +114,11 @@ export interface AdapterControl {
   readonly ownServers?: OwnServers;
   /** It is a wrapper from `withPolicy`. */
   readonly hasPolicy?: true;
-  /** Ends what was opened with the last credentials: a session, or a stream of notices. */
+  /** Ends what was opened with the last credentials: a session, or a notification stream. */
   reconnect(change?: ScopeChange): void;
   configure?(settings: ConnectionSettings): void;
   readonly signIn?: AdapterSignIn;
-  readonly combined?: CombinedRequests;
+  readonly appRoute?: AppRoute;
   /** A server may have joined or left. No `ChangeNotice` can say so without that server's id. */
   readonly serversOutdated?: Emitter<void>;
   /** The id of the server, for an adapter that can only ever have one. */
@@ -155,9 +147,10 @@ export const withControl = <Adapter extends McpAdapter>(
   inner: McpAdapter = adapter,
 ): Adapter => Object.assign(adapter, { [CONTROL]: control, [ROOT]: rootOf(inner) });
 
-/** A page may have replaced a method, to filter a list for example, and that must not be bypassed. */
-export function combinedOf(adapter: McpAdapter): CombinedRequests | undefined {
-  const combined = controlOf(adapter)?.combined;
-  const isIntact = OPERATION_NAMES.every((name) => adapter[name] === combined?.methods[name]);
-  return isIntact ? combined : undefined;
+/** Nothing if a policy or the page has replaced one of the adapter's methods, which the route would bypass. */
+export function appRouteOf(adapter: McpAdapter): AppRoute | undefined {
+  const route = controlOf(adapter)?.appRoute;
+  return OPERATION_NAMES.every((name) => adapter[name] === route?.methods[name])
+    ? route
+    : undefined;
 }

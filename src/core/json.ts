@@ -66,6 +66,17 @@ export function withoutNulls(record: JsonObject): JsonObject {
 export const without = (record: JsonObject, keys: string[]): JsonObject =>
   Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key)));
 
+/** A copy with only the kept items in one array field. A value without that array is returned as it is. */
+export function filterField<T>(
+  value: T,
+  field: string & keyof T,
+  keep: (item: JsonObject) => boolean,
+): T {
+  const items = asRecord(value)[field];
+  if (!Array.isArray(items)) return value;
+  return { ...value, [field]: items.filter((item) => keep(asRecord(item))) };
+}
+
 /** About how many bytes a value takes in memory. It walks no deeper than `room`. */
 export function sizeOf(value: unknown, room = MAX_JSON_DEPTH): number {
   if (typeof value === 'string') return 16 + value.length;

@@ -1,10 +1,10 @@
-import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import type { Tool } from '@modelcontextprotocol/client';
 import type { McpAdapter, ServerInfo } from './adapter.js';
 import { AdapterCache } from './cache/adapter-cache.js';
 import { cleanServers, cleanTool } from './clean.js';
 import { controlOf, withControl } from './control.js';
 import { McpUiError } from './errors.js';
-import { asRecord } from './json.js';
+import { asRecord, filterField, type JsonObject } from './json.js';
 import {
   OPERATION_NAMES,
   methodsFor,
@@ -97,6 +97,12 @@ function guardsFor({ servers, apps = true }: Policy, cache: AdapterCache): Guard
     if (!apps && isAppResource(uri))
       throw new McpUiError('tool-not-allowed', "The host's policy has turned MCP Apps off.");
   };
+  const withoutApps = <T>(
+    result: T,
+    field: string & keyof T,
+    uriOf: (item: JsonObject) => unknown,
+  ): T =>
+    apps ? result : filterField(result, field, (item) => !isAppResource(String(uriOf(item))));
   return {
     async listTools({ server }, forward) {
       const listed = await forward();
@@ -117,7 +123,7 @@ function guardsFor({ servers, apps = true }: Policy, cache: AdapterCache): Guard
         const tool = (await cache.list('tools', server).read({ signal })).get(name);
         allowed = tool !== undefined && isVisibleTo('model', tool);
       }
-      if (allowed) return apps ? forward() : withoutEmbeddedApps(await forward());
+      if (allowed) return withoutApps(await forward(), 'content', embeddedUri);
       throw notAllowed(server, name);
     },
 
@@ -126,38 +132,18 @@ function guardsFor({ servers, apps = true }: Policy, cache: AdapterCache): Guard
       return forward();
     },
 
-    async listResources(_, forward) {
-      const listed = await forward();
-      if (apps || !Array.isArray(listed?.resources)) return listed;
-      const resources = listed.resources.filter(
-        (item) => !isAppResource(String(asRecord(item).uri)),
-      );
-      return { ...listed, resources };
-    },
+    listResources: async (_, forward) =>
+      withoutApps(await forward(), 'resources', ({ uri }) => uri),
 
-    async listResourceTemplates(_, forward) {
-      const listed = await forward();
-      if (apps || !Array.isArray(listed?.resourceTemplates)) return listed;
-      const resourceTemplates = listed.resourceTemplates.filter(
-        (item) => !isAppResource(String(asRecord(item).uriTemplate)),
-      );
-      return { ...listed, resourceTemplates };
-    },
+    listResourceTemplates: async (_, forward) =>
+      withoutApps(await forward(), 'resourceTemplates', ({ uriTemplate }) => uriTemplate),
 
-    async listPrompts({ server }, forward) {
-      const listed = await forward();
-      if (!Array.isArray(listed?.prompts)) return listed;
-      const isAllowed = (item: unknown): boolean =>
-        allowsPrompt(server, String(asRecord(item).name));
-      return { ...listed, prompts: listed.prompts.filter(isAllowed) };
-    },
+    listPrompts: async ({ server }, forward) =>
+      filterField(await forward(), 'prompts', ({ name }) => allowsPrompt(server, String(name))),
 
     async getPrompt({ server, name }, forward) {
       checkPrompt(server, name);
-      const result = await forward();
-      if (apps || !Array.isArray(result?.messages)) return result;
-      const messages = result.messages.filter((each) => !isEmbeddedApp(asRecord(each).content));
-      return { ...result, messages };
+      return withoutApps(await forward(), 'messages', ({ content }) => embeddedUri(content));
     },
 
     async complete({ server, ref }, forward) {
@@ -197,13 +183,7 @@ function nameFilter(
 /** Servers parse URIs, which drops the controls that could disguise a scheme. */
 const isAppResource = (uri: string): boolean => /^\s*ui:/i.test(uri.replace(/\p{Cc}/gu, ''));
 
-const isEmbeddedApp = (block: unknown): boolean =>
-  isAppResource(String(asRecord(asRecord(block).resource).uri));
-
-function withoutEmbeddedApps(result: CallToolResult): CallToolResult {
-  if (!Array.isArray(result?.content)) return result;
-  return { ...result, content: result.content.filter((block) => !isEmbeddedApp(block)) };
-}
+const embeddedUri = (block: unknown): unknown => asRecord(asRecord(block).resource).uri;
 
 function withoutUi(tool: Tool): Tool {
   if (!tool._meta) return tool;

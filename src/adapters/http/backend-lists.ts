@@ -1,10 +1,12 @@
 // The browser's end of the `lists` route. The lists that are asked for in one task share a request,
 // so a server that hangs takes none of the browser's few connections, and holds up no other server.
 import { childOf, onAbort, pause } from '../../core/async.js';
+import { noticeKindOf, type ListKind } from '../../core/cache/list-loader.js';
 import { asRecord, type JsonObject } from '../../core/json.js';
 import { sendLookup } from '../network/connections.js';
 import { eventsOf, isEventStream } from '../network/events.js';
 import type { Backend } from './backend.js';
+import type { BackendNotices } from './backend-notices.js';
 import { decodeError } from './wire.js';
 
 /** Proxies refuse URLs of about 8 kB. Past this, the request asks for every server. */
@@ -17,7 +19,7 @@ const HELD_BACK_MS = 5_000;
 const NEWLINE = 10;
 
 interface WantedList {
-  kind: string;
+  kind: ListKind;
   server: string;
   signal: AbortSignal | undefined;
   resolve(event: JsonObject | undefined): void;
@@ -25,14 +27,16 @@ interface WantedList {
 
 export class BackendLists {
   readonly #backend: Backend;
+  readonly #notices: BackendNotices;
   readonly #batch: WantedList[] = [];
 
-  constructor(backend: Backend) {
+  constructor(backend: Backend, notices: BackendNotices) {
     this.#backend = backend;
+    this.#notices = notices;
   }
 
   /** A whole list from the shared request, or nothing if the caller must ask on the list's own route. */
-  async get(kind: string, server: string, signal: AbortSignal | undefined): Promise<unknown> {
+  async get(kind: ListKind, server: string, signal: AbortSignal | undefined): Promise<unknown> {
     const event = await new Promise<JsonObject | undefined>((resolve) => {
       if (!this.#batch.length) void pause(0).then(() => this.#send(this.#batch.splice(0)));
       this.#batch.push({ kind, server, signal, resolve });
@@ -44,6 +48,8 @@ export class BackendLists {
 
   async #send(batch: WantedList[]): Promise<void> {
     const waiting = new Set(batch.filter(({ signal }) => !signal?.aborted));
+    for (const { kind, server } of waiting)
+      this.#notices.noteList({ server, kind: noticeKindOf(kind) });
     const request = new AbortController();
     const settle = (list: WantedList, event?: JsonObject): void => {
       list.resolve(event);

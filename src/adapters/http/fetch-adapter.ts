@@ -1,6 +1,6 @@
 import type { McpAdapter } from '../../core/adapter.js';
-import { isListKind, noticeKindOf } from '../../core/cache/list-loader.js';
-import { withControl, type AppAnswer, type CombinedRequests } from '../../core/control.js';
+import { isListKind } from '../../core/cache/list-loader.js';
+import { withControl, type AppAnswer } from '../../core/control.js';
 import type { JsonObject } from '../../core/json.js';
 import {
   OPERATIONS,
@@ -28,7 +28,7 @@ export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions
   const backend = new Backend(baseUrl, options);
   const notices = new BackendNotices(backend);
   const calls = new BackendCalls(backend);
-  const lists = new BackendLists(backend);
+  const lists = new BackendLists(backend, notices);
   const signedIn = new Set<string>();
 
   const perform: Performer = async (name, params, options = {}) => {
@@ -38,11 +38,9 @@ export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions
     const sent: JsonObject = { server, ...declaredParams(name, params) };
     notices.noteServer(server);
     if (name === 'callTool') return calls.send(sent, options) as never;
-    if (isListKind(route)) {
-      notices.noteList({ server, kind: noticeKindOf(route) });
-      const whole = sent.cursor === undefined && (await lists.get(route, server, signal));
-      if (whole) return whole as never;
-    }
+    const isFirstPage = isListKind(route) && sent.cursor === undefined;
+    const whole = isFirstPage && (await lists.get(route, server, signal));
+    if (whole) return whole as never;
     const carried =
       methodOf(name) === 'GET' ? { query: sent as Exchange['query'] } : { body: sent };
     return backend.lookUp<never>(route, { ...carried, signal, ifUnknown: resultIfUnknown(name) });
@@ -68,10 +66,10 @@ export function fetchAdapter(baseUrl: string | URL, options: FetchAdapterOptions
       noteChange: (server) => notices.announce(server),
       signedIn,
     },
-    combined: {
+    appRoute: {
       methods,
-      app: (name, signal) =>
+      read: (name, signal) =>
         backend.lookUp<AppAnswer>('app', { query: { ...name }, signal }).catch(() => undefined),
-    } as Omit<CombinedRequests, 'lists'> as CombinedRequests,
+    },
   });
 }

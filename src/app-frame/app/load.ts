@@ -3,7 +3,7 @@ import { withTimeout } from '../../core/async.js';
 import { AdapterCache } from '../../core/cache/adapter-cache.js';
 import type { AppResource } from '../../core/cache/app-resource.js';
 import type { ReadOptions } from '../../core/cache/cached-value.js';
-import { combinedOf } from '../../core/control.js';
+import { appRouteOf } from '../../core/control.js';
 import {
   findTarget,
   isFirstToAsk,
@@ -51,7 +51,7 @@ export async function findApp(
   const finding = findTarget(adapter, name, lookup);
   const early = new AbortController();
   const { server, tool, resourceUri: uri } = name;
-  const answering = combinedOf(adapter)?.app?.({ server, tool, uri }, early.signal);
+  const answering = appRouteOf(adapter)?.read({ server, tool, uri }, early.signal);
   // If the tool turns out to need the code, its start reports the failure.
   loadAppCode().catch(() => {});
   let found: FoundApp | undefined;

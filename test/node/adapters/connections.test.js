@@ -114,7 +114,7 @@ for (const start of [sessionServer, sessionlessServer]) {
       await catalog.refresh();
       assert.equal(catalog.servers[0].error.reason, 'timeout');
       hangs = false;
-      await catalog.refresh();
+      await catalog.refresh(catalog.servers[0].id);
       assert.equal(catalog.servers[0].status, 'ready');
     });
 
