@@ -4,6 +4,8 @@ import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { ListedTool } from '../adapters/http/connection-wire.js';
+import { McpUiError } from '../core/errors.js';
+import { quote } from '../core/text.js';
 import { errorView } from '../ui/error-view.js';
 import { windowOf } from '../ui/window.js';
 import type { PanelModel } from './model.js';
@@ -11,6 +13,12 @@ import { focusPrompt, promptView } from './prompt-view.js';
 import type { Check, Row } from './row.js';
 
 const isChecked = ({ target }: Event): boolean => (target as HTMLInputElement).checked;
+
+/** The backend's messages name a server by its id, such as "server-5", which the user never sees. */
+function withTitle(error: McpUiError, { server }: Row): McpUiError {
+  const message = error.message.replaceAll(quote(server.id), () => quote(server.title));
+  return new McpUiError(error.code, message, error);
+}
 
 export function rowView(row: Row, model: PanelModel): TemplateResult {
   const { servers, t } = model;
@@ -37,7 +45,7 @@ export function rowView(row: Row, model: PanelModel): TemplateResult {
         @change=${(event: Event) => servers.switchServer(row, isChecked(event))}
       />
     </div>
-    ${check?.status === 'error' && check.error ? errorView(check.error, t, () => servers.retry(row)) : nothing}
+    ${check?.status === 'error' && check.error ? errorView(withTitle(check.error, row), t, () => servers.retry(row)) : nothing}
     ${check?.status === 'signed-out' && check.hasToken && !row.failure ? html`<p class="issue" part="error" role="alert">${t('tokenRefused')}</p>` : nothing}
     ${check?.tools.length ? toolsView(row, check.tools, model) : nothing}
     ${check?.status === 'ready' && !check.tools.length ? html`<p class="muted">${t('noTools')}</p>` : nothing}
@@ -57,7 +65,7 @@ export function rowView(row: Row, model: PanelModel): TemplateResult {
       </button>
     </div>
     ${row.prompt ? keyed(row.prompt, promptView(row, model)) : nothing}
-    ${row.failure ? errorView(row.failure, t) : nothing}
+    ${row.failure ? errorView(withTitle(row.failure, row), t) : nothing}
   </li>`;
 }
 

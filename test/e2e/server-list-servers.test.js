@@ -121,6 +121,15 @@ test('a known address says so, and a token that is out of sight is not sent', as
   assert.deepEqual([[...tokens], (await alice.list())[0].status], [[undefined], 'ready']);
 });
 
+test("a row's error names the server by its title, and not by its id", async (t) => {
+  const { visit, alice } = await setUp(t);
+  const mcp = await keyServer(t);
+  await alice.add({ url: `${mcp.url}x`, title: 'Billing $& more' });
+  const page = await visit('alice', PANEL);
+  const shown = await part(page, 'error').innerText();
+  assert.match(shown, /Server "Billing \$& more" answered with HTTP 404/);
+});
+
 test('a mistyped address is edited, and a server without OAuth then asks for its token', async (t) => {
   const { visit, alice } = await setUp(t);
   const mcp = await keyServer(t);
