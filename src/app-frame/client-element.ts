@@ -2,7 +2,7 @@ import { property } from 'lit/decorators.js';
 import type { McpAdapter, ProgramInfo } from '../core/adapter.js';
 import type { Confirm } from '../core/call/consent.js';
 import type { AuthMethod } from '../core/control.js';
-import { flag } from '../ui/flag.js';
+import { flag } from '../ui/attributes.js';
 import type { Strings } from '../ui/strings.js';
 import { StyledElement } from '../ui/styled-element.js';
 import type { Theme } from '../ui/theme.js';

@@ -24,7 +24,7 @@ import {
   NO_PROPS,
   assign,
   callForNextUser,
-  faultOf,
+  propertyErrorOf,
   readObject,
   takeBatch,
   valueOf,
@@ -54,7 +54,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   #props: Props;
   /** The element calls `apply` before any method that reads this. */
   #settings!: FrameSettings;
-  /** Lit draws nothing until an element has been in a page once. */
+  /** Until an element has been in a page once, Lit does not render it and `updateComplete` stays pending. */
   #canUpdate = false;
   #reported: McpUiError | undefined;
   /** What `mcp-ready` was last fired for: an app's connection or iframe, or the id of a plain call. */
@@ -117,6 +117,11 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     return this.#app.status;
   }
 
+  /** The server's id, once the page has named it or the lookup has found it. */
+  get server(): string | undefined {
+    return this.app.target?.server || this.#settings.name.server;
+  }
+
   get stage(): CallStage | undefined {
     const { isApproving, question } = this.dialogs;
     const obstacle =
@@ -138,14 +143,16 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   }
 
   get error(): McpUiError | undefined {
-    return faultOf(this.#props) ?? errorOf(this.call) ?? this.app.error;
+    return propertyErrorOf(this.#props) ?? errorOf(this.call) ?? this.app.error;
   }
 
-  /** Retry can fix neither an invalid property, nor a call that the page runs and cannot repeat. */
+  /** Retry cannot fix an invalid property, and the page's own call needs `handlers.retry`. */
   get canRetry(): boolean {
-    // A call that was not recorded will not be the next time either.
+    // A snapshot that has no recording of this call will not have one on a retry either.
     if (this.error?.reason === 'not-live') return false;
-    return !faultOf(this.#props) && (!this.#hasPageFailed || !!this.#settings.handlers.retry);
+    return (
+      !propertyErrorOf(this.#props) && (!this.#hasPageFailed || !!this.#settings.handlers.retry)
+    );
   }
 
   /** An automatic call that must not run for a new user unless they ask for it. */
@@ -181,16 +188,16 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
 
   /** Starts what is due: the app, and with `auto-call` the tool. */
   advance(): void {
-    const fault = faultOf(this.#props);
-    if (fault) return this.#report(fault);
+    const error = propertyErrorOf(this.#props);
+    if (error) return this.#report(error);
     this.#app.start();
     if (this.#isAutoCallDue && !this.awaitsRun) this.runUnawaited();
   }
 
   async run(args?: JsonObject): Promise<CallToolResult> {
     const input = args === undefined ? undefined : readObject(args);
-    const fault = faultOf(this.#props);
-    if (fault) throw fault;
+    const error = propertyErrorOf(this.#props);
+    if (error) throw error;
     const { adapter, holder, name } = this.#settings;
     if (!adapter || !name.tool) {
       const message = 'To call, a frame needs a tool, and an adapter, api-url or mcp-url.';
@@ -324,7 +331,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   /** The page need not name its only server, but the user must be told which one it is. */
   async #asker(): Promise<Asker> {
     const { adapter, holder, name } = this.#settings;
-    const known = this.app.target?.server || name.server;
+    const known = this.server;
     const target =
       known || !adapter
         ? undefined

@@ -5,7 +5,7 @@ import type {
   Progress,
   Tool,
 } from '@modelcontextprotocol/client';
-import { html, type CSSResultGroup, type CSSResultOrNative, type TemplateResult } from 'lit';
+import { html, type CSSResultGroup, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { KIT_INFO, type McpAdapter } from '../core/adapter.js';
@@ -18,9 +18,8 @@ import { McpUiError, type CallEffect } from '../core/errors.js';
 import { asString } from '../core/json.js';
 import { adapterOf, connectionSettingsOf } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
-import { flag } from '../ui/flag.js';
+import { flag, jsonAttribute } from '../ui/attributes.js';
 import { FocusKeeper } from '../ui/focus-keeper.js';
-import { jsonAttribute } from '../ui/json-attribute.js';
 import type { Column } from '../ui/result/rendition.js';
 import { resultStyles } from '../ui/result/styles.js';
 import { SetupHint } from '../ui/setup-hint.js';
@@ -52,6 +51,12 @@ interface FrameUser {
 
 /**
  * Shows one tool call: its MCP App in a sandbox, or its plain result.
+ *
+ * @example
+ * ```html
+ * <mcp-app-frame api-url="/api/mcp" tool="get-weather" tool-input='{"city":"Oslo"}' auto-call>
+ * </mcp-app-frame>
+ * ```
  *
  * @tag mcp-app-frame
  *
@@ -89,12 +94,8 @@ interface FrameUser {
  * @csspart sign-out - The button that ends it.
  */
 export class McpAppFrame extends ClientElement {
-  static override styles: CSSResultGroup = [baseStyles, resultStyles, frameStyles];
-
-  /** A subclass's `styles` are added to the kit's own, and do not replace them. */
-  protected static override finalizeStyles(styles: CSSResultGroup = []): CSSResultOrNative[] {
-    return super.finalizeStyles([McpAppFrame.styles, styles]);
-  }
+  protected static override kitStyles = [baseStyles, resultStyles, frameStyles];
+  static override styles: CSSResultGroup = this.kitStyles;
 
   /** URL of a snapshot, whose recorded calls are played. With an adapter or another URL, calls go there. */
   @property({ attribute: 'snapshot-url' }) snapshotUrl?: string;
@@ -314,7 +315,6 @@ export class McpAppFrame extends ClientElement {
     const user = this.#user.current;
     const content = user.view.render({
       frame: this.#frame,
-      settings: this.#frame.settings,
       mode: this.#mode,
       scheme,
       needsBackdrop: scheme !== (this.#pageTheme.scheme ?? scheme),
@@ -344,7 +344,7 @@ export class McpAppFrame extends ClientElement {
     if (!this.#isNear) this.#unloadWhenUnused();
     frame.advance();
     if (this.#isNear || frame.app.phase === 'plain') this.#pageTheme.watch();
-    // With no app left to show there, the next one must not open over the page unasked.
+    // Leave fullscreen or pip when the app has gone, or the next app would open there unasked.
     const isGone = ['plain', 'failed', 'closed'].includes(frame.app.phase);
     if (isGone && this.#shownMode !== 'inline') this.displayMode = 'inline';
   }
@@ -429,7 +429,7 @@ export class McpAppFrame extends ClientElement {
     };
   }
 
-  /** Svelte's server renders an object as `toolinput="[object Object]"`, and sets the property later. */
+  /** Svelte 5's server renders an object as `toolinput="[object Object]"`, and sets the property later. */
   get #awaitsHydration(): boolean {
     return this.hasAttribute('toolinput') || this.hasAttribute('toolresult');
   }

@@ -27,13 +27,13 @@ export interface Props {
   readonly given: CallData;
   /** What it has assigned since the last batch. */
   readonly assigned: Partial<Record<PropKey, 'changed' | 'repeated'>>;
-  /** Why a value could not be read. Nothing runs while there is such a fault. */
-  readonly faults: Partial<Record<PropKey, McpUiError>>;
-  /** The last value that each part of the source had. */
+  /** Why a value could not be read. Nothing runs while there is such an error. */
+  readonly errors: Partial<Record<PropKey, McpUiError>>;
+  /** The adapter, and the last URL, server, tool and resource that were not empty. */
   readonly source: CallSource & { url?: string };
 }
 
-export const NO_PROPS: Props = { given: {}, assigned: {}, faults: {}, source: {} };
+export const NO_PROPS: Props = { given: {}, assigned: {}, errors: {}, source: {} };
 
 export function readObject(value: unknown): JsonObject {
   const copy = typeof value === 'string' ? parseExact(value) : plainCopy(value);
@@ -54,7 +54,7 @@ function readError(cause: unknown): McpUiError | undefined {
   return new McpUiError(code, messageOf(cause), { reason, rpcCode, effect, signIn, cause });
 }
 
-/** Errors keep their message where a comparison of JSON does not look. */
+/** An error's `message` is not enumerable, so `sameJson` would take any two errors for equal. */
 const isSame = (a: unknown, b: unknown): boolean =>
   a instanceof Error || b instanceof Error
     ? isUiError(a) && isUiError(b) && a.message === b.message && a.reason === b.reason
@@ -75,10 +75,10 @@ const READERS: { [Key in PropKey]-?: [property: string, (value: unknown) => Call
 
 export function assign(props: Props, key: PropKey, raw: unknown): Props {
   const before = props.given[key];
-  const { value, fault } = read(key, raw, before);
+  const { value, error } = read(key, raw, before);
   const changed = !isSame(value, before);
   // A render that repeats a bad value is not a new error.
-  const known = props.faults[key];
+  const known = props.errors[key];
   return {
     ...props,
     given: changed ? { ...props.given, [key]: value } : props.given,
@@ -86,7 +86,7 @@ export function assign(props: Props, key: PropKey, raw: unknown): Props {
       ...props.assigned,
       [key]: changed ? 'changed' : (props.assigned[key] ?? 'repeated'),
     },
-    faults: { ...props.faults, [key]: fault?.message === known?.message ? known : fault },
+    errors: { ...props.errors, [key]: error?.message === known?.message ? known : error },
   };
 }
 
@@ -94,7 +94,7 @@ function read(
   key: PropKey,
   raw: unknown,
   before: unknown,
-): { value?: unknown; fault?: McpUiError } {
+): { value?: unknown; error?: McpUiError } {
   const [property, reader] = READERS[key];
   try {
     // A large result is not copied again for a render that did not change it.
@@ -102,12 +102,12 @@ function read(
     return { value: raw == null ? undefined : reader(raw) };
   } catch (cause) {
     const message = `The ${property} of this frame is not usable: ${messageOf(cause)}`;
-    return { fault: errorFor('bad-property', message, { cause }) };
+    return { error: errorFor('bad-property', message, { cause }) };
   }
 }
 
-export const faultOf = ({ faults }: Props): McpUiError | undefined =>
-  Object.values(faults).find(Boolean);
+export const propertyErrorOf = ({ errors }: Props): McpUiError | undefined =>
+  Object.values(errors).find(Boolean);
 
 /** What a property reads as: a value that is still waiting for its batch, or else the call's. */
 export function valueOf<Key extends PropKey>(props: Props, call: Call, key: Key): CallData[Key] {

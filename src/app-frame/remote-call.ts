@@ -1,13 +1,12 @@
-// A call that runs elsewhere, such as on a chat's backend. The page describes it in properties. This
-// asks the user what they ask for, and finds out how the call has ended if the page does not hear.
-// It is loaded on need.
+// A call that runs elsewhere, such as on a chat's backend, and that the page describes in the frame's
+// properties. This shows its approval and its questions, sends the answers, and polls the backend
+// for its outcome, in case the page's own stream has broken off. It is loaded on demand.
 import type { CardEnding } from '../core/call/card.js';
 import type { Choice } from '../core/call/consent.js';
 import type { Asker } from '../core/call/questions.js';
 import { errorOf, type CallEvent } from '../core/call/state.js';
 import { NO_APP } from '../core/call/target.js';
 import { McpUiError, toUiError } from '../core/errors.js';
-import { IdFollower } from './id-follower.js';
 import type { ReadonlyFrame } from './readonly-frame.js';
 import { answerQuestion, sendAnswer, watchOutcome } from './remote-requests.js';
 import type { FrameSettings } from './settings.js';
@@ -22,6 +21,30 @@ interface RemoteCallHost {
   onError(error: McpUiError): void;
 }
 
+/** Runs a task while a property holds an id. A task that has run to its end does not run again for that id. */
+class IdFollower {
+  readonly #task: (id: string, signal: AbortSignal) => Promise<void>;
+  #running: { id: string; abort: AbortController } | undefined;
+  #done: string | undefined;
+
+  /** The task must not reject. */
+  constructor(task: (id: string, signal: AbortSignal) => Promise<void>) {
+    this.#task = task;
+  }
+
+  follow(id: string | undefined): void {
+    if (id === this.#running?.id) return;
+    this.#running?.abort.abort();
+    this.#running = undefined;
+    if (id === undefined || id === this.#done) return;
+    const abort = new AbortController();
+    this.#running = { id, abort };
+    void this.#task(id, abort.signal).then(() => {
+      if (!abort.signal.aborted) this.#done = id;
+    });
+  }
+}
+
 export class RemoteCall {
   /** Why the user's last answer to the approval did not get through. */
   failure: McpUiError | undefined;
@@ -32,7 +55,7 @@ export class RemoteCall {
   readonly #outcome = new IdFollower((_, signal) => this.#watch(signal));
   /** The settings as the page has given them. */
   #given: FrameSettings;
-  /** What the backend has said, in place of the page's older word. */
+  /** What polling has learned from the backend. It overrides the page's outdated properties. */
   #correction: Partial<FrameSettings> | undefined;
 
   constructor(host: RemoteCallHost) {
@@ -59,7 +82,7 @@ export class RemoteCall {
   follow({ approvalId, question, ticket }: FrameSettings): void {
     this.#approval.follow(approvalId);
     this.#question.follow(question?.id);
-    // A page that changes its word may have gone on with the chat, which settles the call.
+    // A new `approvalId` or `toolEffect` may mean that the chat has gone on, so polling starts again.
     this.#outcome.follow(ticket && [ticket.id, this.#given.approvalId, this.#given.effect].join());
   }
 
@@ -116,8 +139,8 @@ export class RemoteCall {
     const { question, adapter } = frame.settings;
     try {
       const asker = await this.#host.asker();
-      const handlers = { server: asker.server, ...frame.dialogs.inputsFor(asker) };
-      await answerQuestion({ adapter, signal }, question!, handlers);
+      const inputs = frame.dialogs.inputsFor(asker);
+      await answerQuestion({ adapter, signal }, question!, asker.server, inputs);
     } catch (error) {
       if (!signal.aborted) dispatch({ type: 'pageError', value: toUiError(error) });
     }
@@ -131,7 +154,7 @@ export class RemoteCall {
     await watchOutcome({ adapter, signal }, ticket!, {
       ifAbsent: ticket!.isEntered ? forgotten : isOpen ? 'pending' : undefined,
       onStart: (ending) => {
-        // The page may still get the result, unless it has given the call up.
+        // While the page still waits for this call, its own stream may bring the real result.
         if (frame.call.status !== 'pending' || !ticket!.isEntered) return this.#end(ending);
         this.#correction = { approvalId: undefined };
         this.#host.onChange();
@@ -150,7 +173,7 @@ export class RemoteCall {
       approvalId: undefined,
       question: undefined,
       effect: stopped?.effect,
-      // An app must not take the sentence about another request for its result.
+      // This result is only a sentence about how the call ended, which an app must not get as its data.
       ...(result && { name: { ...name, resourceUri: NO_APP } }),
     };
     dispatch({ type: 'retarget', input: frame.call.input });

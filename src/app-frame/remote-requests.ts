@@ -7,12 +7,13 @@ import type { CardEnding, Ticket } from '../core/call/card.js';
 import { checkQuestion } from '../core/call/check-question.js';
 import type { InputHandlers, ToolQuestion } from '../core/call/input.js';
 import { asOutcome, endingFor, type Outcome, type OutcomeReport } from '../core/call/outcome.js';
+import { askUntilSent } from '../core/call/resend.js';
 import { controlOf, type BackendControl } from '../core/control.js';
 import { errorFor, toUiError } from '../core/errors.js';
 import { LIST_TIMEOUT_MS } from '../core/limits.js';
 
 const POLL_MS = 1_500;
-/** The backend lacks the route, or refuses this user. Any other failure may pass. */
+/** These end the polling: the backend lacks the route, or refuses this user. Others may be temporary. */
 const LASTING_FAILURES: unknown[] = [
   'not-mcp',
   'bad-request',
@@ -37,44 +38,36 @@ const post = <T>({ adapter, signal }: Channel, route: string, body: object): Pro
     backendOf(adapter).ask<T>(route, { body, signal: deadline }),
   );
 
-export async function sendAnswer(
-  channel: Channel,
-  id: string,
-  answer: ElicitResult,
-): Promise<void> {
-  await post(channel, 'answer', { id, answer });
-}
+export const sendAnswer = (channel: Channel, id: string, answer: ElicitResult): Promise<void> =>
+  post(channel, 'answer', { id, answer });
 
 export async function answerQuestion(
   channel: Channel,
   { id, params }: ToolQuestion,
-  { server, onElicit, onElicitAgain }: InputHandlers & { server: string },
+  server: string,
+  { onElicit, onElicitAgain }: InputHandlers,
 ): Promise<void> {
   const { adapter, signal } = channel;
-  // The user is not to type an answer that cannot be sent.
+  // Throws now if there is no backend, before the user types an answer that could not be sent.
   backendOf(adapter);
   const question = checkQuestion(params, server);
-  let answer = await onElicit!(question, { signal });
-  for (;;) {
-    try {
-      return await sendAnswer(channel, id, answer);
-    } catch (error) {
-      const failure = toUiError(error);
-      if (signal.aborted || !onElicitAgain || failure.reason === 'expired') throw error;
-      answer = await onElicitAgain(question, { signal, failure });
-    }
-  }
+  await askUntilSent(
+    (failure) =>
+      failure ? onElicitAgain!(question, { signal, failure }) : onElicit!(question, { signal }),
+    (answer) => sendAnswer(channel, id, answer),
+    () => !!onElicitAgain && !signal.aborted,
+  );
 }
 
 interface Watcher {
-  /** The outcome if the store lacks the call. With `pending`, another tab may yet decide it. */
+  /** What to assume if the backend has no record of the call. With `pending`, the polling goes on. */
   ifAbsent: Outcome | 'pending' | undefined;
   /** The approval has been given, perhaps in another tab, and the call is still running. */
   onStart(ending: CardEnding): void;
   onEnd(ending: CardEnding): void;
 }
 
-/** Asks how a call has ended, until it has. A backend without the route is asked once. */
+/** Polls the `outcome` route until the call has ended. A backend without that route is asked once. */
 export async function watchOutcome(
   channel: Channel,
   ticket: Ticket,

@@ -22,17 +22,17 @@ export interface SandboxSettings {
   allowPermissions: string | undefined;
 }
 
-/** Where the element stands. */
+/** The document around the element, and what it looks like. */
 export interface FrameEnvironment {
   document: Document;
   isConnected: boolean;
-  /** False while a frame that loads on need is far from the viewport. */
+  /** False while a frame with `loading` set to `lazy` or `auto` is far from the viewport. */
   isNear: boolean;
   scheme(): Scheme;
   pageContext(): McpUiHostContext;
 }
 
-/** What the frames of a form's runs have in common. */
+/** A form makes a new frame for each run of its tool. This is the state that those frames share. */
 export interface RunSeries {
   /** What the user has always allowed. */
   granted: Set<string>;
@@ -57,7 +57,7 @@ export interface FrameSettings {
   offersAlways: boolean;
   question: ToolQuestion | undefined;
   ticket: Ticket | undefined;
-  /** What the page says of its own call's tool, and of how that call has ended. */
+  /** `toolTitle`, `serverTitle` and `toolEffect`, for a call that the page runs itself. */
   title: string | undefined;
   serverTitle: string | undefined;
   effect: CallEffect | undefined;

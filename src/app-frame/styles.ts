@@ -1,7 +1,7 @@
 import { css } from 'lit';
 
 export const frameStyles = css`
-  /* As tall as the placeholder that replaces it. The browser must not keep its place by it. */
+  /* As tall as the placeholder that replaces it. It is soon removed, so it must be no scroll anchor. */
   .reserved {
     box-sizing: content-box;
     border: 1px solid transparent;

@@ -1,10 +1,4 @@
-import {
-  html,
-  nothing,
-  type CSSResultGroup,
-  type CSSResultOrNative,
-  type TemplateResult,
-} from 'lit';
+import { html, nothing, type CSSResultGroup, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
@@ -32,6 +26,11 @@ const NO_SOURCE = '<mcp-server-list> needs api-url or an adapter.';
  * A settings panel in which a user adds their own MCP servers, signs in to them, and switches their
  * tools on and off. The backend keeps all of it, with `createConnections`.
  *
+ * @example
+ * ```html
+ * <mcp-server-list api-url="/api/mcp"></mcp-server-list>
+ * ```
+ *
  * @tag mcp-server-list
  *
  * @fires {McpServersChangeEvent} mcp-servers-change - The user has changed a server here, and it is saved. Has `server`, and `change`: `add`, `remove`, `update`, `sign-in` or `sign-out`.
@@ -53,12 +52,8 @@ const NO_SOURCE = '<mcp-server-list> needs api-url or an adapter.';
  * @csspart error - An error message.
  */
 export class McpServerList extends StyledElement {
-  static override styles: CSSResultGroup = [baseStyles, serverListStyles];
-
-  /** A subclass's `styles` are added to the kit's own, and do not replace them. */
-  protected static override finalizeStyles(styles: CSSResultGroup = []): CSSResultOrNative[] {
-    return super.finalizeStyles([McpServerList.styles, styles]);
-  }
+  protected static override kitStyles = [baseStyles, serverListStyles];
+  static override styles: CSSResultGroup = this.kitStyles;
 
   /** A `fetchAdapter`, in place of `api-url`. Give the page's other elements the same one. */
   @property({ attribute: false }) adapter?: McpAdapter;

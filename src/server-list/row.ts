@@ -19,7 +19,7 @@ export class Row {
   showsTools = false;
   isSigningIn = false;
   isBusy = false;
-  /** A sign-in has shown that OAuth is no way in. */
+  /** An attempt to sign in has shown that this server offers no OAuth that the backend can use. */
   needsToken = false;
   /** The user's last change. The next one goes out after it, so that the last click counts. */
   lastChange: Promise<unknown> = Promise.resolve();

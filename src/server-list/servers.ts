@@ -91,7 +91,7 @@ export class Servers {
     return !this.adding.failure;
   }
 
-  /** Another address is another server, which gets neither this one's id nor its credentials. */
+  /** Adds the new address and removes this row, so that the credentials never go to another address. */
   move(row: Row, url: string): Promise<void> {
     return this.#submit(row, async () => {
       if (url !== row.server.url && (await this.#add(url)).id !== row.server.id)
@@ -260,7 +260,7 @@ export class Servers {
     await this.#announce(server, change);
   }
 
-  /** The page's own stream of notifications may come from another instance, which would tell it late. */
+  /** Tells the page's other elements at once. The backend's notification may be late if it has several instances. */
   async #announce(server: string, change: ServersChange): Promise<void> {
     this.#backend?.noteChange(server);
     this.#host.dispatchEvent(new McpServersChangeEvent(server, change));

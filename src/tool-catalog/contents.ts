@@ -16,7 +16,7 @@ import {
   type ExampleEntry,
   type Offered,
   type Offering,
-  type Page,
+  type Topic,
 } from './entry.js';
 
 const KINDS = ['tools', 'resources', 'prompts'] as const;
@@ -45,7 +45,7 @@ export interface Listing {
   builtins: readonly CatalogTool[];
   servers: readonly { server: CatalogServer; shelves: Shelf[] }[];
   tools: readonly CatalogTool[];
-  /** Those on the shelves, and the apps' own resources, which only a search or a link finds. */
+  /** All listed entries, and also the apps' `ui://` resources, which only a search or a link finds. */
   offerings: readonly Offering[];
   isLoading: boolean;
   /** Some list has failed, and there is no earlier one to show. */
@@ -117,14 +117,17 @@ export class Contents {
     return this.#examples.get(entry)!;
   }
 
-  /** The page that has exactly this name. */
-  find(name: string): Page | undefined {
+  /** The topic that has exactly this name. */
+  find(name: string): Topic | undefined {
     const { tools, offerings, servers } = this.listing;
-    const isNamed = (page: Page): boolean => nameOf(page) === name;
-    const serverPages = servers.map(({ server }): Page => ({ kind: 'server', server: server.id }));
+    const isNamed = (topic: Topic): boolean => nameOf(topic) === name;
+    const serverTopics = servers.map(({ server }): Topic => ({
+      kind: 'server',
+      server: server.id,
+    }));
     if (name.startsWith('example:'))
       return tools.flatMap((tool) => this.examplesOf(tool)).find(isNamed);
-    return tools.find(isNamed) ?? offerings.find(isNamed) ?? serverPages.find(isNamed);
+    return tools.find(isNamed) ?? offerings.find(isNamed) ?? serverTopics.find(isNamed);
   }
 
   /** Whether a name is one of the catalog's, though what it stands for may be missing. */

@@ -1,9 +1,9 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import type { Contents } from './contents.js';
-import { nameOf, type Page } from './entry.js';
+import { nameOf, type Topic } from './entry.js';
 
 const PARAMETER = 'mcp-tool';
-/** Chromium fires no `hashchange` when Back changes the query too. */
+/** Chromium 156 fires no `hashchange` when Back changes the query too. */
 const NAVIGATIONS = ['hashchange', 'popstate'];
 
 function readHash({ location }: Window): string {
@@ -47,7 +47,7 @@ const linkIn = (view: Window, cause: Link['cause']): Link => ({
   cause,
 });
 
-/** Keeps the open page in the URL's hash, or in its query while the page uses the hash itself. */
+/** Keeps the open topic in the URL's hash, or in its query while the page uses the hash itself. */
 export class DeepLink implements ReactiveController {
   readonly #host: ReactiveControllerHost;
   #window: Window | undefined;
@@ -79,21 +79,21 @@ export class DeepLink implements ReactiveController {
     this.#link = view && linkIn(view, restoresScroll(view) ? 'reload' : 'visit');
   }
 
-  /** The entry that the URL names, once it is listed. For an unknown name, it returns once with no page. */
-  takeLinked(contents: Contents | undefined): { page?: Page; scrolls: boolean } | undefined {
+  /** The entry that the URL names, once it is listed. For an unknown name, it returns once with no topic. */
+  takeLinked(contents: Contents | undefined): { topic?: Topic; scrolls: boolean } | undefined {
     if (!this.#link || !contents) return undefined;
     const link = this.#link;
     const { hash, parameter, cause } = link;
     const inHash = contents.find(hash);
-    const page = inHash ?? (contents.claims(hash) ? undefined : contents.find(parameter));
+    const topic = inHash ?? (contents.claims(hash) ? undefined : contents.find(parameter));
     const isUndecided =
       (hash || parameter) && (contents.listing.isLoading || contents.catalog.error);
-    if (page || !(isUndecided || this.unopened(contents))) this.dropLink();
-    if (!page && (link.isRevealed || !this.unopened(contents))) return undefined;
+    if (topic || !(isUndecided || this.unopened(contents))) this.dropLink();
+    if (!topic && (link.isRevealed || !this.unopened(contents))) return undefined;
     link.isRevealed = true;
     // One of the page's anchors keeps the query, and the reader wants to be at that anchor.
     const isInHash = !!inHash || contents.claims(hash);
-    return { page, scrolls: cause === 'visit' || (cause === 'navigation' && isInHash) };
+    return { topic, scrolls: cause === 'visit' || (cause === 'navigation' && isInHash) };
   }
 
   /** The name in the address, if it is meant for the catalog and the lists have come without it. */
@@ -107,9 +107,9 @@ export class DeepLink implements ReactiveController {
     this.#link = undefined;
   }
 
-  write(page: Page | undefined, contents: Contents | undefined): void {
+  write(topic: Topic | undefined, contents: Contents | undefined): void {
     const view = this.#window;
-    const name = page && nameOf(page);
+    const name = topic && nameOf(topic);
     if (!view || this.#link || name === this.#written?.name) return;
     const hash = readHash(view);
     const isOurs = !hash || hash === this.#written?.name || contents?.claims(hash);

@@ -1,10 +1,4 @@
-import {
-  html,
-  nothing,
-  type CSSResultGroup,
-  type CSSResultOrNative,
-  type TemplateResult,
-} from 'lit';
+import { html, nothing, type CSSResultGroup, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { ClientElement } from '../app-frame/client-element.js';
@@ -13,7 +7,7 @@ import { oneLine } from '../core/text.js';
 import { connectionSettingsOf, resolvedUrl } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
 import { errorView } from '../ui/error-view.js';
-import { flag } from '../ui/flag.js';
+import { flag } from '../ui/attributes.js';
 import { FocusKeeper } from '../ui/focus-keeper.js';
 import { safeUrl } from '../ui/links.js';
 import { referenceStyles } from '../ui/reference-styles.js';
@@ -27,7 +21,7 @@ import { kindsIn } from './contents.js';
 import { DeepLink } from './deep-link.js';
 import type { Endpoint } from './detail/connect-settings.js';
 import { describeStyles } from './detail/styles.js';
-import { nameOf, type Page } from './entry.js';
+import { nameOf, type Topic } from './entry.js';
 import { McpOpenEvent, McpSelectEvent } from './events.js';
 import { CatalogSource } from './source.js';
 import { catalogStyles } from './styles.js';
@@ -35,6 +29,11 @@ import { CatalogUser } from './user.js';
 
 /**
  * A reference of the tools, resources and prompts of a set of MCP servers, with a form to try them.
+ *
+ * @example
+ * ```html
+ * <mcp-tool-catalog mcp-url="https://example.com/mcp" try-it></mcp-tool-catalog>
+ * ```
  *
  * @tag mcp-tool-catalog
  *
@@ -71,17 +70,13 @@ import { CatalogUser } from './user.js';
  * @cssprop --mcp-sticky-top - The height of the page's own sticky header, which the list stays below.
  */
 export class McpToolCatalog extends ClientElement {
-  static override styles: CSSResultGroup = [
+  protected static override kitStyles = [
     baseStyles,
     referenceStyles,
     catalogStyles,
     describeStyles,
   ];
-
-  /** A subclass's `styles` are added to the kit's own, and do not replace them. */
-  protected static override finalizeStyles(styles: CSSResultGroup = []): CSSResultOrNative[] {
-    return super.finalizeStyles([McpToolCatalog.styles, styles]);
-  }
+  static override styles: CSSResultGroup = this.kitStyles;
 
   /** URL of a snapshot to draw the lists from. With an adapter or another URL as well, try-it goes there. */
   @property({ attribute: 'snapshot-url' }) snapshotUrl?: string;
@@ -150,15 +145,15 @@ export class McpToolCatalog extends ClientElement {
 
   protected override render(): TemplateResult {
     const t = translator(this.strings);
-    const { page, error } = this.#user.selection;
+    const { topic, error } = this.#user.selection;
     const scheme = asScheme(this.theme) ?? this.#pageTheme.scheme;
     const content = html`<div class="root" data-scheme=${scheme ?? nothing}>
       <slot name="header"></slot>
-      <div class=${page || error || this.#unopenedLink ? 'panes has-detail' : 'panes'}>
+      <div class=${topic || error || this.#unopenedLink ? 'panes has-detail' : 'panes'}>
         ${this.#user.list.render({
           contents: this.#user.contents,
           query: this.query ?? '',
-          selected: page,
+          selected: topic,
           signIn: this.#user.signIn,
           handlers: this.handlers,
           hint: this.#hint.render(this.catalog ? undefined : this.#hint.noSource),
@@ -176,7 +171,7 @@ export class McpToolCatalog extends ClientElement {
     return this.#userState.current;
   }
 
-  /** A page that only hands the user's own value back has not made it the page's. */
+  /** A framework may write back what the user has chosen. That must not carry over to the next user. */
   #assign(key: 'selected' | 'query', value: string | undefined): void {
     if (value === this[key]) return;
     // A link wins over the page's first selection, but not over a later one.
@@ -204,14 +199,14 @@ export class McpToolCatalog extends ClientElement {
   }
 
   #detail(t: Translate, scheme: Scheme | undefined): unknown {
-    const { page, error } = this.#user.selection;
+    const { topic, error } = this.#user.selection;
     const { contents } = this.#user;
     if (error) return errorView(error, t);
     if (!contents) return nothing;
     const { catalog } = contents;
     const access = { adapter: catalog.adapter, handlers: this.handlers, t };
     return this.#user.detail.render(
-      page,
+      topic,
       contents,
       {
         catalog,
@@ -250,7 +245,7 @@ export class McpToolCatalog extends ClientElement {
     this.#pageTheme.watch();
     this.#deepLink.attach(this.deepLink && isConnected ? windowOf(this) : undefined);
     const linked = this.#deepLink.takeLinked(contents);
-    if (linked?.page) this.#open(linked.page, false);
+    if (linked?.topic) this.#open(linked.topic, false);
     if (linked) this.#revealsLink = linked.scrolls;
     this.#user.selection.resolve(this.selected || undefined, contents);
     this.#user.list.update(contents, this.query ?? '');
@@ -258,7 +253,7 @@ export class McpToolCatalog extends ClientElement {
 
   #afterRender(): void {
     const { contents } = this.#user;
-    this.#deepLink.write(this.#user.selection.page, contents);
+    this.#deepLink.write(this.#user.selection.topic, contents);
     const errors = [
       ...(contents?.listing.errors ?? []),
       this.#user.selection.error,
@@ -271,17 +266,17 @@ export class McpToolCatalog extends ClientElement {
     void this.#revealDetail(windowOf(this).innerHeight / 2);
   }
 
-  #open(page: Page, scrolls = true): void {
-    const current = this.#user.selection.page;
+  #open(topic: Topic, scrolls = true): void {
+    const current = this.#user.selection.topic;
     this.#deepLink.dropLink();
     this.requestUpdate();
-    if (!current || nameOf(page) !== nameOf(current)) {
-      const selected = this.#user.selection.choose(page, this.#user.contents);
+    if (!current || nameOf(topic) !== nameOf(current)) {
+      const selected = this.#user.selection.choose(topic, this.#user.contents);
       this.#enter('selected', selected);
       this.dispatchEvent(
-        'kind' in page
-          ? new McpOpenEvent(page.kind, page.server, selected)
-          : new McpSelectEvent(page, selected),
+        'kind' in topic
+          ? new McpOpenEvent(topic.kind, topic.server, selected)
+          : new McpSelectEvent(topic, selected),
       );
     }
     if (scrolls) void this.#revealDetail();
@@ -292,7 +287,7 @@ export class McpToolCatalog extends ClientElement {
     await this.updateComplete;
     const detail = this.renderRoot.querySelector('.detail')!;
     detail.scrollTop = 0;
-    // WebKit scrolls no further than the page reached when it was last drawn.
+    // WebKitGTK 2.50 limits a scroll to the document's height at the last paint, so wait for the next.
     await new Promise((drawn) => windowOf(this).requestAnimationFrame(() => setTimeout(drawn)));
     const { top } = detail.getBoundingClientRect();
     const covered = parseFloat(getComputedStyle(detail).scrollMarginBlockStart);

@@ -27,16 +27,17 @@ export type ExampleEntry = CatalogTool & {
 
 export type Entry = CatalogTool | Offering | ExampleEntry;
 
-export interface ServerPage {
+export interface ServerTopic {
   kind: 'server';
   server: string;
 }
 
-export type Page = Entry | ServerPage;
+/** What the detail pane can show: an entry of the list, or a server's overview. */
+export type Topic = Entry | ServerTopic;
 
-export const isOffering = (page: Page): page is Offering => 'item' in page;
+export const isOffering = (topic: Topic): topic is Offering => 'item' in topic;
 
-export const isExample = (page: Page): page is ExampleEntry => 'example' in page;
+export const isExample = (topic: Topic): topic is ExampleEntry => 'example' in topic;
 
 /** A link goes by the title, so that it outlasts a change in the examples' order. */
 export function exampleEntries(tool: CatalogTool, examples: Example[]): ExampleEntry[] {
@@ -79,14 +80,14 @@ export const serverTitle = ({ id, title }: ServerInfo): string => oneLine(title 
 export const namesOtherKind = (name: string): boolean =>
   /^(server|resource|prompt|example):/.test(name);
 
-export function nameOf(page: Page): string {
-  if (isOffering(page))
-    return `${page.kind === 'prompt' ? 'prompt' : 'resource'}:${page.server}/${page.alias}`;
-  if (isExample(page)) return `example:${page.server}/${page.alias}`;
-  if ('kind' in page) return `server:${page.server}`;
+export function nameOf(topic: Topic): string {
+  if (isOffering(topic))
+    return `${topic.kind === 'prompt' ? 'prompt' : 'resource'}:${topic.server}/${topic.alias}`;
+  if (isExample(topic)) return `example:${topic.server}/${topic.alias}`;
+  if ('kind' in topic) return `server:${topic.server}`;
   // `server/name` outlasts an alias, which changes when another server brings the same name.
-  const joined = `${page.server}/${page.name}`;
-  return page.server && /^[^\s@/][^/]*\/[^/]*[^\s/]$/.test(joined) ? joined : page.alias;
+  const joined = `${topic.server}/${topic.name}`;
+  return topic.server && /^[^\s@/][^/]*\/[^/]*[^\s/]$/.test(joined) ? joined : topic.alias;
 }
 
 /** Stays the same when a list is loaded again. */

@@ -1,20 +1,20 @@
 import { McpUiError, toUiError } from '../core/errors.js';
 import { quote } from '../core/text.js';
 import type { Contents, Listing } from './contents.js';
-import { nameOf, namesOtherKind, type Page } from './entry.js';
+import { nameOf, namesOtherKind, type Topic } from './entry.js';
 
-/** Which page is open: what the `selected` property resolves to. */
+/** Which topic is open: what the `selected` property resolves to. */
 export class Selection {
-  page: Page | undefined;
+  topic: Topic | undefined;
   error: McpUiError | undefined;
 
   #resolved: { name?: string; listing?: Listing } = {};
 
-  /** Opens a page that the user has picked, and returns the name that stands for it. */
-  choose(page: Page, contents: Contents | undefined): string {
-    const name = nameOf(page);
+  /** Opens a topic that the user has picked, and returns the name that stands for it. */
+  choose(topic: Topic, contents: Contents | undefined): string {
+    const name = nameOf(topic);
     this.#resolved = { name, listing: contents?.listing };
-    this.page = page;
+    this.topic = topic;
     this.error = undefined;
     return name;
   }
@@ -24,15 +24,15 @@ export class Selection {
     if (name === this.#resolved.name && listing === this.#resolved.listing) return;
     const before = name === this.#resolved.name ? this.error : undefined;
     this.#resolved = { name, listing };
-    this.page = this.error = undefined;
+    this.topic = this.error = undefined;
     if (!name || !contents || !listing) return;
     try {
-      this.page = contents.catalog.resolve(name);
+      this.topic = contents.catalog.resolve(name);
     } catch (cause) {
       const isOtherKind = namesOtherKind(name);
-      if (isOtherKind) this.page = contents.find(name);
+      if (isOtherKind) this.topic = contents.find(name);
       // While a list is missing, what is not found may well be in it.
-      if (this.page || listing.isLoading || listing.lacksList) return;
+      if (this.topic || listing.isLoading || listing.lacksList) return;
       const error = isOtherKind
         ? new McpUiError('unknown-tool', `The catalog lists nothing named ${quote(name)}.`)
         : toUiError(cause);

@@ -39,7 +39,7 @@ export const catalogStyles = css`
     scroll-margin-block-start: var(--mcp-sticky-top, 0px);
   }
   @container (width < 46em) {
-    /* Under the list, only a single server's page is worth the room. */
+    /* Under the list, only a single server's overview is worth the room. */
     .panes:not(.has-detail) .detail > :not(.describe:not(.many)) {
       display: none;
     }

@@ -1,11 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import {
-  html,
-  nothing,
-  type CSSResultGroup,
-  type CSSResultOrNative,
-  type TemplateResult,
-} from 'lit';
+import { html, nothing, type CSSResultGroup, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { classMap } from 'lit/directives/class-map.js';
 import { keyed } from 'lit/directives/keyed.js';
@@ -16,10 +10,9 @@ import { isRecord, sameJson, type JsonObject } from '../core/json.js';
 import { hasEntrypoint } from '../core/tool-meta.js';
 import { adapterOf, connectionSettingsOf } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
-import { flag } from '../ui/flag.js';
+import { flag, jsonAttribute } from '../ui/attributes.js';
 import { FocusKeeper } from '../ui/focus-keeper.js';
 import type { Fields } from '../ui/form/overlay.js';
-import { jsonAttribute } from '../ui/json-attribute.js';
 import type { Column } from '../ui/result/rendition.js';
 import { SetupHint } from '../ui/setup-hint.js';
 import type { SignInModel } from '../ui/sign-in.js';
@@ -35,7 +28,7 @@ import { FormUser, plainTitleOf, type Trial } from './user.js';
 /** An object that the page has set, or why it could not be read. */
 interface Given {
   value?: JsonObject;
-  fault?: McpUiError;
+  error?: McpUiError;
 }
 
 function read(name: string, raw: unknown): Given {
@@ -46,12 +39,17 @@ function read(name: string, raw: unknown): Given {
     return { value };
   } catch (cause) {
     const message = `The "${name}" of this form is not usable: ${messageOf(cause)}`;
-    return { fault: errorFor('bad-property', message, { cause }) };
+    return { error: errorFor('bad-property', message, { cause }) };
   }
 }
 
 /**
  * One tool as a form with a button, and under it the call.
+ *
+ * @example
+ * ```html
+ * <mcp-tool-form api-url="/api/mcp" tool="find-orders" submit-label="Search"></mcp-tool-form>
+ * ```
  *
  * @tag mcp-tool-form
  *
@@ -73,12 +71,8 @@ function read(name: string, raw: unknown): Given {
  * @csspart sign-out - The button that ends it.
  */
 export class McpToolForm extends ClientElement {
-  static override styles: CSSResultGroup = [baseStyles, toolFormStyles];
-
-  /** A subclass's `styles` are added to the kit's own, and do not replace them. */
-  protected static override finalizeStyles(styles: CSSResultGroup = []): CSSResultOrNative[] {
-    return super.finalizeStyles([McpToolForm.styles, styles]);
-  }
+  protected static override kitStyles = [baseStyles, toolFormStyles];
+  static override styles: CSSResultGroup = this.kitStyles;
 
   /** URL of a snapshot, whose recorded calls are played. With an adapter or another URL, calls go there. */
   @property({ attribute: 'snapshot-url' }) snapshotUrl?: string;
@@ -91,8 +85,8 @@ export class McpToolForm extends ClientElement {
   @property()
   set values(raw: Record<string, unknown> | undefined) {
     const given = read('values', raw);
-    // A page that only hands the user's own values back has not made them the page's.
-    if (given.value && !this.#values.fault && sameJson(given.value, this.values)) {
+    // A framework may write back what the user has typed. That must not carry over to the next user.
+    if (given.value && !this.#values.error && sameJson(given.value, this.values)) {
       this.#user.keep(given.value);
       return;
     }
@@ -134,7 +128,7 @@ export class McpToolForm extends ClientElement {
   /** @internal Set by the catalog, whose form shows names, types and the JSON view. */
   @property({ attribute: false }) trial?: Trial;
 
-  /** @internal The catalog tells the user when opening another page ends a run. */
+  /** @internal The catalog tells the user when opening another topic ends a run. */
   get runs(): Pick<Runs, 'underWay' | 'floating'> {
     return this.#user.runs;
   }
@@ -197,7 +191,7 @@ export class McpToolForm extends ClientElement {
     const user = this.#user;
     const { error, tool, form } = user;
     if (error) {
-      const retry = this.#fault ? undefined : (): void => user.reload();
+      const retry = this.#propertyError ? undefined : (): void => user.reload();
       return user.signIn.error(error, this.server, access, retry);
     }
     if (!tool || !form)
@@ -225,8 +219,8 @@ export class McpToolForm extends ClientElement {
     return this.#userState.current;
   }
 
-  get #fault(): McpUiError | undefined {
-    return this.#fixed.fault ?? this.#fields.fault ?? this.#values.fault;
+  get #propertyError(): McpUiError | undefined {
+    return this.#fixed.error ?? this.#fields.error ?? this.#values.error;
   }
 
   get #missing(): string | undefined {
@@ -246,7 +240,7 @@ export class McpToolForm extends ClientElement {
       fixed: this.fixed,
       fields: this.fields,
       confirm: this.confirm,
-      fault: this.#fault,
+      propertyError: this.#propertyError,
       trial: this.trial,
       isConnected: this.isConnected,
     });

@@ -21,6 +21,6 @@ export const passOn = (options: FrameOptions, changes: FrameOptions = {}): unkno
   ref((element) => {
     if (!element) return;
     for (const name of NAMES) Reflect.set(element, name, changes[name] ?? options[name]);
-    // Vue changes an object in place, which looks unchanged to Lit.
+    // Vue 3 changes an object in place, which looks unchanged to Lit.
     (element as McpAppFrame).requestUpdate();
   });

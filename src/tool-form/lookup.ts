@@ -66,7 +66,7 @@ export class ToolLookup {
         timeoutMs: LIST_TIMEOUT_MS,
         onOutcome: (outcome) => this.#apply(outcome, server),
       });
-      // The cache hears of changes only while somebody listens.
+      // The cache hears `list_changed` notifications only while it has a subscriber.
       const stopListening = cache.changes.keepRunning();
       onAbort(signal, stopListening);
       onAbort(signal, () => observer.stop());

@@ -130,7 +130,7 @@ export class Runs {
     ></mcp-app-frame>`;
   }
 
-  /** Not `auto-call`, with which a run that was refused would start by itself after a sign-in. */
+  /** Uses `call()`, because with `auto-call` a refused run would start again by itself after a sign-in. */
   async #call(run: Run): Promise<CallToolResult> {
     this.#host.requestUpdate();
     try {

@@ -37,8 +37,8 @@ export interface FormSettings {
   fixed?: JsonObject;
   fields?: Fields;
   confirm?: Confirm;
-  /** Why a property could not be read. Nothing runs while there is such a fault. */
-  fault?: McpUiError;
+  /** Why a property could not be read. Nothing runs while there is such an error. */
+  propertyError?: McpUiError;
   trial?: Trial;
   isConnected: boolean;
 }
@@ -83,7 +83,7 @@ export class FormUser implements ReactiveController {
   }
 
   get error(): McpUiError | undefined {
-    return this.#settings.fault ?? this.#lookup?.error;
+    return this.#settings.propertyError ?? this.#lookup?.error;
   }
 
   get values(): JsonObject | undefined {
@@ -106,7 +106,8 @@ export class FormUser implements ReactiveController {
 
   apply(settings: FormSettings): void {
     const before = this.#settings;
-    const { adapter, server, tool, fixed, confirm, fault, trial } = (this.#settings = settings);
+    const { adapter, server, tool, fixed, confirm, propertyError, trial } = (this.#settings =
+      settings);
     const isOtherTool = server !== before.server || tool !== before.tool;
     const isOtherAdapter = adapter !== before.adapter;
     if (isOtherTool || trial?.draft !== before.trial?.draft) this.#form = undefined;
@@ -116,7 +117,7 @@ export class FormUser implements ReactiveController {
       this.#lookup?.close();
       this.#lookup = address && !trial ? new ToolLookup(this.#host, address) : undefined;
     }
-    // One tenant's result must not stand under another's form.
+    // `fixed` may hold a tenant's id, and one tenant's result must not stay under another's form.
     if (isOtherTool || isOtherAdapter || !sameJson(fixed, before.fixed)) {
       this.runs.drop();
       this.#questions = {};
@@ -126,8 +127,8 @@ export class FormUser implements ReactiveController {
     // This runs after every edit, by the user or the page, so a consent prompt never shows old values.
     if (this.runs.underWay && this.tool && needsConsent(confirm, this.tool))
       this.runs.withdrawUnless(this.form?.draft.args);
-    if (fault && fault.message !== before.fault?.message)
-      this.#host.dispatchEvent(errorEvent(fault));
+    if (propertyError && propertyError.message !== before.propertyError?.message)
+      this.#host.dispatchEvent(errorEvent(propertyError));
   }
 
   /** For the page, which need not wait for the tool to load. */

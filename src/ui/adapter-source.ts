@@ -15,7 +15,7 @@ export interface AdapterSource {
 }
 
 const shared = new Map<string, McpAdapter>();
-/** By the adapter that they wrap. Those that wrap none are kept under the map itself. */
+/** Wrappers by the adapter that they wrap. With no such adapter, the key is this map itself. */
 const wrappers = new WeakMap<object, Map<string, McpAdapter>>();
 const madeHere = new WeakSet<McpAdapter>();
 

@@ -37,7 +37,7 @@ function ownPath(event: Event, host: HTMLElement): HTMLElement[] {
 function isOurKey(event: KeyboardEvent, host: HTMLElement): boolean {
   const [target] = ownPath(event, host);
   if (!target || event.key === 'Escape') return false;
-  // Past the last stop, a focus trap has its say.
+  // Tab out of the element's first or last control is left to the page's focus trap.
   if (event.key === 'Tab') return tabStopsIn(host).at(event.shiftKey ? 0 : -1) !== target;
   const isShortcut =
     (event.ctrlKey || event.metaKey) &&

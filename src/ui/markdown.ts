@@ -20,7 +20,7 @@ export interface MarkdownOptions {
   loadImages?: boolean;
 }
 
-/** What is left to spend on one text. */
+/** How many more images may be loaded for one text. */
 interface Budget {
   images: number;
 }

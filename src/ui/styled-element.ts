@@ -1,4 +1,10 @@
-import { LitElement, nothing, type CSSResult, type CSSResultOrNative } from 'lit';
+import {
+  LitElement,
+  nothing,
+  type CSSResult,
+  type CSSResultGroup,
+  type CSSResultOrNative,
+} from 'lit';
 import { Directive, directive, type ChildPart } from 'lit/directive.js';
 import { shieldInput, tabStopsIn } from './input-shield.js';
 import { windowOf } from './window.js';
@@ -42,9 +48,16 @@ export const adoptStyles = directive(AdoptStyles);
 
 /** A Lit element that works in any page: in a pop-out window, and inside a dialog that traps focus. */
 export class StyledElement extends LitElement {
+  protected static kitStyles: CSSResult[] = [];
+
+  /** A subclass's `styles` are added to the kit's own, and do not replace them. */
+  protected static override finalizeStyles(styles: CSSResultGroup = []): CSSResultOrNative[] {
+    return super.finalizeStyles([this.kitStyles, styles]);
+  }
+
   #styledIn: Document | undefined;
 
-  /** Unlike Lit's own, this adopts no styles, which would throw in another document. */
+  /** Lit 3.3 adopts its style sheets here, which throws in another document. `connectedCallback` does it instead. */
   protected override createRenderRoot(): ShadowRoot {
     shieldInput(this);
     const { shadowRootOptions } = this.constructor as typeof LitElement;

@@ -5,7 +5,7 @@ import { ancestry } from '../../ui/theme.js';
 import { readHostFonts, type HostFonts } from './sandbox/host-fonts.js';
 import { styleVariables } from './style-variables.js';
 
-/** A definition that the schemas of every app SDK accept. */
+/** A tool's definition that passes the validation in ext-apps 1 and 2, which reject some valid JSON Schema. */
 export function portableTool(tool: Tool): Tool {
   const portable = (schema: unknown): Tool['inputSchema'] => {
     const { properties, required, ...rest } = asRecord(schema);
@@ -50,7 +50,7 @@ export function withOverrides(base: McpUiHostContext, given: unknown): McpUiHost
   const styles = withoutNulls(asRecord(overrides.styles));
   const { css: fonts } = fontsIn(given);
   if (fonts) styles.css = { ...asRecord(styles.css), fonts };
-  // One name beyond those of the specification fails an SDK app's handshake.
+  // An app on ext-apps 2.2 fails its handshake over a style variable that the specification does not list.
   const variables = Object.entries(base.styles?.variables ?? {}).map(([name, value]) => [
     name,
     asString(asRecord(styles.variables)[name]) ?? value,

@@ -3,7 +3,7 @@ import { windowOf } from '../../ui/window.js';
 
 const questions = new Set<Element>();
 
-/** Holds apps still around this element, until the signal aborts. */
+/** Keeps apps from resizing, and so from moving this element, until the signal aborts. */
 export function holdLayout(question: Element, signal: AbortSignal): void {
   questions.add(question);
   signal.addEventListener('abort', () => questions.delete(question));

@@ -26,7 +26,7 @@ type LifecycleState =
   /** The frame has no adapter or no tool, so there is nothing to look up. */
   | { phase: 'sourceless' }
   | { phase: 'finding' | 'finding-slowly' }
-  /** The tool has no app, or its call stands still and an app would have nothing to show. */
+  /** The tool has no app, or its call was begun by the previous user and has nothing to show. */
   | { phase: 'plain'; target: Target }
   /** `error` says that the app has not connected in time, though it has something to show. */
   | {
@@ -56,7 +56,7 @@ export interface AppStatus {
   connection: AppConnection | undefined;
 }
 
-/** A target for a result that has no definition to go with it. */
+/** Stands in for the lookup's answer, when a result is shown without its tool's definition. */
 const unlisted = ({ adapter = NO_SERVER, name }: FrameSettings): Target => ({
   adapter,
   server: name.server ?? '',
@@ -269,7 +269,7 @@ export class AppLifecycle {
 
   #showPlain(target: Target, signal: AbortSignal): void {
     this.#enter({ phase: 'plain', target });
-    // The cache gets notices only while it has a subscriber, and a plain tool has no app to be one.
+    // The cache hears `list_changed` notifications only while it has a subscriber, which is usually the app.
     onAbort(signal, AdapterCache.of(target.adapter).changes.keepRunning());
     if (target.tool?._meta?.['openai/outputTemplate']) {
       const text =

@@ -144,7 +144,7 @@ export class AppSession {
       );
     this.#listener.onChange();
 
-    // A message to another process leaves only when this task ends.
+    // The pause ends this task, so that the HTML reaches the sandbox's process before the bridge is set up.
     const [Connection] = await abortable(Promise.all([bridge, pause(0)]), signal);
     Connection.rehearse(this.#context());
     this.#connect = () => new Connection(this.#appHost(policy.granted));

@@ -6,7 +6,7 @@ import { windowOf } from '../../ui/window.js';
 import { holdLayout } from '../app/layout-hold.js';
 
 const STEADY_MS = 500;
-/** A stalled page draws nothing, so a longer gap between frames counts only for this much. */
+/** The user sees nothing while the page is stalled, so a gap between animation frames counts for at most this. */
 const MAX_FRAME_MS = 100;
 const CORNER_INSET_PX = 3;
 const ANSWER = '[data-answer]';
@@ -79,7 +79,7 @@ class Watch {
     const { key, repeat } = event as Partial<KeyboardEvent>;
     this.#isEnterInField = key === 'Enter' && !repeat && !(event.target as Element).closest(ANSWER);
     if (key && key !== 'Enter' && key !== ' ') return;
-    // A held key went down at some unknown time before.
+    // An auto-repeating key may have gone down before the question appeared, so it does not count.
     this.#pressedAt = repeat ? -Infinity : event.timeStamp;
   }
 
@@ -99,7 +99,7 @@ class Watch {
     event.preventDefault();
     event.stopImmediatePropagation();
     if (this.#isEnterInField) answer.scrollIntoView({ block: 'nearest' });
-    // Someone who keeps tapping, as in a game, must not get through when the wait ends.
+    // An early click restarts the wait, so that steady tapping, as in a game, never gives an answer.
     this.#disarm();
   }
 }
@@ -121,7 +121,7 @@ function visibleCorners(element: Element, container: Element): boolean[] {
   );
 }
 
-/** Asks each tree in turn, because in Firefox a shadow root looks through whatever is outside it. */
+/** Asks each tree in turn, because in Firefox 153 a shadow root's `elementFromPoint` ignores what covers it from outside. */
 function isOnTop(element: Element, x: number, y: number): boolean {
   const root = element.getRootNode() as Partial<ShadowRoot>;
   const hit = root.elementFromPoint?.(x, y) ?? null;

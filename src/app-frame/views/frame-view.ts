@@ -2,7 +2,7 @@
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { classMap } from 'lit/directives/class-map.js';
 import { withTimeout } from '../../core/async.js';
-import { endingOf, errorOf, isUnderWay } from '../../core/call/state.js';
+import { isUnderWay } from '../../core/call/state.js';
 import { controlOf } from '../../core/control.js';
 import { errorFor } from '../../core/errors.js';
 import { READ_TIMEOUT_MS } from '../../core/limits.js';
@@ -18,7 +18,7 @@ import type { Scheme } from '../../ui/theme.js';
 import type { FrameController } from '../controller.js';
 import { McpLogEvent, McpRowSelectEvent } from '../events.js';
 import { waitingHeight } from '../height.js';
-import { appTitle, toolLabel, type FrameSettings } from '../settings.js';
+import { toolLabel } from '../settings.js';
 import type { DisplayMode } from '../types.js';
 import { noteView, plainResultOf, runView, statusText } from './call-view.js';
 import { headerView } from './header-view.js';
@@ -28,7 +28,6 @@ const loadQuestionView = onDemand('QuestionView', () => import('./question-view.
 
 export interface FrameModel {
   frame: FrameController;
-  settings: FrameSettings;
   mode: DisplayMode;
   scheme: Scheme | undefined;
   /** The frame's scheme is not the page's, so the page's background would not suit its text. */
@@ -68,7 +67,8 @@ export class FrameView {
   }
 
   render(model: FrameModel): TemplateResult {
-    const { frame, settings, hasHeader } = model;
+    const { frame, hasHeader } = model;
+    const { settings } = frame;
     const isWaiting = !settings.environment.isNear && frame.app.phase === 'idle';
     const classes = { root: true, card: hasHeader, backdrop: model.needsBackdrop };
     return html`<div
@@ -76,32 +76,20 @@ export class FrameView {
       data-scheme=${model.scheme ?? nothing}
       tabindex="-1"
     >
-      ${hasHeader ? this.#header(model) : nothing}
+      ${hasHeader ? headerView(frame, this.#showsArguments, this.#onHeaderToggle) : nothing}
       ${isWaiting ? html`<div class="placeholder" .style=${`height:${waitingHeight(settings)}px`}></div>` : this.#body(model)}
     </div>`;
   }
 
-  #header({ frame, settings }: FrameModel): TemplateResult {
-    const { call, app, stage } = frame;
-    return headerView({
-      title: toolLabel(settings, app.target),
-      server: settings.serverTitle || serverOf(frame, settings),
-      stage,
-      ending: errorOf(call)?.effect ?? endingOf(call, settings.effect),
-      args: call.input ?? call.partialInput,
-      isOpen: this.#showsArguments,
-      t: settings.t,
-      onToggle: (isOpen) => {
-        this.#showsArguments = isOpen;
-        this.#host.requestUpdate();
-      },
-    });
-  }
+  readonly #onHeaderToggle = (isOpen: boolean): void => {
+    this.#showsArguments = isOpen;
+    this.#host.requestUpdate();
+  };
 
   #body(model: FrameModel): TemplateResult {
-    const { frame, settings, mode, hasHeader, onExit } = model;
+    const { frame } = model;
+    const { state, error, call, app, stage, settings } = frame;
     const { t, handlers } = settings;
-    const { state, error, call, app, stage, dialogs } = frame;
     const toolName = toolLabel(settings, app.target);
     const retry = frame.canRetry ? model.onRetry : undefined;
     const cancel = isUnderWay(call)
@@ -113,35 +101,22 @@ export class FrameView {
     const isRecorded =
       call.ranHere && call.result && !settings.series && controlOf(settings.adapter)?.isStatic;
     return html`
-      ${error && state === 'error' ? html`<slot name="error">${this.signIn.error(error, serverOf(frame, settings), settings, retry)}</slot>` : nothing}
+      ${error && state === 'error' ? html`<slot name="error">${this.signIn.error(error, frame.server, settings, retry)}</slot>` : nothing}
       ${stageView({
-        state,
-        call,
-        stage,
-        app,
-        dialog: dialogs.consent,
+        ...model,
         extras: [
-          this.#questionView(model, stage === 'asking' && !!cancel),
-          this.#appFailureView(model),
+          this.#questionView(frame, stage === 'asking' && !!cancel),
+          this.#appFailureView(frame),
           frame.answerFailure && this.signIn.error(frame.answerFailure, undefined, settings),
         ],
-        wording: settings.series?.wording,
-        mode,
-        title: appTitle(settings, app.target),
-        toolName,
-        serverTitle: settings.serverTitle,
-        waitingHeight: waitingHeight(settings),
-        hasHeader,
         showsResult: !!result,
-        t,
         onCancel: cancel,
-        onExit,
       })}
-      ${this.#hint.render(this.#missing(model))}
+      ${this.#hint.render(this.#missing(frame))}
       ${noteView(state, call, settings, model.onReopen, rerun)}
       ${frame.awaitsRun ? runView(toolName, t, () => frame.runUnawaited()) : nothing}
       ${isRecorded ? html`<p class="note muted">${t('recorded')}</p>` : nothing}
-      ${this.#result.render(result, { t, read: readerFor(frame, settings), schema: app.target?.tool?.outputSchema, mainTable: this.#mainTable(model) })}
+      ${this.#result.render(result, { t, read: readerFor(frame), schema: app.target?.tool?.outputSchema, mainTable: this.#mainTable(model) })}
       ${model.offersSignOut ? this.signIn.signOutButton(settings) : nothing}
       <span class="unseen" role="status">${statusText(state, call, toolName, t)}</span>
     `;
@@ -154,13 +129,14 @@ export class FrameView {
       onSelect: isSelectable ? (row) => host.dispatchEvent(new McpRowSelectEvent(row)) : undefined,
       onProblem(problem) {
         const error = errorFor('bad-property', `"columns" is not usable: ${problem}.`);
-        // This is a render, during which a listener could not change the element.
+        // This runs during a render, and Lit would miss a change that a listener made to the element.
         queueMicrotask(() => host.dispatchEvent(errorEvent(error)));
       },
     };
   }
 
-  #questionView({ frame, settings }: FrameModel, canCancelCall: boolean): unknown {
+  #questionView(frame: FrameController, canCancelCall: boolean): unknown {
+    const { settings } = frame;
     const { question } = frame.dialogs;
     const { t, adapter } = settings;
     if (!question) return undefined;
@@ -170,25 +146,26 @@ export class FrameView {
     return this.#question.render(t, (view) => view.render(question, options));
   }
 
-  #appFailureView({ frame, settings }: FrameModel): unknown {
-    const { error } = frame.appFailure;
+  #appFailureView({ appFailure, settings, server }: FrameController): unknown {
+    const { error } = appFailure;
     const { t } = settings;
     if (!error) return undefined;
     return html`<div class="notice" part="notice">
       ${
         this.signIn.canMend(error, settings)
-          ? this.signIn.error(error, serverOf(frame, settings), settings)
+          ? this.signIn.error(error, server, settings)
           : html`<div class="failure" role="alert">
               <strong>${errorTitle(error, t)}</strong>
               <p dir="auto">${t('appRequestFailed')} ${errorDetail(error, t)}</p>
             </div>`
       }
-      <button class="link" @click=${() => frame.appFailure.dismiss()}>${t('dismiss')}</button>
+      <button class="link" @click=${() => appFailure.dismiss()}>${t('dismiss')}</button>
     </div>`;
   }
 
   /** What keeps the frame from showing the tool that it was asked for. */
-  #missing({ frame, settings: { adapter, name, autoCall } }: FrameModel): string | undefined {
+  #missing(frame: FrameController): string | undefined {
+    const { adapter, name, autoCall } = frame.settings;
     if (frame.state !== 'idle' || frame.dialogs.isOpen) return undefined;
     if (this.#host.hasAttribute('toolinput'))
       return `<${this.#host.localName}> waits for its toolInput property. As an attribute, that is tool-input.`;
@@ -199,12 +176,7 @@ export class FrameView {
   }
 }
 
-const serverOf = (frame: FrameController, settings: FrameSettings): string | undefined =>
-  frame.app.target?.server || settings.name.server;
-
-function readerFor(frame: FrameController, settings: FrameSettings): ResourceReader | undefined {
-  const { adapter } = settings;
-  const server = serverOf(frame, settings);
+function readerFor({ server, settings: { adapter } }: FrameController): ResourceReader | undefined {
   if (!adapter || !server) return undefined;
   return (uri) =>
     withTimeout(READ_TIMEOUT_MS, 'The server', undefined, (signal) =>

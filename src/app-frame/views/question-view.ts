@@ -15,13 +15,13 @@ import { windowOf } from '../../ui/window.js';
 import { answerGuard } from './answer-guard.js';
 import { shortened, unmasked } from './consent-rows.js';
 
-/** These could make the text read as something that it does not say. */
+/** Unicode's direction overrides, with which a server could make its message read as another. */
 const BIDI_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
 
 /** What the user has typed. It outlasts a frame, since a form's Retry makes a new one. */
 const drafts = new WeakMap<QuestionDialog['draft'], Draft>();
 
-/** What differs between a form and a page to visit. */
+/** What differs between elicitation's two modes: a form, and a URL to visit. */
 interface Body {
   title: string;
   content: unknown;
@@ -138,7 +138,7 @@ export class QuestionView {
       acceptLabel: t('accept'),
       accept() {
         const value = form.submit();
-        // An answer has no way to say null.
+        // MCP allows no null among the values of an elicitation's answer.
         return (
           value && { action: 'accept', content: withoutNulls(value) as ElicitResult['content'] }
         );
@@ -147,7 +147,7 @@ export class QuestionView {
   }
 }
 
-/** To a user, required text that is left empty has not been given. */
+/** JSON Schema's `required` accepts an empty string, but users expect it to mean "not empty". */
 function forUsers(schema: JsonObject): JsonObject {
   const required = stringsIn(schema.required);
   const fields = Object.entries(asRecord(schema.properties)).map(([name, field]) => [

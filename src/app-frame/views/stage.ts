@@ -1,45 +1,42 @@
-// The stage: the app's surface with its consent strip and toolbar, inline or in the top layer.
+// The box that holds an app's iframe, its consent prompt and its toolbar. For fullscreen and
+// picture-in-picture, all of it moves to the browser's top layer.
+import type { Progress } from '@modelcontextprotocol/client';
 import { html, nothing, type TemplateResult } from 'lit';
 import { classMap } from 'lit/directives/class-map.js';
 import { keyed } from 'lit/directives/keyed.js';
-import type { ConsentDialog } from '../../core/call/consent.js';
 import { isActive, type CallStage } from '../../core/call/stage-of.js';
 import { isUnderWay, type Call } from '../../core/call/state.js';
-import type { StringKey, Translate } from '../../ui/strings.js';
-import type { AppStatus } from '../app/lifecycle.js';
-import type { RunSeries } from '../settings.js';
-import type { DisplayMode, FrameState } from '../types.js';
+import { asString } from '../../core/json.js';
+import { oneLine } from '../../core/text.js';
+import type { StringKey } from '../../ui/strings.js';
+import type { FrameController } from '../controller.js';
+import { waitingHeight } from '../height.js';
+import { appTitle, toolLabel } from '../settings.js';
+import type { DisplayMode } from '../types.js';
 import { consentView } from './consent-view.js';
-import { progressView } from './progress-view.js';
 
 /** A plain result is usually short, so less room is kept for it than for an app. */
 const PLAIN_WAITING_HEIGHT = 56;
 
 export interface StageModel {
-  state: FrameState;
-  call: Call;
-  stage: CallStage | undefined;
-  app: AppStatus;
-  dialog: ConsentDialog | undefined;
-  wording: RunSeries['wording'];
+  frame: FrameController;
   /** What else needs the user beside the app: a server's question, or a sign-in. */
   extras: unknown[];
   mode: DisplayMode;
-  title: string;
-  toolName: string;
-  serverTitle: string | undefined;
-  waitingHeight: number;
   hasHeader: boolean;
   /** The plain result stands in for whatever is loading. */
   showsResult: boolean;
-  t: Translate;
   /** Absent if nobody could cancel the call. */
   onCancel: (() => void) | undefined;
   onExit(): void;
 }
 
 export function stageView(model: StageModel): TemplateResult {
-  const { state, call, app, dialog, extras, mode, title, waitingHeight, t } = model;
+  const { frame, extras, mode } = model;
+  const { state, call, app, settings } = frame;
+  const { t, series, serverTitle } = settings;
+  const dialog = frame.dialogs.consent;
+  const title = appTitle(settings, app.target);
   const { iframe, prefersBorder, height: appHeight } = app.surface ?? {};
   const floating = mode !== 'inline';
   const hasProgress = showsProgress(model);
@@ -56,7 +53,8 @@ export function stageView(model: StageModel): TemplateResult {
   // A card has a border of its own.
   const bordered = prefersBorder !== false && !model.hasHeader;
   const edges = bordered ? 2 : 0;
-  const height = appHeight ?? (app.phase === 'plain' ? PLAIN_WAITING_HEIGHT : waitingHeight);
+  const height =
+    appHeight ?? (app.phase === 'plain' ? PLAIN_WAITING_HEIGHT : waitingHeight(settings));
 
   return html`<div
     class=${floating ? 'vacant' : ''}
@@ -86,13 +84,13 @@ export function stageView(model: StageModel): TemplateResult {
           waiting
             ? html`<div class="loading">
                 <slot name="loading"
-                  >${app.phase === 'plain' ? t('awaitingResult', { tool: model.toolName }) : html`<span class="spinner"></span>${t('loadingApp')}`}</slot
+                  >${app.phase === 'plain' ? t('awaitingResult', { tool: toolLabel(settings, app.target) }) : html`<span class="spinner"></span>${t('loadingApp')}`}</slot
                 >
               </div>`
             : nothing
         }
       </div>
-      ${dialog ? keyed(dialog, consentView(dialog, t, model.wording, model.serverTitle)) : nothing}
+      ${dialog ? keyed(dialog, consentView(dialog, t, series?.wording, serverTitle)) : nothing}
       ${extras} ${toolbar(model, hasProgress)}
       ${mode === 'fullscreen' ? focusGuard('iframe') : nothing}
     </div>
@@ -106,8 +104,9 @@ function focusGuard(selector: string): TemplateResult {
   return html`<span tabindex="0" @focus=${onFocus}></span>`;
 }
 
-function showsProgress({ call, stage, dialog, onCancel }: StageModel): boolean {
-  if (dialog?.request.kind === 'tool') return false;
+function showsProgress({ frame, onCancel }: StageModel): boolean {
+  const { call, stage, dialogs } = frame;
+  if (dialogs.consent?.request.kind === 'tool') return false;
   const isOpen = isActive(stage) || stage === 'asking';
   return isUnderWay(call) || (isOpen && !!(onCancel ?? call.pageProgress));
 }
@@ -117,18 +116,24 @@ function activityOf(stage: CallStage | undefined, { isQueued }: Call): StringKey
   return stage === 'streaming' ? 'preparing' : 'running';
 }
 
-function toolbar(
-  { call, stage, mode, title, toolName, t, onCancel, onExit }: StageModel,
-  hasProgress: boolean,
-): unknown {
+function progressView(text: string, progress: Progress | undefined): TemplateResult {
+  const share = Number(progress?.progress) / Number(progress?.total);
+  return html`<span class="spinner"></span>
+    <span class="label">${oneLine(asString(progress?.message) ?? '', 200) || text}</span>
+    ${Number.isFinite(share) ? html`<progress .value=${share} aria-label=${text}></progress>` : nothing}`;
+}
+
+function toolbar({ frame, mode, onCancel, onExit }: StageModel, hasProgress: boolean): unknown {
   if (mode === 'inline' && !hasProgress) return nothing;
-  const tool = { tool: toolName };
+  const { call, stage, app, settings } = frame;
+  const { t } = settings;
+  const tool = { tool: toolLabel(settings, app.target) };
   const progress =
     stage === 'asking'
       ? html`<span class="label muted">${t('awaitingAnswer', tool)}</span>`
       : progressView(t(activityOf(stage, call), tool), call.progress ?? call.pageProgress);
   return html`<div class="toolbar" part="toolbar">
-    ${hasProgress ? progress : html`<strong>${title}</strong>`}
+    ${hasProgress ? progress : html`<strong>${appTitle(settings, app.target)}</strong>`}
     ${hasProgress && onCancel ? html`<button class="button" @click=${onCancel}>${t(stage === 'asking' ? 'cancelCall' : 'cancel')}</button>` : nothing}
     ${mode === 'inline' ? nothing : html`<button class="button exit" @click=${onExit}>${t('exitDisplayMode')}</button>`}
   </div>`;

@@ -65,7 +65,7 @@ export class TopLayer implements ReactiveController {
     if (isWanted && holder) holder.#onEscape();
   }
 
-  /** A wheel that the app has no use for would scroll the page behind it. */
+  /** Locks the page's scrolling in fullscreen, where the mouse wheel would move the page behind the app. */
   #setMode(mode: DisplayMode): void {
     if ((mode === 'fullscreen') === !!this.#unlockPage) return;
     this.#unlockPage?.();

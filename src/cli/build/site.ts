@@ -8,7 +8,7 @@ import { summaryOf } from '../../core/catalog/summary.js';
 import { fenced, oneLine } from '../../core/text.js';
 import { isVisibleTo } from '../../core/tool-meta.js';
 import { connectSettings, slugOf } from '../../tool-catalog/detail/connect-settings.js';
-import type { Source } from '../../tool-catalog/detail/page-state.js';
+import type { Source } from '../../tool-catalog/detail/topic-state.js';
 import { BUNDLE } from '../bundle.js';
 import { PAGE_STYLE } from '../page-style.js';
 

@@ -42,7 +42,7 @@ export async function callThrough(
   async function send(continuation?: Continuation): Promise<unknown> {
     signal.throwIfAborted();
     const closed = (closing = new AbortController());
-    // An attempt that was not sent takes nothing back from an earlier one, which may have arrived.
+    // If this attempt is not sent, the effect stays that of the one before, which may have arrived.
     const before = request;
     const withEarlier = (effect: CallEffect): CallEffect | Promise<CallEffect> =>
       effect === 'not-sent' ? before : effect;

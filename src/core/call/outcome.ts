@@ -24,7 +24,7 @@ export const STALE_APPROVAL =
 const WITHOUT_EFFECT = ['denied', 'withdrawn', 'done', 'failed'];
 const ELSEWHERE = 'went to another tab or an earlier request';
 
-/** A word that this release does not know proves nothing. */
+/** An outcome that this release does not know says nothing about whether the tool ran. */
 export const asOutcome = (word: unknown): Outcome =>
   isEffect(word) || WITHOUT_EFFECT.includes(word as string) ? (word as Outcome) : 'may-have-run';
 

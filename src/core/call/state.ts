@@ -42,9 +42,9 @@ export interface Call extends CallData {
   readonly ranHere?: true;
   /** The app has saved view state, which is then newer than any that the page passes. */
   readonly appSavedState?: true;
-  /** The page has taken back its input or its cancellation, which is how it announces another call. */
+  /** The page has cleared `toolInput` or `toolCancelled`, so the next input starts a new call. */
   readonly withdrawn?: { input?: JsonObject };
-  /** It had begun for the last user. It stands still until this user or the page asks for it. */
+  /** The previous user began this call. It does not run until the new user or the page asks for it. */
   readonly isInherited?: true;
 }
 
@@ -116,7 +116,7 @@ export function transition(call: Call, event: CallEvent): Call {
         ? { ...call, cancelReason: undefined, withdrawn: call.withdrawn ?? {} }
         : withOutcome({ ...call, cancelReason: event.value });
     case 'viewState':
-      // A page that takes the state back overrules the app that saved it.
+      // A page that clears `viewState` also discards what the app has saved.
       return event.value === undefined && call.viewState
         ? { ...call, viewState: undefined, appSavedState: undefined }
         : { ...call, viewState: event.value };

@@ -10,7 +10,7 @@ export interface Identity {
 
 export interface Named extends Identity {
   alias: string;
-  /** The aliases that the tool would like: without its server's id, else with it. */
+  /** The candidates for the tool's alias, in order: without its server's id, then with it. */
   readonly short: string;
   readonly long: string;
 }

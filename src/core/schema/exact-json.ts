@@ -18,7 +18,7 @@ export class InexactJson extends Error {
 }
 
 const DECIMAL = /^[+-]?(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
-/** A number keeps any 15 digits. */
+/** A JavaScript number holds any decimal of up to 15 significant digits exactly. */
 const SHORT_DECIMAL = /^-?[\d.]{1,15}$/;
 
 /** Significant digits and exponent, the same for every spelling of one magnitude. */

@@ -1,7 +1,7 @@
 // How other programs connect to the server. No credential of this page may appear in it.
 import type { ServerInfo } from '../../core/adapter.js';
 import type { AuthMethod, Connect } from '../../core/control.js';
-import type { Source } from './page-state.js';
+import type { Source } from './topic-state.js';
 
 /** The page's `mcp-url`. */
 export interface Endpoint {

@@ -17,7 +17,7 @@ import { entryStyles } from './entry-styles.js';
 import { headingView } from './heading.js';
 import type { DetailModel } from './model.js';
 import { requestFor, schemaOf } from './offering-request.js';
-import { PageState, SAMPLES, type Source } from './page-state.js';
+import { TopicState, SAMPLES, type Source } from './topic-state.js';
 import { Prose } from './prose.js';
 import { sampleArguments, samplesOf } from './samples.js';
 import { schemaTree, type TreeContext } from './schema-tree.js';
@@ -46,7 +46,7 @@ export class Describe {
   readonly #tryTool: TryIt;
   readonly #tryOffering: TryOffering;
   #derived: Derived | undefined;
-  #page: { state: PageState; prose: Prose } | undefined;
+  #topic: { state: TopicState; prose: Prose } | undefined;
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
@@ -54,7 +54,7 @@ export class Describe {
     this.#tryOffering = new TryOffering(host);
   }
 
-  /** Takes note of the open page. Returns a notice, if opening it has ended a tool's run. */
+  /** Takes note of the open topic. Returns a notice, if opening it has ended a tool's run. */
   follow(key: string, { adapter, t }: DetailModel): unknown {
     this.#tryOffering.follow(key, adapter);
     return this.#tryTool.follow(key, t);
@@ -63,10 +63,10 @@ export class Describe {
   render(model: DescribeModel): TemplateResult {
     const { entry, catalog, t } = model;
     const key = keyOf(entry);
-    if (this.#page?.state.key !== key)
-      this.#page = { state: new PageState(this.#host, key), prose: new Prose(this.#host) };
+    if (this.#topic?.state.key !== key)
+      this.#topic = { state: new TopicState(this.#host, key), prose: new Prose(this.#host) };
     if (this.#derived?.entry !== entry) this.#derived = derive(entry, catalog);
-    const [{ state, prose }, derived] = [this.#page, this.#derived];
+    const [{ state, prose }, derived] = [this.#topic, this.#derived];
     const { input, output } = derived;
     const { description } = isOffering(entry) ? entry.item : entry.definition;
     const problem = schemaProblemOf(entry.definition);

@@ -1,6 +1,6 @@
 import { css } from 'lit';
 
-/** What only the page of a tool, a resource or a prompt needs. It loads with that page. */
+/** What only the view of a tool, a resource or a prompt needs. It loads with that view. */
 export const entryStyles = css`
   .examples {
     max-block-size: 9em;

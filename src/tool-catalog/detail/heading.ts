@@ -5,13 +5,13 @@ import { iconView } from '../../ui/icon.js';
 import { isOffering, type Entry, type Offering } from '../entry.js';
 import { badge } from '../list/row.js';
 import type { DetailModel } from './model.js';
-import type { PageState } from './page-state.js';
+import type { TopicState } from './topic-state.js';
 
 const MAX_URI_CHARS = 2_000;
 
 export function headingView(
   entry: Entry,
-  state: PageState,
+  state: TopicState,
   { hasLink, loadImages, manyServers, scheme, t }: DetailModel,
 ): TemplateResult {
   const { name, server, definition } = entry;

@@ -10,7 +10,7 @@ export interface Failures {
   report(error: McpUiError): void;
 }
 
-/** What every page of the detail pane is drawn with. */
+/** What every topic of the detail pane is drawn with. */
 export interface DetailModel {
   adapter: McpAdapter;
   endpoint: Endpoint | undefined;

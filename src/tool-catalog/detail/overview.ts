@@ -1,4 +1,4 @@
-// A server's own page, or a card for each of several servers.
+// A server's overview, or a card for each of several servers.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { plain } from '../../core/catalog/summary.js';
@@ -10,11 +10,11 @@ import { LazyPart } from '../../ui/lazy-part.js';
 import { safeUrl } from '../../ui/links.js';
 import type { Translate } from '../../ui/strings.js';
 import type { Listing } from '../contents.js';
-import { serverTitle, type ServerPage } from '../entry.js';
+import { serverTitle, type ServerTopic } from '../entry.js';
 import { badge } from '../list/row.js';
 import { connectSettings, connectTo, slugOf } from './connect-settings.js';
 import type { DetailModel } from './model.js';
-import { PageState } from './page-state.js';
+import { TopicState } from './topic-state.js';
 import type { Prose } from './prose.js';
 
 const loadProse = onDemand('Prose', () => import('./prose.js'));
@@ -24,7 +24,7 @@ const CARD_CHARS = 200;
 type Described = Listing['servers'][number];
 
 interface Actions {
-  open(page: ServerPage): void;
+  open(topic: ServerTopic): void;
   retry(server: string): void;
 }
 
@@ -34,7 +34,7 @@ const SINGULAR = { tools: 'tool', resources: 'resource', prompts: 'prompt' } as 
 export class Overview {
   readonly #host: ReactiveControllerHost;
   readonly #prose: LazyPart<Prose>;
-  #state: PageState | undefined;
+  #state: TopicState | undefined;
 
   constructor(host: ReactiveControllerHost, onError: (error: McpUiError) => void) {
     this.#host = host;
@@ -43,7 +43,7 @@ export class Overview {
 
   render(servers: Listing['servers'], model: DetailModel, { open, retry }: Actions): unknown {
     const [only, ...others] = servers;
-    if (only && !others.length) return keyed(only.server.id, this.#page(only, model, retry));
+    if (only && !others.length) return keyed(only.server.id, this.#topic(only, model, retry));
     return html`<div part="overview" class="describe many">
       <h2>${model.t('servers')}</h2>
       <ul class="cards">
@@ -52,11 +52,11 @@ export class Overview {
     </div>`;
   }
 
-  #page(described: Described, model: DetailModel, retry: Actions['retry']): TemplateResult {
+  #topic(described: Described, model: DetailModel, retry: Actions['retry']): TemplateResult {
     const { server } = described;
     const { endpoint, failures, hasLink, t } = model;
     const { name, description, instructions } = server;
-    if (this.#state?.key !== server.id) this.#state = new PageState(this.#host, server.id);
+    if (this.#state?.key !== server.id) this.#state = new TopicState(this.#host, server.id);
     const state = this.#state;
     const prose = (text: string): unknown =>
       this.#prose.render(t, (loaded) => loaded.render(text, model));
@@ -128,7 +128,7 @@ function countsView({ shelves }: Described, t: Translate): unknown {
 function cardView(
   described: Described,
   model: DetailModel,
-  open: (page: ServerPage) => void,
+  open: (topic: ServerTopic) => void,
 ): TemplateResult {
   const { server } = described;
   const fallback = server.title || server.name === server.id ? '' : server.name;

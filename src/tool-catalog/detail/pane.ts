@@ -1,10 +1,10 @@
-// The detail pane. The code of each kind of page loads when one is first shown.
+// The detail pane. The code of each kind of topic loads when one is first shown.
 import { html, nothing, type ReactiveControllerHost } from 'lit';
 import type { McpUiError } from '../../core/errors.js';
 import { onDemand } from '../../core/on-demand.js';
 import { LazyPart } from '../../ui/lazy-part.js';
 import type { Contents } from '../contents.js';
-import { isExample, nameOf, type Page } from '../entry.js';
+import { isExample, nameOf, type Topic } from '../entry.js';
 import type { Describe, DescribeModel } from './describe.js';
 import type { Overview } from './overview.js';
 
@@ -25,24 +25,24 @@ export class DetailPane {
   }
 
   render(
-    page: Page | undefined,
+    topic: Topic | undefined,
     contents: Contents,
     model: Omit<DescribeModel, 'entry' | 'examples'>,
-    open: (page: Page) => void,
+    open: (topic: Topic) => void,
   ): unknown {
     const { t } = model;
     const { listing } = contents;
-    if (page && 'name' in page) {
-      const [entry, chosen] = isExample(page) ? [page.tool, page] : [page];
+    if (topic && 'name' in topic) {
+      const [entry, chosen] = isExample(topic) ? [topic.tool, topic] : [topic];
       const examples = { all: contents.examplesOf(entry), chosen, choose: open };
       return this.#describe.render(t, (describe) => describe.render({ ...model, entry, examples }));
     }
-    const servers = listing.servers.filter(({ server }) => !page || server.id === page.server);
-    // The list comes first, and a server says who it is only once it has answered.
+    const servers = listing.servers.filter(({ server }) => !topic || server.id === topic.server);
+    // The overview waits for the list, because a server's name and instructions come with its first answer.
     const hasAnswered = servers.some(({ server }) => ['ready', 'stale'].includes(server.status));
-    if (!page && !hasAnswered)
+    if (!topic && !hasAnswered)
       return html`<p class="blank">${listing.tools.length ? t('pickTool') : nothing}</p>`;
-    const dropped = page && this.#describe.loaded?.follow(nameOf(page), model);
+    const dropped = topic && this.#describe.loaded?.follow(nameOf(topic), model);
     return html`${dropped ?? nothing}
     ${this.#overview.render(t, (overview) => overview.render(servers, model, { open, retry: (server) => contents.refresh(server) }))}`;
   }

@@ -5,10 +5,10 @@ import { exampleArguments } from '../../core/schema/example.js';
 import { extraOf, itemOf, propertiesOf, shapeOf, type Shape } from '../../core/schema/shape.js';
 import { OPERATIONS } from '../../core/operations.js';
 import type { Translate } from '../../ui/strings.js';
-import type { Source } from './page-state.js';
+import type { Source } from './topic-state.js';
 
 const SECRET_NAME =
-  /pass(word|wd|phrase)|secret|(api|access|private)[-_]?key|authorization|credential|cookie|(?<!(page|next|sync|continuation)[-_]?)token$/i;
+  /pass(word|wd|phrase)|secret|(api|access|private)[-_]?key|authorization|credential|cookie|(?<!(topic|next|sync|continuation)[-_]?)token$/i;
 
 /** What is in the form, with a stand-in for each secret, and for each required value still empty. */
 export function sampleArguments(schema: unknown, typed: JsonObject | undefined): JsonObject {
@@ -34,7 +34,7 @@ function masked(value: unknown, name: string, shape: Shape): unknown {
   return isSecret && typeof value === 'string' ? `<${name}>` : value;
 }
 
-/** JSON is TypeScript too, except for one key that a literal would take for its prototype. */
+/** JSON is TypeScript too, except for the key `__proto__`, which in a literal sets the prototype. */
 const literalOf = (value: unknown): string =>
   JSON.stringify(value, null, 2).replace(/^( *)"__proto__":/gm, '$1["__proto__"]:');
 

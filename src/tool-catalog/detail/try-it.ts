@@ -1,4 +1,4 @@
-// A tool's "Try it": an `<mcp-tool-form>`, and what has to outlast it when another page is opened.
+// A tool's "Try it": an `<mcp-tool-form>`, and what has to outlast it when another topic is opened.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { createRef, ref } from 'lit/directives/ref.js';
 import type { McpAdapter } from '../../core/adapter.js';
@@ -31,8 +31,8 @@ export class TryIt {
   readonly #drafts = new Map<string, Draft>();
   readonly #granted = new WeakMap<McpAdapter, Set<string>>();
   readonly #form = createRef<McpToolForm>();
-  /** The open page, and the run that opening it has cut short, or whose floating app it has closed. */
-  #page: { key: string; dropped?: Run; closed?: Run; example?: string } | undefined;
+  /** The open topic, and the run that opening it has cut short, or whose floating app it has closed. */
+  #topic: { key: string; dropped?: Run; closed?: Run; example?: string } | undefined;
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
@@ -43,12 +43,12 @@ export class TryIt {
     return this.#drafts.get(keyOf(tool))?.value;
   }
 
-  /** Takes note of the open page. Returns a message, if opening it has ended a tool's run. */
+  /** Takes note of the open topic. Returns a message, if opening it has ended a tool's run. */
   follow(key: string, t: Translate): unknown {
     const runs = this.#form.value?.runs;
-    if (key !== this.#page?.key)
-      this.#page = { key, dropped: runs?.underWay, closed: runs?.floating };
-    const { dropped, closed } = this.#page;
+    if (key !== this.#topic?.key)
+      this.#topic = { key, dropped: runs?.underWay, closed: runs?.floating };
+    const { dropped, closed } = this.#topic;
     if (dropped) return droppedView(dropped, t);
     if (!closed) return nothing;
     return html`<p class="warning" role="status">
@@ -82,12 +82,12 @@ export class TryIt {
 
   #examplesView({ all, chosen, choose }: Examples, isRecorded: boolean, t: Translate): unknown {
     if (!all.length) return nothing;
-    const page = this.#page!;
-    if (chosen && chosen.alias !== page.example) void this.#play(chosen, isRecorded);
-    page.example = chosen?.alias;
+    const topic = this.#topic!;
+    if (chosen && chosen.alias !== topic.example) void this.#play(chosen, isRecorded);
+    topic.example = chosen?.alias;
     const pick = (example: ExampleEntry): void => {
       // A second click on the open example brings its arguments back.
-      page.example = undefined;
+      topic.example = undefined;
       choose(example);
     };
     return html`<div class="actions examples" role="group" aria-label=${t('examples')}>
@@ -109,11 +109,11 @@ export class TryIt {
 
   /** An example fills the form. It runs by itself only if its result is a recording. */
   async #play({ example }: ExampleEntry, isRecorded: boolean): Promise<void> {
-    const page = this.#page;
+    const topic = this.#topic;
     await this.#host.updateComplete;
     const form = this.#form.value;
     await form?.updateComplete;
-    if (!form || page !== this.#page) return;
+    if (!form || topic !== this.#topic) return;
     form.values = example.arguments;
     this.#host.requestUpdate();
     if (isRecorded) form.runInView();

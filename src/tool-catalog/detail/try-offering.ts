@@ -42,7 +42,7 @@ export class TryOffering implements ReactiveController {
     return this.#forms.get(adapter)?.get(keyOf(offering))?.value;
   }
 
-  /** Takes note of the open page, and drops the answer of any other. */
+  /** Takes note of the open topic, and drops the answer of any other. */
   follow(key: string, adapter: McpAdapter): void {
     if (this.#shown?.key !== key || this.#shown.adapter !== adapter) this.#drop();
   }
@@ -78,7 +78,7 @@ export class TryOffering implements ReactiveController {
     }`;
   }
 
-  /** An answer that has left the screen never comes back, since the user may have changed since. */
+  /** Drops the answer when it leaves the screen, because another user may be signed in by its return. */
   #drop(): void {
     this.#shown?.answer.stop();
     this.#shown = undefined;

@@ -81,7 +81,7 @@ export class Browse {
     const listing = contents?.listing;
     if (listing !== this.#useful.listing)
       this.#useful = { listing, filters: listing ? usefulFilters(listing) : [] };
-    // A filter whose button has gone could not be switched off.
+    // Ignore a filter that no longer has a button, because the user could not switch it off.
     if (listing?.isLoading === false)
       for (const filter of this.filters)
         if (!this.offered.includes(filter)) this.filters.delete(filter);

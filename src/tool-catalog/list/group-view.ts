@@ -5,14 +5,14 @@ import { oneLine } from '../../core/text.js';
 import { errorDetail, errorTitle } from '../../ui/error-view.js';
 import type { SignInOffer } from '../../ui/sign-in.js';
 import type { Translate } from '../../ui/strings.js';
-import { nameOf, serverTitle, type Page } from '../entry.js';
+import { nameOf, serverTitle, type Topic } from '../entry.js';
 import type { Group } from './groups.js';
 
 export interface HeaderOptions {
-  selected: Page | undefined;
+  selected: Topic | undefined;
   manyServers: boolean;
   t: Translate;
-  choose(page: Page): void;
+  choose(topic: Topic): void;
   /** What to offer in place of Retry, if a sign-in can mend this server's error. */
   signInFor(server: string, error: McpUiError): SignInOffer | undefined;
 }
@@ -37,7 +37,7 @@ export function headerView(
   const label = groupLabel(group, t);
   const id = server && oneLine(server.id, 100);
   const showsId = id && id !== label && manyServers;
-  const page: Page | undefined = kind === 'server' ? { kind, server: server!.id } : undefined;
+  const topic: Topic | undefined = kind === 'server' ? { kind, server: server!.id } : undefined;
   return html`<div class="bar">
     <button
       class="header"
@@ -57,13 +57,13 @@ export function headerView(
       }
     </button>
     ${
-      page
+      topic
         ? html`<button
             class="about link"
             tabindex=${isActive ? 0 : -1}
             aria-label=${t('aboutNamed', { name: label })}
-            aria-current=${selected && nameOf(selected) === nameOf(page) ? 'true' : nothing}
-            @click=${() => choose(page)}
+            aria-current=${selected && nameOf(selected) === nameOf(topic) ? 'true' : nothing}
+            @click=${() => choose(topic)}
           >
             ${t('about')}
           </button>`

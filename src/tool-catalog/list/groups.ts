@@ -30,7 +30,7 @@ export function serverGroups(
   const key = `server ${server.id}`;
   const filled = shelves.filter(({ entries }) => entries.length);
   const failed = shelves.filter(({ error }) => error);
-  // A server that is down fails every list, and says so once.
+  // A server that is down fails every list with the same error, which is shown only once.
   const isDown = failed.length > 0 && (!filled.length || failed.length === shelves.length);
   const isLoading = shelves.some(({ status }) => status === 'loading');
   const children = shelves

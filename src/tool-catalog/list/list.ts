@@ -7,7 +7,7 @@ import {
 } from 'lit';
 import { createRef, ref } from 'lit/directives/ref.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { isExample, isOffering, keyOf, type Entry, type Page } from '../entry.js';
+import { isExample, isOffering, keyOf, type Entry, type Topic } from '../entry.js';
 import { groupLabel, headerView, failureView, type HeaderOptions } from './group-view.js';
 import type { Group } from './groups.js';
 import {
@@ -44,8 +44,8 @@ const partOf = (entry: Entry): string =>
   !isOffering(entry) ? 'tool' : entry.kind === 'prompt' ? 'prompt' : 'resource';
 
 /** An example has a row only in search results. Elsewhere its tool's row is the selected one. */
-const rowOf = (page: Page | undefined): Entry | undefined =>
-  page && 'name' in page ? (isExample(page) ? page.tool : page) : undefined;
+const rowOf = (topic: Topic | undefined): Entry | undefined =>
+  topic && 'name' in topic ? (isExample(topic) ? topic.tool : topic) : undefined;
 
 /** The grouped list. It draws only what is near the viewport, and is one tab stop. */
 export class ToolList implements ReactiveController {

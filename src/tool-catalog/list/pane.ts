@@ -7,7 +7,7 @@ import { errorView } from '../../ui/error-view.js';
 import type { SignInHandler, SignInModel, SignInView } from '../../ui/sign-in.js';
 import type { Translate } from '../../ui/strings.js';
 import type { Contents } from '../contents.js';
-import type { Page } from '../entry.js';
+import type { Topic } from '../entry.js';
 import { Browse } from './browse.js';
 import type { Group } from './groups.js';
 import { ToolList } from './list.js';
@@ -16,14 +16,14 @@ import { highlighter } from './row.js';
 export interface PaneModel {
   contents: Contents | undefined;
   query: string;
-  selected: Page | undefined;
+  selected: Topic | undefined;
   /** What to show when there is no catalog. */
   hint: unknown;
   signIn: SignInView;
   handlers: SignInHandler | undefined;
   t: Translate;
   onQuery(query: string): void;
-  onChoose(page: Page): void;
+  onChoose(topic: Topic): void;
 }
 
 const accessOf = ({ contents, handlers, t }: PaneModel): SignInModel => ({

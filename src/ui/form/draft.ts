@@ -109,7 +109,7 @@ export class Draft {
     return fieldFor(slot, without(args, hiddenIn(this.fields)));
   }
 
-  /** Only the names of fixed members count, except in a union, whose branches their values rule out. */
+  /** The form depends only on the names of fixed arguments, except in a union, where their values rule out branches. */
   #hidesSameFields(fixed: JsonObject): boolean {
     if (sameJson(fixed, this.#fixed)) return true;
     const isUnion = shapeOf(this.#schema ?? true).kind === 'union';

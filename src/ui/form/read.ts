@@ -34,7 +34,7 @@ function isUntouched(extra: Field): boolean {
   return !unreadable && sameJson(value, extra.addedWith.value);
 }
 
-/** To people, a required text or list that is left empty has not been given, unless the schema expects it. */
+/** An empty text or list counts as missing in a required field, unless the schema expects an empty one. */
 function isBlank({ content, shape: { schema } }: Field): boolean {
   if (content?.kind === 'list')
     return !content.items.length && schema.minItems !== 0 && !sameJson(schema.default, []);

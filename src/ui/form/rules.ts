@@ -73,7 +73,7 @@ export function passes(value: unknown, keyword: string, limit: unknown): boolean
   try {
     return validate(value, { [keyword]: limit } as Schema, '2020-12').valid;
   } catch {
-    // A pattern in another language's dialect.
+    // The pattern is no valid JavaScript RegExp, perhaps Python's syntax, so the server must check it.
     return true;
   }
 }

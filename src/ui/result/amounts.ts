@@ -4,7 +4,7 @@ import { isDecimal } from '../../core/schema/exact-json.js';
 export type DecimalMark = '.' | ',';
 
 export interface Amount {
-  /** The same for amounts that can be compared. */
+  /** The currency or unit. Only amounts with the same one can be compared. */
   unit: string;
   /** The number under each decimal mark, or NaN where that mark makes no sense of it. */
   readings: Record<DecimalMark, number>;

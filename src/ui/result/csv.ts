@@ -10,7 +10,7 @@ const FORMULA = /^(?!-\d+(\.\d+)?([eE][+-]?\d+)?$)(\s*[=+\-@＝＋－＠]|[\t\r\
 const INNER_FORMULA = /([;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])/g;
 /** Anything but the characters of plain words, numbers and dates, which cannot call or link to anything. */
 const OPERATOR = /[^\p{L}\p{M}\p{N} .,:_@"-]/u;
-/** Without it, Excel does not read the file as UTF-8. */
+/** Without a byte order mark, Excel does not read the file as UTF-8. */
 const BYTE_ORDER_MARK = '\ufeff';
 
 function line(cells: string[]): string {

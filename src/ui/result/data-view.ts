@@ -38,7 +38,7 @@ interface Place {
   names?: string[];
   /** Set only on the main table and on the objects that contain it. */
   setup?: TableSetup;
-  /** How many more levels show their main member unasked. */
+  /** How many more levels of wrapper objects are drawn already open. */
   openDepth: number;
 }
 
@@ -74,7 +74,7 @@ export class DataView {
     const columns = readColumns(mainTable?.columns, onProblem);
     const root = { ...this.#root, setup: { columns, onSelect: mainTable?.onSelect, onProblem } };
     const value = this.#value;
-    // Python's SDK sends a list as one block for each record, so a list of one is just that record.
+    // The Python SDK (mcp 1.x) sends a list as one block for each record, so a list of one is just that record.
     const isRow = isRecord(value) && columns[0] && columns.every(({ key }) => key in value);
     return html`${adoptStyles(dataStyles)}
       <div class="data">

@@ -6,7 +6,7 @@ import { hasType, type Shape } from '../../core/schema/shape.js';
 import { clip } from '../../core/text.js';
 
 const MAX_KEY_CHARS = 200;
-/** As programmers name a field. Keys such as `PATH`, `us-east` or `a.txt` are data. */
+/** Matches a key that is a field's name, and so gets a readable label. Keys such as `PATH`, `us-east` or `a.txt` are data. */
 const FIELD_NAME = /^[A-Z]?[a-z]\w*$/;
 
 export interface Member {

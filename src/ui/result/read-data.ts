@@ -88,7 +88,7 @@ function withRepeats(structured: unknown, texts: TextBlock[]): Omit<ResultData, 
   const bare = texts.filter((each) => holds(each, inner));
   if (bare[0]) return { value: wrap(bare[0].reading!.shown), repeats: bare };
 
-  // Python's SDK sends a list as one block for each item.
+  // The Python SDK (mcp 1.x) sends a list as one block for each item.
   const items = asArray(inner);
   const isEachItem =
     items.length > 0 &&

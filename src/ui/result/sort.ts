@@ -8,7 +8,7 @@ const RUN_ROWS = 2_000;
 /** ISO 8601, also as databases write it. A date such as 03/04/2026 has two meanings, and is text. */
 const ISO_TIME =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d[\d:.]*) ?(?:Z|UTC|GMT)?(?:([+-]\d\d):?(\d\d)?(?: [A-Z]+)?)?)?$/;
-/** As in mail headers, or "Mar 4, 2026". */
+/** A date with its month's name, as in mail headers or "Mar 4, 2026". */
 const NAMED_MONTH = /^([a-z]+, )?(\d\d? [a-z]+|[a-z]+ \d\d?,) \d{4}\b/i;
 /** "2nd" and "12B" have no unit, and the collator puts their digits in order. */
 const NUMBERED = /^\d+\p{L}+$/u;

@@ -20,7 +20,7 @@ const MAX_COLUMNS = 200;
 const PAGE_ROWS = 25;
 /** A wide table has fewer rows on a page, since drawing takes its time for each cell. */
 const PAGE_CELLS = 600;
-/** A table of up to this many rows is read faster than it is filtered. */
+/** A table of up to this many rows gets no filter field. */
 const SHORT_ROWS = 10;
 
 export interface TableOptions extends TableData {

@@ -284,7 +284,7 @@ export class ResultView {
     t: Translate,
     look: TextKind | 'pending' = 'code',
   ): TemplateResult {
-    // Many texts share one allowance, so that fifty long ones cost no more than a few.
+    // All text blocks share one budget of characters, so that fifty long ones draw as fast as a few.
     const portion = Math.max(2_000, Math.ceil(TEXT_PORTION / (this.#result?.content.length || 1)));
     const limit = portion + (this.#count(key) - 1) * TEXT_PORTION * 5;
     // Short prose stands in the page. Any other text is in a box that scrolls.

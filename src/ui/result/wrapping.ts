@@ -1,4 +1,4 @@
-// Python's SDK wraps whatever is not an object, as `{ result }`, and other servers do likewise.
+// The Python SDK (mcp 1.x) wraps any value but an object as `{ result }`, and other servers do likewise.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { isRecord } from '../../core/json.js';
 

@@ -1,7 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { NO_PROPS, assign, faultOf, takeBatch, valueOf } from '../../../src/app-frame/props.ts';
+import {
+  NO_PROPS,
+  assign,
+  propertyErrorOf,
+  takeBatch,
+  valueOf,
+} from '../../../src/app-frame/props.ts';
 import { FIRST_CALL, transition } from '../../../src/core/call/state.ts';
 import { plainCopy } from '../../../src/core/json.ts';
 
@@ -97,13 +103,13 @@ for (const [name, [renders, ...expected]] of Object.entries(TABLE)) {
   });
 }
 
-test('a value reads back at once, and a bad one is a fault until it is mended', () => {
+test('a value reads back at once, and a bad one is an error until it is mended', () => {
   const given = assign(NO_PROPS, 'input', '{"a":1}');
   assert.deepEqual(valueOf(given, FIRST_CALL, 'input'), { a: 1 });
   const broken = assign(given, 'input', '{"a":');
-  assert.match(faultOf(broken).message, /toolInput/);
-  assert.equal(faultOf(assign(broken, 'input', '{"a":')), faultOf(broken));
-  assert.equal(faultOf(assign(broken, 'input', undefined)), undefined);
+  assert.match(propertyErrorOf(broken).message, /toolInput/);
+  assert.equal(propertyErrorOf(assign(broken, 'input', '{"a":')), propertyErrorOf(broken));
+  assert.equal(propertyErrorOf(assign(broken, 'input', undefined)), undefined);
 });
 
 const render = fc

@@ -1,4 +1,4 @@
-// The one file with code of the ext-apps SDK. It is loaded on need.
+// The one file with code of the ext-apps SDK. It is loaded on demand.
 import '../../../adapters/sdk/no-eval.js';
 import type { CallToolResult, Tool, Transport } from '@modelcontextprotocol/client';
 import {
@@ -32,7 +32,7 @@ export class AppConnection {
   static #rehearsed = false;
 
   /**
-   * The SDK builds its schemas on first use, which would hold up the first app's handshake. This
+   * ext-apps 2.2 builds its schemas on first use, which would hold up the first handshake. This
    * runs a dummy handshake while that app is still loading, and takes about 5% off a cold load.
    */
   static rehearse(hostContext: McpUiHostContext): void {
@@ -203,10 +203,10 @@ export class AppConnection {
     const { target, granted } = this.#host;
     const { viewState } = this.#host.call() ?? {};
     const { handlers, canSaveViewState } = this.#host.frame.settings;
-    const notices = { listChanged: !!target.adapter.subscribe };
+    const notifications = { listChanged: !!target.adapter.subscribe };
     const offered: McpUiHostCapabilities = {
-      serverTools: notices,
-      serverResources: notices,
+      serverTools: notifications,
+      serverResources: notifications,
       openLinks: {},
       downloadFile: {},
       logging: {},
@@ -227,7 +227,7 @@ export class AppConnection {
     this.#bridge.setHostContext({ ...this.#validContext(), viewState: viewState ?? null });
   }
 
-  /** The context without any field that an SDK app would reject, and with it the whole handshake. */
+  /** Leaves out invalid fields, because an app on ext-apps 2.2 fails its whole handshake over one. */
   #validContext(): McpUiHostContext {
     const raw = this.#host.context();
     if (!this.#context || !sameJson(raw, this.#context.raw)) {

@@ -112,7 +112,7 @@ export class AppRequests {
     bridge.ondownloadfile = served((params, signal) => download(host, params, signal));
     bridge.onmessage = served(async (params, signal) => {
       const handlers = this.#handlers('message');
-      // A message sets the model going, which no app may do behind the user's back.
+      // `ui/message` starts a turn of the model, so it needs a click or key in the app, or the user's consent.
       const request = { kind: 'message', server, content: params.content } as const;
       const isAllowed = hasGesture() || (await host.frame.dialogs.approve(request, signal));
       return isAllowed ? asRecord(await handlers.message(params)) : { isError: true };

@@ -1,5 +1,5 @@
-// A result's `structuredContent` can be any JSON value, but the app SDKs often accept only an object.
-// They then get `{ result: value }`, as an older client would from a server.
+// A result's `structuredContent` can be any JSON value, but ext-apps often accepts only an object.
+// An app then gets `{ result: value }`, as a client of protocol 2025-11-25 would from a server.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { AppBridge } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { pause } from '../../../core/async.js';
@@ -9,7 +9,7 @@ import { asRecord, isRecord } from '../../../core/json.js';
 /** An app without an SDK may never answer, and must not be kept waiting for that. */
 const PATIENCE_MS = 1_000;
 
-/** In the reply to an app's own call, every version of the SDK needs an object. */
+/** In the reply to an app's own call, ext-apps 1 and 2 both need an object. */
 export function withObjectContent(result: CallToolResult): CallToolResult {
   const { structuredContent } = result;
   return structuredContent === undefined || isRecord(structuredContent)
@@ -17,7 +17,7 @@ export function withObjectContent(result: CallToolResult): CallToolResult {
     : { ...result, structuredContent: { result: structuredContent } };
 }
 
-/** In the result of the frame's call, only version 1 does. Other apps get the value as it is. */
+/** In `ui/notifications/tool-result`, only ext-apps 1 needs an object. Other apps get the value as it is. */
 export async function deliverResult(
   bridge: AppBridge,
   result: CallToolResult,
@@ -33,7 +33,7 @@ export async function deliverResult(
 }
 
 /**
- * Both versions make the same handshake. They differ over a ping that asks for a task, which has
+ * ext-apps 1 and 2 make the same handshake. They differ over a ping that asks for a task, which has
  * no effect on any app, and which only version 1 answers with an internal error.
  */
 const usesFirstSdk = (bridge: AppBridge): Promise<boolean> =>

@@ -10,8 +10,8 @@ const INVALID_REQUEST = -32600;
 const INVALID_PARAMS = -32602;
 
 /**
- * Carries JSON-RPC between `AppBridge` and the relay's port. The SDK drops a malformed request
- * without a word, so those are answered here.
+ * Carries JSON-RPC between `AppBridge` and the relay's port. ext-apps 2.2 never answers a
+ * malformed request, so those are answered here.
  */
 export class RelayTransport implements Transport {
   onmessage?: Transport['onmessage'];
@@ -109,7 +109,7 @@ export class RelayTransport implements Transport {
   }
 }
 
-/** The specification shows a message with one content block, where the SDK accepts only a list. */
+/** The specification shows a message with one content block, where ext-apps 2.2 accepts only a list. */
 function withContentList(message: JsonObject): JsonObject {
   const params = asRecord(message.params);
   const takesList = message.method === 'ui/message' || message.method === 'ui/update-model-context';

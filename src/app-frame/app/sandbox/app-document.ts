@@ -7,8 +7,9 @@ export interface AppDocument {
 }
 
 /**
- * Writing needs an origin to share. WebKit checks even a change of fragment against `frame-src`,
- * unless the URL is `about:srcdoc`, so a written document could not follow its own links there.
+ * `document.write` needs the relay and the app to share an origin. It is not used in WebKit, which
+ * (as of WebKitGTK 2.50) checks even a `#fragment` link against `frame-src`, unless the document's
+ * URL is `about:srcdoc`. A written app could not follow its own links there.
  */
 export const canWrite = (): boolean => origin !== 'null' && !navigator.vendor.startsWith('Apple');
 
@@ -31,7 +32,7 @@ export function writtenIn(frame: HTMLIFrameElement): AppDocument {
     try {
       url = frame.contentWindow!.location.href;
     } catch {
-      // Chromium has put an error page there already.
+      // Chromium 156 has already replaced the blocked document with a cross-origin error page.
     }
   };
   return {

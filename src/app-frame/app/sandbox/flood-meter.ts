@@ -1,4 +1,4 @@
-// Tells a flood from a backlog.
+// Limits the rate of an app's messages, without mistaking a backlog for a flood.
 //
 // While the page is stalled, an app's messages queue up, and then they all arrive at once. No
 // timestamp can say when they were sent: the relay may have stalled too, or the app may have forged

@@ -94,7 +94,7 @@ function run(
       clearTimeout(returnTimer);
       const port = (app = ports[0]);
       port.onmessage = ({ data: note }: MessageEvent<FromPrelude>): void => {
-        // The app can get hold of this port, so nothing that the relay vouches for may come by it.
+        // The app can get hold of this port, so nothing that arrives on it counts as the relay's own word.
         if (PRELUDE_NOTES.includes(note.type)) tell(note);
         else if (note.type === 'leaving' && app === port) noteLeaving();
       };

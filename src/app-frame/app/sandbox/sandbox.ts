@@ -107,7 +107,7 @@ export class Sandbox {
     port1.onmessage = ({ data }: MessageEvent<unknown>): void => this.#onRelayMessage(data, meter);
     this.iframe.contentWindow?.postMessage(
       { jsonrpc: '2.0', method: RELAY_LAUNCH, params: { ...launch, key } },
-      // An opaque origin has no name to give.
+      // `postMessage` cannot name an opaque origin as its target.
       this.origin === 'null' ? '*' : this.origin,
       [port2],
     );

@@ -1,4 +1,4 @@
-// Runs in the app's document, ahead of its markup. It is a convenience and no guard: the app can
+// Runs in the app's document, ahead of its markup. It is no security boundary: the app can
 // undo any of it.
 import type { Appearance, FromPrelude } from '../messages.js';
 import { followScheme } from './color-scheme.js';
@@ -7,7 +7,7 @@ import { scrollWhenClipped } from './overflow.js';
 import { watchForProblems } from './problems.js';
 import { supplyStorage } from './storage.js';
 
-/** So that a page full of blocked images does not count as a flood. */
+/** Caps the reports of blocked requests, so that many blocked images do not exceed the message rate limit. */
 const MAX_REPORTS = 100;
 /** Lets the app draw first, and keeps the receipts of a fast app from counting as a flood. */
 const RECEIPT_MS = 16;
@@ -63,6 +63,7 @@ addEventListener('keydown', ({ key, defaultPrevented }) => {
 addEventListener('pagehide', ({ persisted, isTrusted }) => {
   if (!isTrusted || persisted) return;
   tell({ type: 'leaving' });
-  // In WebKit, the next page's first messages can overtake one on the port, but not this one.
+  // In WebKitGTK 2.50, the next document's first messages can overtake `leaving` on the port.
+  // A message to the parent window keeps its order, so the relay is told that way too.
   parent.postMessage(token, '*');
 });

@@ -6,7 +6,7 @@ type Tell = (note: FromPrelude) => void;
 const blobs = new Map<string, Blob>();
 
 /**
- * Keeps links from navigating the app, which its policy would block and Chromium would answer by
+ * Keeps links from navigating the app, which its policy would block and Chromium 156 would answer by
  * ending it. Fragments stay in the document; other links and downloads go to the host.
  */
 export function routeLinks(tell: Tell): void {

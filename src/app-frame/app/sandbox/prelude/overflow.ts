@@ -19,7 +19,7 @@ export function scrollWhenClipped(): (isClipped: boolean) => void {
       }
     }
   };
-  // The frame's new size can arrive after the word that it is too small.
+  // The iframe may be resized only after the host's message that the app is clipped.
   addEventListener('resize', () => style.isConnected && mark());
 
   return (isClipped) => {

@@ -38,7 +38,7 @@ function watchUrls(report: Report, appOrigin: string): void {
   let thrown: Error | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const onUncaught = (error: unknown): void => {
-    // WebKit does not say which error it was, in an opaque origin.
+    // In an opaque origin, WebKitGTK 2.50 does not say which error it was.
     if (!thrown || (error && error !== thrown)) return;
     clearTimeout(timer);
     timer = setTimeout(() => report(isBlank() ? 'blank' : 'url'), SETTLE_MS);

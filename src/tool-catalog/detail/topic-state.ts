@@ -1,4 +1,4 @@
-// What the user has unfolded or copied on one page of the detail pane.
+// What the user has unfolded or copied in one topic of the detail pane.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { clip } from '../../core/text.js';
 import type { StringKey, Translate } from '../../ui/strings.js';
@@ -18,7 +18,7 @@ export interface Source {
   isOpen?: boolean;
 }
 
-export class PageState {
+export class TopicState {
   readonly key: string;
   /** How far each node of a parameter tree is open. */
   readonly opened = new Map<string, number>();
