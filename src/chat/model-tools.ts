@@ -84,7 +84,7 @@ class CallRun {
     const [gate, inbox, plan, id] = [this.#gate, this.#inbox, this.#plan, this.#ticket];
     const needsApproval = await gate.needsApproval(plan);
     const ttlMs = needsApproval ? APPROVAL_TTL_MS : UNASKED_TTL_MS;
-    this.#log = inbox && new OutcomeLog(inbox.store, { id, callId: this.#call.id }, ttlMs);
+    this.#log = inbox && new OutcomeLog(inbox.store, { id, callId: id }, ttlMs);
     if (!needsApproval) {
       // A frame takes a ticket that the store lacks for a call that has stopped.
       const ticket = await this.#log?.hold('may-have-run').then(() => id, console.error);

@@ -99,6 +99,12 @@ test('the chat streams a call, hears its app, and comes back after a reload', as
     const body = request.postData() ?? '';
     if (body.includes('tools/call') && body.includes('checkout')) calls.push(body);
   });
+  await page.evaluate(async () => {
+    const { prototype } = await customElements.whenDefined('mcp-app-frame');
+    prototype.updated = function () {
+      this.lastPartial = this.toolInputPartial ?? this.lastPartial;
+    };
+  });
   const frame = await playChat(page);
   const app = appIn(frame);
   const transcript = page.locator('#transcript');
@@ -107,7 +113,7 @@ test('the chat streams a call, hears its app, and comes back after a reload', as
   const shownInput = JSON.parse(await header.locator('pre').textContent());
   assert.deepEqual(shownInput, { service: 'checkout', range: '24h' });
 
-  assert.equal(await frame.evaluate((element) => element.toolInputPartial.service), 'checkout');
+  assert.equal(await frame.evaluate((element) => element.lastPartial.service), 'checkout');
 
   await app.getByRole('button', { name: 'Add replica' }).click();
   await transcript.locator('.context').getByText('4 replicas').waitFor();

@@ -55,6 +55,7 @@ export interface Card extends CardSubject, CardActivity, CardEnding {
 /** Names a call in the backend's store. */
 export interface Ticket {
   id: string;
+  /** The AI SDK's id of the call. A card's ticket is unique by itself, and repeats `id` here. */
   callId: string;
   /** The call was entered before its card went out, so a store that lacks it has forgotten it. */
   isEntered?: boolean;
@@ -91,7 +92,7 @@ export const UNREADABLE_CARD: CardEnding = {
 /** The properties by which `<mcp-app-frame>` shows a card. */
 export function propsOf(given: Partial<Card>): FrameProps {
   const card: Partial<Card> = given.version === CARD_VERSION ? given : UNREADABLE_CARD;
-  const { id = '', ticket, approval, error, stopped } = card;
+  const { ticket, approval, error, stopped } = card;
   return {
     server: card.server,
     serverTitle: card.serverTitle,
@@ -108,6 +109,6 @@ export function propsOf(given: Partial<Card>): FrameProps {
     toolError: error && new McpUiError(error.code, error.message, error),
     toolCancelled: stopped?.reason,
     toolEffect: stopped?.effect,
-    toolTicket: ticket ? { id: ticket, callId: id, isEntered: true } : undefined,
+    toolTicket: ticket ? { id: ticket, callId: ticket, isEntered: true } : undefined,
   };
 }

@@ -91,7 +91,7 @@ test('a call goes through approval, a question and progress, and each card is pl
   await post('answer', { id, answer: { action: 'decline' } });
   await post('answer', { id: (await has('question')).id, answer: { ...ALLOW, content: {} } });
   await has('progress');
-  assert.deepEqual(await post('outcome', { id, callId: 'call' }), {
+  assert.deepEqual(await post('outcome', { id, callId: id }), {
     outcome: 'may-have-run',
     isLive: true,
   });
@@ -102,7 +102,7 @@ test('a call goes through approval, a question and progress, and each card is pl
   assert.deepEqual(await ended, { version: 1, id: 'call', ...subject, result });
   assert.equal(cards.at(-1), await ended);
   assert.deepEqual(JSON.parse(JSON.stringify(cards)), cards);
-  assert.equal((await post('outcome', { id, callId: 'call' })).outcome, 'done');
+  assert.equal((await post('outcome', { id, callId: id })).outcome, 'done');
   const [first, ...middle] = forModel(cards.slice(0, -1));
   assert.match(first.text, /not approved.*did not run/);
   for (const { text, isError } of middle) assert.ok(isError && /may have run/.test(text));
