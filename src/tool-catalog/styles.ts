@@ -266,6 +266,8 @@ export const catalogStyles = css`
     .row button:not([aria-current]) {
       border-color: Canvas;
     }
-    .row [aria-current],
+    .row [aria-current] {
+      border: 2px solid Highlight;
+    }
   }
 `;

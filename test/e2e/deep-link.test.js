@@ -119,3 +119,14 @@ test('a link scrolls to its tool, and a reload lower on the page keeps the place
   await settled(page);
   assert.equal(await distanceFromTop(page, '#faq'), 0);
 });
+
+test('the open row stays marked in forced colours, which remove its tint', async (t) => {
+  const { page, shows } = await visit(t, '');
+  await page.emulateMedia({ forcedColors: 'active' });
+  await rowOf(page, 'write').click();
+  await shows('write');
+  const borders = await page
+    .locator('.row button')
+    .evaluateAll((rows) => rows.map((row) => getComputedStyle(row).borderTopWidth));
+  assert.deepEqual(borders, ['0px', '2px']);
+});
