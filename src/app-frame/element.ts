@@ -455,7 +455,7 @@ export class McpAppFrame extends ClientElement {
     return DISPLAY_MODES.find((mode) => mode === this.displayMode) ?? 'inline';
   }
 
-  /** Only an app can float over the page. */
+  /** Only an app can be in fullscreen or pip. A plain result is always inline. */
   get #mode(): DisplayMode {
     return this.#frame.app.isPresent ? this.#wantedMode : 'inline';
   }

@@ -23,7 +23,7 @@ const KINDS = ['tools', 'resources', 'prompts'] as const;
 
 export type Kind = (typeof KINDS)[number];
 
-/** The lists behind each kind besides tools, and what each list holds. */
+/** For `resources` and `prompts` in the `show` attribute: the MCP lists to load, and the kind of their entries. */
 const SOURCES = [
   { kind: 'resources', list: 'resources', holds: 'resource' },
   { kind: 'resources', list: 'resource-templates', holds: 'template' },

@@ -25,7 +25,7 @@ export interface Trial {
   draft: Draft;
   /** What the user has always allowed. */
   granted: Set<string>;
-  /** The draft has changed, or what is known of a run. */
+  /** Called when the user edits the arguments, or when a run's `effect` changes. */
   onChange(): void;
 }
 

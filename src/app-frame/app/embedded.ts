@@ -17,7 +17,7 @@ export const embeddedAppOf = (result: CallToolResult | undefined): JsonObject | 
 
 const rests = new WeakMap<CallToolResult, CallToolResult | undefined>();
 
-/** What is left of the result beside that app, if anything. It is the same object each time. */
+/** A result without its embedded app, if anything is left. It is cached, so that a render sees no change. */
 export function withoutEmbeddedApp(result: CallToolResult): CallToolResult | undefined {
   if (!rests.has(result)) {
     const app = result.content.find(isApp);

@@ -35,7 +35,7 @@ export function readApp(target: Target, options: ReadOptions): FoundApp {
     options.signal,
     (signal) => AdapterCache.of(adapter).app({ server, uri }, { ...options, signal }),
   );
-  // A frame may be gone before it gets to wait for this.
+  // Avoids an unhandled rejection if the frame is removed before it awaits this.
   resource.catch(() => {});
   return { target, resource };
 }
@@ -52,7 +52,7 @@ export async function findApp(
   const early = new AbortController();
   const { server, tool, resourceUri: uri } = name;
   const answering = appRouteOf(adapter)?.read({ server, tool, uri }, early.signal);
-  // If the tool turns out to need the code, its start reports the failure.
+  // This only preloads. `AppLifecycle` imports the code again, and reports any error.
   loadAppCode().catch(() => {});
   let found: FoundApp | undefined;
   try {
@@ -66,7 +66,12 @@ export async function findApp(
   }
 }
 
-/** Loads a tool's app, and the code that runs it, ahead of time. It never calls the tool. */
+/**
+ * Loads a tool's app, and the code that runs it, ahead of time. It never calls the tool.
+ *
+ * @example
+ * await preloadApp(adapter, { server: 'weather', tool: 'get-forecast' });
+ */
 export async function preloadApp(adapter: McpAdapter, name: TargetName): Promise<void> {
   try {
     const { resource } = await findApp(adapter, name, { holder: 'next' });

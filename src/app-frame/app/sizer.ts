@@ -11,7 +11,7 @@ const ECHO_WINDOW_MS = 500;
 const QUIET_MS = 60;
 const PROBE_MS = 200;
 const NUDGE_PX = 4;
-/** How much of a resize an echo repeats: from `30vh` to `400vh`. */
+/** An app sized from `30vh` to `400vh` reports back this share of each resize. Such a report is an echo. */
 const MIN_GAIN = 0.3;
 const MAX_GAIN = 4;
 

@@ -84,7 +84,7 @@ export function isContinuation(params: object): boolean {
 export const expired = (server: string): McpUiError =>
   errorFor(
     'expired',
-    `The question of server ${quote(server)} is not open to this answer. It has expired, has been answered, is another user's, or is held by another instance of the backend. With several instances, an older server needs sticky sessions.`,
+    `The question of server ${quote(server)} is not open to this answer. It has expired, has been answered, is another user's, or is held by another instance of the backend. With several instances, a server of protocol 2025-11-25 or before needs sticky sessions.`,
     { effect: 'not-sent' },
   );
 

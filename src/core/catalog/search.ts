@@ -79,7 +79,7 @@ export class SearchIndex {
       this.#byWords(query, Math.max(limit, depth), signal),
       retrieve(this.#retriever, query, this.#currentTools(), depth, signal),
     ]);
-    // A tool can be withdrawn while the retriever works.
+    // A server may remove a tool from its list while the host's retriever is still searching.
     const present = new Set(this.#currentTools());
     return fuse(query, lists)
       .filter((tool) => present.has(tool))

@@ -75,14 +75,14 @@ export class ToolCatalog {
   }
 
   /**
-   * Loads every server, or one, and follows change notices from then on. It never rejects: a
-   * failure shows in `servers` or `error`.
+   * Loads every server, or one, and follows `list_changed` notifications from then on. It never
+   * rejects: a failure shows in `servers` or `error`.
    */
   refresh(server?: string): Promise<void> {
     return this.#user.lists.refresh(asString(server));
   }
 
-  /** Stops following change notices, until the next `refresh()`. */
+  /** Stops following notifications, until the next `refresh()`. */
   close(): void {
     this.#user.lists.close();
   }

@@ -171,7 +171,7 @@ export function filledField(slot: Slot, values: JsonObject, isPlain: boolean): F
   return field;
 }
 
-/** A link's query and a paste hold only text. This is the value that such a text spells, if any. */
+/** Values from a URL's query or a paste are always text. This converts one, such as "3", to the field's type. */
 export function fromText(shape: Shape, value: unknown): unknown {
   if (typeof value !== 'string' || hasType(shape, value)) return value;
   if (!value) return undefined;

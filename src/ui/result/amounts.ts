@@ -23,7 +23,7 @@ const NOTATIONS = {
   ',': /^(\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,(\d+))?$/,
 };
 
-/** Arabic, Persian and Indian digits stand in runs of ten, which start at 0 or 6 in a block of 16. */
+/** Unicode puts the Arabic, Persian and Indian digits in runs of ten, whose code points start at 0x…0 or 0x…6. */
 function latinDigit(digit: string): string {
   const code = digit.charCodeAt(0);
   return String((code >= 0x966 && code < 0xe00 ? code - 6 : code) % 16);

@@ -27,7 +27,10 @@ const APP_TOOL_TIMEOUT_MS = 30_000;
 const MAX_UNREAD_PARTIALS = 2;
 const CONTENT = { text: {}, image: {}, audio: {}, resource: {}, resourceLink: {} };
 
-/** The conversation with one document of an app. `AppBridge` keeps no order, so this does. */
+/**
+ * The MCP Apps protocol with one document of an app. The `AppBridge` of ext-apps 2.2 sends messages
+ * in any order, so this class keeps the specified one: handshake, input, result.
+ */
 export class AppConnection {
   static #rehearsed = false;
 
