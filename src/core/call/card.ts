@@ -57,7 +57,7 @@ export interface Ticket {
   id: string;
   /** The AI SDK's id of the call. A card's ticket is unique by itself, and repeats `id` here. */
   callId: string;
-  /** The call was entered before its card went out, so a store that lacks it has forgotten it. */
+  /** The call was stored before its card was sent. So if the store lacks it, its record has expired. */
   isEntered?: boolean;
 }
 

@@ -8,7 +8,7 @@ import type { Translate } from '../../ui/strings.js';
 import type { Source } from './topic-state.js';
 
 const SECRET_NAME =
-  /pass(word|wd|phrase)|secret|(api|access|private)[-_]?key|authorization|credential|cookie|(?<!(topic|next|sync|continuation)[-_]?)token$/i;
+  /pass(word|wd|phrase)|secret|(api|access|private)[-_]?key|authorization|credential|cookie|(?<!(page|next|sync|continuation)[-_]?)token$/i;
 
 /** What is in the form, with a stand-in for each secret, and for each required value still empty. */
 export function sampleArguments(schema: unknown, typed: JsonObject | undefined): JsonObject {

@@ -2,7 +2,11 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { connectSettings } from '../../../src/tool-catalog/detail/connect-settings.ts';
+import {
+  connectSettings,
+  connectTo,
+  slugOf,
+} from '../../../src/tool-catalog/detail/connect-settings.ts';
 import { requestFor, schemaOf } from '../../../src/tool-catalog/detail/offering-request.ts';
 import { sampleArguments, samplesOf } from '../../../src/tool-catalog/detail/samples.ts';
 
@@ -43,8 +47,9 @@ test("no credential in the page's URL reaches a setting or a sample", () => {
     url: 'https://me:SECRET@a.test/mcp?api-key=SECRET&SECRET#SECRET',
     auth: 'bearer',
   };
-  const settings = texts(connectSettings({ id: 'a.test' }, endpoint));
-  for (const text of [...settings, ...texts(samplesOf('callTool', {}, endpoint, String))])
+  const connect = connectTo(endpoint);
+  const settings = texts(connectSettings(slugOf({ id: 'a.test' }), connect));
+  for (const text of [...settings, ...texts(samplesOf('callTool', {}, connect, String))])
     assert.doesNotMatch(text, /SECRET/);
   const server = {
     url: 'https://a.test/mcp?api-key=YOUR_API_KEY&YOUR_KEY',
@@ -56,7 +61,8 @@ test("no credential in the page's URL reaches a setting or a sample", () => {
 
 test("a shell reads a server's name and URL as two words", () => {
   const url = "https://a.test/it's/$(echo);x&y";
-  const [command] = texts(connectSettings({ id: 'a', name: '--scope $(echo) "A"' }, { url }));
+  const name = slugOf({ id: 'a', name: '--scope $(echo) "A"' });
+  const [command] = texts(connectSettings(name, connectTo({ url })));
   const words = execFileSync('sh', ['-c', `claude() { printf '%s\\n' "$@"; }; ${command}`]);
   assert.equal(String(words), `mcp\nadd\n--transport\nhttp\nscope-echo-a\n${url}\n`);
 });
