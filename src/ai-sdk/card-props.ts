@@ -1,6 +1,6 @@
 // Joins a card to its chat. It runs in the browser.
 import type { AbstractChat, UIMessage } from 'ai';
-import type { FrameHandlers } from '../app-frame/types.js';
+import type { FrameHandlers } from '../core/call/handlers.js';
 import { pause } from '../core/async.js';
 import type { CardEnding, FrameProps } from '../core/call/card.js';
 import { endingFor } from '../core/call/outcome.js';

@@ -6,7 +6,7 @@ import { flag } from '../ui/attributes.js';
 import type { Strings } from '../ui/strings.js';
 import { StyledElement } from '../ui/styled-element.js';
 import type { Theme } from '../ui/theme.js';
-import type { FrameHandlers } from './types.js';
+import type { FrameHandlers } from '../core/call/handlers.js';
 
 /** The properties of the elements that act as an MCP client: the frame, the form and the catalog. */
 export class ClientElement extends StyledElement {

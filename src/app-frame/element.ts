@@ -87,6 +87,10 @@ interface FrameUser {
  * @csspart table - A table of records in the plain result.
  * @csspart error - The error message.
  * @csspart question - A server's question to the user.
+ * @csspart field - One field of a question, with its label and its help.
+ * @csspart label - A field's label.
+ * @csspart input - A field's input, text area, menu or checkbox.
+ * @csspart help - A description or examples under a field.
  * @csspart accept - The question's main button.
  * @csspart notice - Says that a request of the running app has failed or was refused.
  * @csspart run - The button that runs an `auto-call` tool again, after the user has changed.

@@ -22,7 +22,8 @@ export {
   McpToolResultEvent,
   McpTrafficEvent,
 } from './events.js';
-export type { DisplayMode, FrameHandlers, FrameState, HostContext } from './types.js';
+export type { FrameHandlers } from '../core/call/handlers.js';
+export type { DisplayMode, FrameState, HostContext } from './types.js';
 
 define('mcp-app-frame', McpAppFrame);
 

@@ -11,7 +11,8 @@ import { oneLine } from '../core/text.js';
 import { titleOf } from '../core/tool-meta.js';
 import type { Translate } from '../ui/strings.js';
 import type { Scheme } from '../ui/theme.js';
-import type { DisplayMode, FrameHandlers, HostContext } from './types.js';
+import type { FrameHandlers } from '../core/call/handlers.js';
+import type { DisplayMode, HostContext } from './types.js';
 import type { ConsentRow } from './views/consent-rows.js';
 
 /** Changing one of these restarts the app. */

@@ -1,18 +1,4 @@
-import type {
-  McpUiDownloadFileRequest,
-  McpUiDownloadFileResult,
-  McpUiHostContext,
-  McpUiMessageRequest,
-  McpUiMessageResult,
-  McpUiOpenLinkRequest,
-  McpUiOpenLinkResult,
-  McpUiUpdateModelContextRequest,
-} from '@modelcontextprotocol/ext-apps/app-bridge';
-import type { ApprovalHandler } from '../core/call/consent.js';
-import type { Answer } from '../core/call/input.js';
-import type { QuestionHandlers } from '../core/call/questions.js';
-import type { ViewState } from '../core/call/state.js';
-import type { SignInHandler } from '../ui/sign-in.js';
+import type { McpUiHostContext } from '@modelcontextprotocol/ext-apps/app-bridge';
 
 export type FrameState = 'idle' | 'loading' | 'ready' | 'error' | 'closed';
 
@@ -25,25 +11,3 @@ export type HostContext = {
     ? { variables?: Record<string, string | undefined>; css?: { fonts?: string } }
     : McpUiHostContext[Key];
 };
-
-export interface ApprovalAnswer {
-  id: string;
-  approved: boolean;
-  /** The user chose "Always allow". */
-  always?: true;
-}
-
-/** What the page decides for a frame. Each is read when it is needed. */
-export interface FrameHandlers extends ApprovalHandler, QuestionHandlers, SignInHandler {
-  message?(params: McpUiMessageRequest['params']): Answer<McpUiMessageResult | void>;
-  updateModelContext?(params: McpUiUpdateModelContextRequest['params']): Answer<unknown>;
-  /** Gets the user's answer for `approvalId`, once. */
-  answerApproval?(answer: ApprovalAnswer): unknown;
-  /** Runs the page's own call again. Without it, a call that has failed gets no Retry button. */
-  retry?(): unknown;
-  /** Cancels the page's own call. Without it, that call gets no Cancel button. */
-  cancel?(): unknown;
-  saveViewState?(state: ViewState): Answer<unknown>;
-  openLink?(params: McpUiOpenLinkRequest['params']): Answer<McpUiOpenLinkResult | void>;
-  download?(params: McpUiDownloadFileRequest['params']): Answer<McpUiDownloadFileResult | void>;
-}

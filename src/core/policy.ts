@@ -4,7 +4,7 @@ import { AdapterCache } from './cache/adapter-cache.js';
 import { cleanServers, cleanTool } from './clean.js';
 import { controlOf, withControl } from './control.js';
 import { McpUiError } from './errors.js';
-import { asRecord, filterField, type JsonObject } from './json.js';
+import { asRecord, asString, filterField, type JsonObject } from './json.js';
 import {
   OPERATION_NAMES,
   methodsFor,
@@ -102,7 +102,9 @@ function guardsFor({ servers, apps = true }: Policy, cache: AdapterCache): Guard
     field: string & keyof T,
     uriOf: (item: JsonObject) => unknown,
   ): T =>
-    apps ? result : filterField(result, field, (item) => !isAppResource(String(uriOf(item))));
+    apps
+      ? result
+      : filterField(result, field, (item) => !isAppResource(asString(uriOf(item)) ?? ''));
   return {
     async listTools({ server }, forward) {
       const listed = await forward();
@@ -139,7 +141,9 @@ function guardsFor({ servers, apps = true }: Policy, cache: AdapterCache): Guard
       withoutApps(await forward(), 'resourceTemplates', ({ uriTemplate }) => uriTemplate),
 
     listPrompts: async ({ server }, forward) =>
-      filterField(await forward(), 'prompts', ({ name }) => allowsPrompt(server, String(name))),
+      filterField(await forward(), 'prompts', ({ name }) =>
+        allowsPrompt(server, asString(name) ?? ''),
+      ),
 
     async getPrompt({ server, name }, forward) {
       checkPrompt(server, name);

@@ -7,7 +7,7 @@ import { adapterOf } from '../ui/adapter-source.js';
 import { AdapterUse } from '../ui/adapter-use.js';
 import { FocusKeeper } from '../ui/focus-keeper.js';
 import { SetupHint } from '../ui/setup-hint.js';
-import type { SignInHandler } from '../ui/sign-in.js';
+import type { SignInHandler } from '../core/call/handlers.js';
 import { StyledElement } from '../ui/styled-element.js';
 import { baseStyles } from '../ui/styles.js';
 import { PageTheme, asScheme, type Theme } from '../ui/theme.js';

@@ -2,6 +2,7 @@
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { closingOnFailure, openPopup } from '../adapters/sdk/sign-in/open-popup.js';
 import type { McpAdapter } from '../core/adapter.js';
+import type { SignInHandler } from '../core/call/handlers.js';
 import { controlOf, type AdapterSignIn, type SignIn, type SignInRequest } from '../core/control.js';
 import {
   errorFor,
@@ -16,11 +17,6 @@ import { errorDetail, errorTitle, errorView } from './error-view.js';
 import { errorEvent } from './events.js';
 import type { Translate } from './strings.js';
 import { windowOf } from './window.js';
-
-export interface SignInHandler {
-  /** The page's own login. When it resolves, lists load again. A call does not run again by itself. */
-  signIn?(options: { server: string | undefined }): unknown;
-}
 
 export interface SignInModel {
   adapter: McpAdapter | undefined;

@@ -75,8 +75,8 @@ test('the manifest describes all of the API', () => {
       .flatMap((dir) =>
         readdirSync(dir, { recursive: true })
           .filter((name) => name.endsWith('.ts'))
-          // The server list draws no results.
-          .filter((name) => element.tagName !== 'mcp-server-list' || !name.startsWith('result'))
+          // The server list draws no results, and no form from a schema.
+          .filter((name) => element.tagName !== 'mcp-server-list' || !/^(result|form)\b/.test(name))
           .map((name) => readFileSync(join(dir, name), 'utf8')),
       )
       .join('\n');

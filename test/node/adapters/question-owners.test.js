@@ -69,7 +69,10 @@ for (const [users, alice, bob] of [
     const tools = toTools(catalog, { user: alice, onElicit: assert.fail });
     const ask = tools[catalog.resolve('ask').alias];
     const letAliceAsk = await abandon(asking, async (args, abortSignal) => {
-      for await (const output of ask.execute(args, { abortSignal, toolCallId: '1' })) void output;
+      let last;
+      for await (last of ask.execute(args, { abortSignal, toolCallId: '1' }));
+      assert.ok(last.stopped);
+      abortSignal.throwIfAborted();
     });
     t.mock.timers.enable({ apis: ['Date'], now: Date.now() + 3_600_000 });
 

@@ -110,8 +110,9 @@ test('apps: false removes an app that comes inside a result', async () => {
     type: 'resource',
     resource: { uri, mimeType: 'text/html', text: 'a' },
   });
-  const callTool = async () => ({ content: [embedded('ui://view'), embedded('file:///a.html')] });
+  const kept = [embedded('file:///a.html'), embedded({ toString: 0 })];
+  const callTool = async () => ({ content: [embedded('ui://view'), ...kept] });
   const adapter = withPolicy(fakeAdapter({ a: [tool('show')] }, { callTool }), { apps: false });
   const { content } = await adapter.callTool({ server: 'a', name: 'show' });
-  assert.deepEqual(content, [embedded('file:///a.html')]);
+  assert.deepEqual(content, kept);
 });

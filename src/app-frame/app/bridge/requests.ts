@@ -28,7 +28,7 @@ import { portableTool } from '../host-context.js';
 import type { FromPrelude } from '../sandbox/messages.js';
 import { wrapInputs, type Answer } from '../../../core/call/input.js';
 import { callWithConsent } from '../../../core/call/send.js';
-import type { FrameHandlers } from '../../types.js';
+import type { FrameHandlers } from '../../../core/call/handlers.js';
 import type { AppHost } from './app-host.js';
 import { download, openLink } from './outbound.js';
 import { withObjectContent } from './structured-content.js';
