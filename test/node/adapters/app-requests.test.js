@@ -1,8 +1,8 @@
 // An app's `_meta` and resource templates, where they meet the handler and the policy.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fetchAdapter } from '../../../src/adapters/http/fetch-adapter.ts';
-import { createHandler } from '../../../src/adapters/http/handler.ts';
+import { fetchAdapter } from '../../../src/fetch.ts';
+import { createHandler } from '../../../src/server.ts';
 import { withPolicy } from '../../../src/index.ts';
 
 const BASE = 'http://localhost/api';

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { MemoryStore } from '../../../src/adapters/http/call-store.ts';
-import { fetchAdapter } from '../../../src/adapters/http/fetch-adapter.ts';
-import { createHandler } from '../../../src/adapters/http/handler.ts';
+import { fetchAdapter } from '../../../src/fetch.ts';
+import { createHandler } from '../../../src/server.ts';
 import { fakeAdapter } from '../support/fake-adapter.js';
 import { deferred, until } from '../support/until.js';
 

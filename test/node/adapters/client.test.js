@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
-import { clientAdapter, connectAdapter } from '../../../src/adapters/sdk/adapter.ts';
+import { clientAdapter, connectAdapter } from '../../../src/client.ts';
 import { CLIENT_CAPABILITIES } from '../../../src/index.ts';
 import { listen } from '../support/http.js';
 import {

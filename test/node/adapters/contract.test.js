@@ -1,9 +1,9 @@
 // What every adapter promises, against real SDK servers.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { clientAdapter, connectAdapter } from '../../../src/adapters/sdk/adapter.ts';
-import { fetchAdapter } from '../../../src/adapters/http/fetch-adapter.ts';
-import { createHandler } from '../../../src/adapters/http/handler.ts';
+import { clientAdapter, connectAdapter } from '../../../src/client.ts';
+import { fetchAdapter } from '../../../src/fetch.ts';
+import { createHandler } from '../../../src/server.ts';
 import { cleanResult } from '../../../src/core/clean.ts';
 import { AdapterCache } from '../../../src/core/cache/adapter-cache.ts';
 import { schemaProblemOf } from '../../../src/core/tool-meta.ts';

@@ -1,9 +1,9 @@
 // A question is shown, and its answer is taken, only when it cannot be another user's.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fetchAdapter } from '../../../src/adapters/http/fetch-adapter.ts';
-import { createHandler } from '../../../src/adapters/http/handler.ts';
-import { clientAdapter, connectAdapter } from '../../../src/adapters/sdk/adapter.ts';
+import { fetchAdapter } from '../../../src/fetch.ts';
+import { createHandler } from '../../../src/server.ts';
+import { clientAdapter, connectAdapter } from '../../../src/client.ts';
 import { toTools } from '../../../src/ai-sdk.ts';
 import { callThrough } from '../../../src/core/call/call-through.ts';
 import { CLIENT_CAPABILITIES as capabilities, ToolCatalog } from '../../../src/index.ts';

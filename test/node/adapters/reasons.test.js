@@ -1,9 +1,9 @@
 // Each failure names its cause, and says whether the tool may have run.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fetchAdapter } from '../../../src/adapters/http/fetch-adapter.ts';
-import { createHandler } from '../../../src/adapters/http/handler.ts';
-import { connectAdapter } from '../../../src/adapters/sdk/adapter.ts';
+import { fetchAdapter } from '../../../src/fetch.ts';
+import { createHandler } from '../../../src/server.ts';
+import { connectAdapter } from '../../../src/client.ts';
 import { McpUiError, ToolCatalog } from '../../../src/index.ts';
 import { fakeAdapter, tool } from '../support/fake-adapter.js';
 import { listen, listenFetch } from '../support/http.js';

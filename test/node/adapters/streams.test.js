@@ -1,8 +1,8 @@
 // The streams between a page and the handler: lists, notices and silence.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fetchAdapter } from '../../../src/adapters/http/fetch-adapter.ts';
-import { createHandler } from '../../../src/adapters/http/handler.ts';
+import { fetchAdapter } from '../../../src/fetch.ts';
+import { createHandler } from '../../../src/server.ts';
 import { ToolCatalog, withPolicy } from '../../../src/index.ts';
 import { fakeAdapter, textOf, tool } from '../support/fake-adapter.js';
 import { listen, listenFetch } from '../support/http.js';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fetchAdapter } from '../../../src/adapters/http/fetch-adapter.ts';
+import { fetchAdapter } from '../../../src/fetch.ts';
 import { withPolicy } from '../../../src/index.ts';
 import { appOnly, fakeAdapter, tool } from '../support/fake-adapter.js';
 
