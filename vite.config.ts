@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { defineConfig, type UserConfig } from 'vite';
 import {
   chunksSideBySide,
@@ -10,8 +10,12 @@ import {
 
 type Manifest = Record<'dependencies' | 'peerDependencies', Record<string, string>>;
 
-/** Each has a module script of its own, from `src/bundle/`. The scripts share their chunks. */
+/** Each has a module script of its own, from `src/entries/bundle/`. The scripts share their chunks. */
 const ELEMENTS = ['mcp-app-frame', 'mcp-server-list', 'mcp-tool-catalog', 'mcp-tool-form'];
+
+const ENTRIES = readdirSync('src/entries')
+  .filter((name) => name.endsWith('.ts'))
+  .map((name) => `src/entries/${name}`);
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8')) as Manifest;
 const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
@@ -23,24 +27,7 @@ const library: UserConfig = {
     minify: false,
     lib: {
       formats: ['es'],
-      entry: [
-        'src/index.ts',
-        'src/tool-catalog/index.ts',
-        'src/tool-form/index.ts',
-        'src/app-frame/index.ts',
-        'src/server-list/index.ts',
-        'src/client.ts',
-        'src/fetch.ts',
-        'src/server.ts',
-        'src/connections.ts',
-        'src/snapshot.ts',
-        'src/react.ts',
-        'src/vue.ts',
-        'src/chat.ts',
-        'src/ai-sdk.ts',
-        'src/cli/main.ts',
-        'src/cli/index.ts',
-      ],
+      entry: [...ENTRIES, 'src/cli/main.ts', 'src/cli/index.ts'],
     },
     rolldownOptions: {
       // The 'use client' of the React entry is kept, since modules are not merged.
@@ -65,7 +52,7 @@ const bundle = (format: 'es' | 'iife'): UserConfig => ({
     license: format === 'es' && { fileName: 'LICENSES.md' },
     lib: {
       entry: ['mcp-web-components', ...(format === 'es' ? ELEMENTS : [])].map(
-        (name) => `src/bundle/${name}.ts`,
+        (name) => `src/entries/bundle/${name}.ts`,
       ),
       formats: [format],
       name: 'McpWebComponents',

@@ -1,6 +1,6 @@
 import { build, type Plugin, type Rolldown } from 'vite';
-import { CALLBACK_PAGE } from '../src/adapters/sdk/sign-in/callback-page.ts';
-import { sandboxPage } from '../src/app-frame/app/sandbox/page.ts';
+import { CALLBACK_PAGE } from '../src/mcp/oauth/callback-page.ts';
+import { sandboxPage } from '../src/browser/app-frame/app/sandbox/page.ts';
 
 /** Bundles a module into the text of a classic script that is safe inside a `<script>` tag. */
 export async function scriptText(entry: string): Promise<string> {
@@ -41,7 +41,7 @@ export const compactStyles = (): Plugin => ({
 export const staticPages = (): Plugin => ({
   name: 'static-pages',
   async generateBundle() {
-    const source = sandboxPage(await scriptText('src/app-frame/app/sandbox/relay.ts'));
+    const source = sandboxPage(await scriptText('src/browser/app-frame/app/sandbox/relay.ts'));
     this.emitFile({ type: 'asset', fileName: 'sandbox.html', source });
     this.emitFile({ type: 'asset', fileName: 'oauth-callback.html', source: CALLBACK_PAGE });
   },

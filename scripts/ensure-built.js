@@ -18,6 +18,6 @@ if (modified('node_modules/.package-lock.json') < modified('package-lock.json'))
 const sources = readdirSync('src', { recursive: true }).map((file) => join('src', file));
 const inputs = [...sources, 'vite.config.ts', 'scripts/build-plugins.ts', 'package-lock.json'];
 // The declarations are written last, so a build that failed half way does not count.
-if (inputs.some((file) => modified(file) > modified('dist/index.d.ts'))) {
+if (inputs.some((file) => modified(file) > modified('dist/entries/index.d.ts'))) {
   npm('run --silent build', 'The build is missing or out of date.');
 }

@@ -4,41 +4,52 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import type { Rule } from 'eslint';
 import ts from 'typescript';
 
-/** A file may import only from its own row and from the rows above it. */
+/** The other folders of `src/` that each may import from. */
+const MAY_IMPORT: Record<string, string[]> = {
+  core: [],
+  mcp: ['core'],
+  browser: ['core', 'mcp'],
+  server: ['core', 'mcp'],
+  chat: ['core'],
+  cli: ['core', 'mcp', 'browser', 'server', 'chat', 'entries'],
+  entries: ['core', 'mcp', 'browser', 'server', 'chat'],
+};
+/** Within a folder, a file may import only from its own row and from the rows above it. */
 const LAYERS = [
   ['core/'],
-  ['core/cache/'],
+  ['core/wire/', 'core/cache/'],
   ['core/policy.', 'core/call/'],
-  ['core/catalog/', 'core/schema/'],
-  ['adapters/network/'],
-  ['adapters/sdk/'],
-  ['adapters/http/'],
-  ['adapters/snapshot/'],
-  ['ui/'],
-  ['server-list/'],
-  ['app-frame/'],
+  ['core/catalog/', 'core/schema/', 'core/store/'],
+  ['core/snapshot/'],
+  ['mcp/network/'],
+  ['mcp/client/', 'mcp/oauth/'],
+  ['browser/fetch/'],
+  ['browser/ui/'],
+  ['browser/server-list/', 'browser/app-frame/'],
+  ['browser/tool-form/'],
+  ['browser/tool-catalog/'],
+  ['browser/wrappers/'],
+  ['server/handler/', 'server/stores/'],
+  ['server/connections/'],
   ['chat/'],
-  ['ai-sdk/'],
-  ['tool-form/'],
-  ['tool-catalog/'],
-  // Last, since they run only in Node.
-  ['connections/'],
-  ['cli/'],
+  ['chat/ai-sdk/'],
+];
+const NODE_ONLY = [
+  'server/connections/',
+  'server/stores/file-store.',
+  'cli/',
+  'entries/connections.',
 ];
 /** Where the code of a heavy package may be imported. Its types may be imported anywhere. */
 const HOMES: [prefix: string, homes: string[]][] = [
-  ['@modelcontextprotocol/ext-apps', ['app-frame/app/bridge/connection.ts']],
+  ['@modelcontextprotocol/ext-apps', ['browser/app-frame/app/bridge/connection.ts']],
   [
     '@modelcontextprotocol/',
-    [
-      'adapters/sdk/connect.ts',
-      'adapters/sdk/sse.ts',
-      'adapters/sdk/sign-in/oauth',
-      'cli/servers/',
-    ],
+    ['mcp/client/connect.ts', 'mcp/client/sse.ts', 'mcp/oauth/oauth', 'cli/servers/'],
   ],
-  ['ai', ['ai-sdk/to-tools.ts', 'ai-sdk/model-messages.ts']],
-  ['lit', ['ui/', 'server-list/', 'app-frame/', 'tool-form/', 'tool-catalog/']],
+  ['ai', ['chat/ai-sdk/to-tools.ts', 'chat/ai-sdk/model-messages.ts']],
+  ['lit', ['browser/']],
+  ['node:', NODE_ONLY],
 ];
 const SRC = resolve(import.meta.dirname, '../src');
 
@@ -47,23 +58,28 @@ const inSrc = (path: string): string => relative(SRC, path).replaceAll(sep, '/')
 const resolveImport = (from: string, source: string): string =>
   resolve(dirname(from), source.replace(/\?.*/, '').replace(/\.js$/, '.ts'));
 
-/** The entries, which stand directly in `src/`, come after every layer. */
-function layerOf(path: string): number {
-  const index = LAYERS.findLastIndex((row) => row.some((prefix) => path.startsWith(prefix)));
-  return index < 0 ? LAYERS.length : index;
-}
+const folderOf = (path: string): string => path.split('/')[0]!;
+
+const isIn = (path: string, prefixes: string[]): boolean =>
+  prefixes.some((prefix) => path.startsWith(prefix));
+
+const layerOf = (path: string): number => LAYERS.findLastIndex((row) => isIn(path, row));
 
 function layerProblem(path: string, source: string, isType: boolean): string | undefined {
   const file = inSrc(path);
   if (!source.startsWith('.')) {
     const homes = HOMES.find(([prefix]) => source.startsWith(prefix))?.[1];
-    const isHome = !homes || isType || homes.some((home) => file.startsWith(home));
+    const isHome = !homes || isType || isIn(file, homes);
     return isHome ? undefined : `Code of ${source} belongs in ${homes.join(', ')}.`;
   }
   const target = inSrc(resolveImport(path, source));
-  if (target.startsWith('connections') && !file.startsWith('connections'))
-    return `${file} may not import from ${target}, which only its own entry loads.`;
-  return layerOf(target) > layerOf(file) ? `${file} may not import from ${target}.` : undefined;
+  if (isIn(target, NODE_ONLY) && !isIn(file, NODE_ONLY))
+    return `${file} may not import from ${target}, which runs only in Node.`;
+  const isAllowed =
+    folderOf(target) === folderOf(file)
+      ? layerOf(target) <= layerOf(file)
+      : MAY_IMPORT[folderOf(file)]?.includes(folderOf(target));
+  return isAllowed ? undefined : `${file} may not import from ${target}.`;
 }
 
 const imports = new Map<string, string[]>();

@@ -2,7 +2,7 @@ import type { Plugin } from '@custom-elements-manifest/analyzer';
 import type { ClassMember } from 'custom-elements-manifest/schema';
 import { elementsOf, type ElementDeclaration } from './manifest-types.ts';
 
-const BASE = 'src/app-frame/client-element.ts';
+const BASE = 'src/browser/app-frame/client-element.ts';
 
 const isPublic = ({ name, privacy, static: isStatic }: ClassMember): boolean =>
   !name.startsWith('#') && !privacy && !isStatic;
@@ -51,7 +51,7 @@ const publicApi: Plugin = {
     catalog.events = catalog.events.filter(({ name }) => name !== 'mcp-row-select');
     for (const [index, element] of elements.entries()) {
       const module = modules[index]!;
-      module.path = module.path.replace(/^src(.*)element\.ts$/, 'dist$1index.js');
+      module.path = module.path.replace(/^src\/browser\/(.*)\/element\.ts$/, 'dist/entries/$1.js');
       // The kit's own base class is not public.
       element.superclass = { name: 'LitElement', package: 'lit' };
       element.members = flattened(element.members.filter(isPublic));
@@ -72,7 +72,7 @@ const publicApi: Plugin = {
 };
 
 export default {
-  globs: ['src/*/element.ts', BASE],
+  globs: ['src/browser/*/element.ts', BASE],
   litelement: true,
   packagejson: false,
   plugins: [publicApi],

@@ -1,5 +1,5 @@
 import { CARD_VERSION, type Card, type CardEnding, type CardSubject } from '../core/call/card.js';
-import { plainCopy, withoutNulls } from '../core/json.js';
+import { plainCopy, withoutNulls } from '../core/util/json.js';
 
 export type CardListener = (card: Card) => unknown;
 

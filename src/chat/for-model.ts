@@ -2,8 +2,15 @@
 import { CARD_VERSION, UNREADABLE_CARD, type Card } from '../core/call/card.js';
 import { isTooDeep } from '../core/clean.js';
 import { isEffect, sentenceFor } from '../core/effect.js';
-import { asArray, asRecord, asString, isRecord, sameJson, type JsonObject } from '../core/json.js';
-import { clip } from '../core/text.js';
+import {
+  asArray,
+  asRecord,
+  asString,
+  isRecord,
+  sameJson,
+  type JsonObject,
+} from '../core/util/json.js';
+import { clip } from '../core/util/text.js';
 import { modelBlocks, textBlock, type ModelBlock } from './model-blocks.js';
 import { wellFormed } from './provider-text.js';
 import { RequestBudget } from './request-budget.js';

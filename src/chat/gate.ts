@@ -1,8 +1,6 @@
 // A model can be talked into any call. So each of its calls passes here, whichever loop it comes from.
 // The gate decides whether the user is asked and what their approval covers, and then runs the call.
 import type { ElicitResult } from '@modelcontextprotocol/client';
-import { MemoryStore, type CallStore } from '../adapters/http/call-store.js';
-import { awaitAnswer } from '../adapters/http/question-box.js';
 import type { CardActivity, CardEnding } from '../core/call/card.js';
 import type { Answer, ElicitParams } from '../core/call/input.js';
 import { STALE_APPROVAL, endingFor } from '../core/call/outcome.js';
@@ -11,11 +9,13 @@ import type { CatalogCallOptions, CatalogTool } from '../core/catalog/types.js';
 import { controlOf, type OwnServers } from '../core/control.js';
 import { callError, requestEffect } from '../core/effect.js';
 import { McpUiError, toPublicError, type CallEffect } from '../core/errors.js';
-import { randomId, sha256 } from '../core/ids.js';
-import { isRecord, plainCopy } from '../core/json.js';
 import { MB } from '../core/limits.js';
+import { MemoryStore, type CallStore } from '../core/store/call-store.js';
+import { awaitAnswer } from '../core/store/question-box.js';
 import { isDestructive, isHarmless } from '../core/tool-meta.js';
-import { warnOnce } from '../core/warn.js';
+import { randomId, sha256 } from '../core/util/ids.js';
+import { isRecord, plainCopy } from '../core/util/json.js';
+import { warnOnce } from '../core/util/warn.js';
 import { Toolbox, type Plan } from './toolbox.js';
 
 const processStore = /* @__PURE__ */ new MemoryStore(8 * MB);

@@ -1,6 +1,6 @@
 // Reads MCP's content blocks for a model. It picks fields by name, so `_meta` is never copied.
-import { asArray, asRecord, asString, type JsonObject } from '../core/json.js';
 import { MB } from '../core/limits.js';
+import { asArray, asRecord, asString, type JsonObject } from '../core/util/json.js';
 
 /** An image's `data` is base64. */
 export type ModelBlock =

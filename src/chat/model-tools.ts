@@ -1,11 +1,11 @@
 // The gate for any model loop. A call that needs approval waits here, as one with a question does.
-import { APPROVAL_TTL_MS, OutcomeLog, UNASKED_TTL_MS } from '../adapters/http/outcome-log.js';
-import { awaitAnswer } from '../adapters/http/question-box.js';
 import type { Card, CardEnding } from '../core/call/card.js';
 import { endingFor, outcomeOf } from '../core/call/outcome.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import { errorFor, toPublicError, toUiError } from '../core/errors.js';
-import { randomId } from '../core/ids.js';
+import { APPROVAL_TTL_MS, OutcomeLog, UNASKED_TTL_MS } from '../core/store/outcome-log.js';
+import { awaitAnswer } from '../core/store/question-box.js';
+import { randomId } from '../core/util/ids.js';
 import { CardFeed, type CardListener } from './card-feed.js';
 import { Gate, notRun, staleApproval, type GateOptions } from './gate.js';
 import type { Plan, ToolDefinition } from './toolbox.js';

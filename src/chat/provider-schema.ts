@@ -1,7 +1,6 @@
 // A model's provider checks every tool's schema, and refuses the whole request for one that it does
 // not like. So each is written anew, in the part of JSON Schema that Anthropic, OpenAI and Google all
 // take. A rule that does not fit goes into a description. The server still enforces its own schema.
-import { asString, isRecord, sameJson, type JsonObject } from '../core/json.js';
 import {
   extraOf,
   hasType,
@@ -13,7 +12,8 @@ import {
   type Shape,
 } from '../core/schema/shape.js';
 import { TooComplex } from '../core/schema/work.js';
-import { clip, jsonLine } from '../core/text.js';
+import { asString, isRecord, sameJson, type JsonObject } from '../core/util/json.js';
+import { clip, jsonLine } from '../core/util/text.js';
 import { wellFormedJson } from './provider-text.js';
 
 /** References are written out, so a schema that gets too large is tried again with fewer levels. */

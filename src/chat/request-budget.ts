@@ -2,7 +2,7 @@
 // transcript would keep that, and fail every later turn. docs/limits.md has the source of each limit.
 import { imageDimensionsFromData } from 'image-dimensions';
 import { KB, MB } from '../core/limits.js';
-import { bytesFromBase64, clip } from '../core/text.js';
+import { bytesFromBase64, clip } from '../core/util/text.js';
 import { IMAGE_TYPE, textBlock, type ModelBlock } from './model-blocks.js';
 import { wellFormed } from './provider-text.js';
 

@@ -7,10 +7,10 @@ import { strayKeysProblem } from '../core/catalog/meta-tools.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
 import type { CatalogCallOptions, CatalogServer, CatalogTool } from '../core/catalog/types.js';
 import { isUiError } from '../core/errors.js';
-import { asString } from '../core/json.js';
-import { clip, quote } from '../core/text.js';
 import { resourceUriOf, titleOf } from '../core/tool-meta.js';
-import { warnOnce } from '../core/warn.js';
+import { asString } from '../core/util/json.js';
+import { clip, quote } from '../core/util/text.js';
+import { warnOnce } from '../core/util/warn.js';
 import { providerSchema } from './provider-schema.js';
 import { wellFormed } from './provider-text.js';
 

@@ -2,7 +2,7 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { KIT_INFO } from '../core/adapter.js';
 import { messageOf } from '../core/errors.js';
-import { quote } from '../core/text.js';
+import { quote } from '../core/util/text.js';
 import { networkVariables } from './config/environment.js';
 import { loadConfig } from './config/read.js';
 import { checkHeaders, checkUrl } from './config/target.js';

@@ -1,6 +1,6 @@
-import { withoutEscapes } from '../adapters/snapshot/inert-markdown.js';
 import { messageOf } from '../core/errors.js';
-import { asRecord, isRecord } from '../core/json.js';
+import { withoutEscapes } from '../core/snapshot/inert-markdown.js';
+import { asRecord, isRecord } from '../core/util/json.js';
 
 /** A failure, and the system's code for it. A cause's own text may quote a response with a key in it. */
 export function withCause(error: unknown): string {

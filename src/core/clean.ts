@@ -9,9 +9,16 @@ import type {
 } from '@modelcontextprotocol/client';
 import type { ServerInfo } from './adapter.js';
 import { McpUiError, errorFor } from './errors.js';
-import { asArray, asRecord, asString, isRecord, withoutNulls, type JsonObject } from './json.js';
 import { MAX_JSON_DEPTH } from './limits.js';
-import { clip, jsonLine, quote } from './text.js';
+import {
+  asArray,
+  asRecord,
+  asString,
+  isRecord,
+  withoutNulls,
+  type JsonObject,
+} from './util/json.js';
+import { clip, jsonLine, quote } from './util/text.js';
 
 /** JSON that is nested this deep overflows the stack of whatever prints or compares it. */
 export function isTooDeep(value: unknown, room = MAX_JSON_DEPTH): boolean {

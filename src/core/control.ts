@@ -1,8 +1,8 @@
 // What the elements can ask of the kit's own adapters, beyond the public `McpAdapter`.
 import type { McpAdapter, ProgramInfo } from './adapter.js';
-import type { Emitter } from './emitter.js';
 import type { McpUiError } from './errors.js';
 import { OPERATION_NAMES, type OperationMethods } from './operations.js';
+import type { Emitter } from './util/emitter.js';
 
 /** `sign-in`: the same user has new credentials, so what was refused is worth asking for again. */
 export type ScopeChange = 'user' | 'sign-in';

@@ -1,5 +1,5 @@
-import { isRecord } from './json.js';
-import { oneLine } from './text.js';
+import { isRecord } from './util/json.js';
+import { oneLine } from './util/text.js';
 
 const CODES = [
   'unknown-tool',

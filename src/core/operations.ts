@@ -3,7 +3,7 @@
 import type { CallOptions, McpAdapter } from './adapter.js';
 import { cleanMeta } from './clean.js';
 import { errorFor } from './errors.js';
-import { asRecord } from './json.js';
+import { asRecord } from './util/json.js';
 
 export type OperationName = Exclude<keyof McpAdapter, 'url' | 'listServers' | 'subscribe'>;
 export type OperationMethods = Pick<Required<McpAdapter>, OperationName>;

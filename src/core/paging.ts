@@ -1,8 +1,8 @@
 import { expectSpelling } from './clean.js';
 import { McpUiError, errorFor } from './errors.js';
-import { asRecord, asString, sizeOf, type JsonObject } from './json.js';
 import { MAX_LIST_BYTES, MAX_LIST_ITEMS, MAX_LIST_PAGES, MB } from './limits.js';
-import { quote } from './text.js';
+import { asRecord, asString, sizeOf, type JsonObject } from './util/json.js';
+import { quote } from './util/text.js';
 
 /**
  * The cursor for the next page of a list. An empty one ends the list, except since 2026-07-28, which

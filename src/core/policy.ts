@@ -4,7 +4,6 @@ import { AdapterCache } from './cache/adapter-cache.js';
 import { cleanServers, cleanTool } from './clean.js';
 import { controlOf, withControl } from './control.js';
 import { McpUiError } from './errors.js';
-import { asRecord, asString, filterField, type JsonObject } from './json.js';
 import {
   OPERATION_NAMES,
   methodsFor,
@@ -15,10 +14,11 @@ import {
   type Performer,
   type ResultOf,
 } from './operations.js';
-import { quote } from './text.js';
 import { isVisibleTo } from './tool-meta.js';
-import { warnOnce } from './warn.js';
-import { matcherFor } from './wildcard.js';
+import { asRecord, asString, filterField, type JsonObject } from './util/json.js';
+import { quote } from './util/text.js';
+import { warnOnce } from './util/warn.js';
+import { matcherFor } from './util/wildcard.js';
 
 const EVERY_SERVER = '*';
 

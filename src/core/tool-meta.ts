@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/client';
-import { asArray, asRecord, asString, isRecord, type JsonObject } from './json.js';
-import { quote } from './text.js';
+import { asArray, asRecord, asString, isRecord, type JsonObject } from './util/json.js';
+import { quote } from './util/text.js';
 
 const MAX_TOOL_HEIGHT = 4096;
 

@@ -3,7 +3,7 @@
 // when the scope says that the user has changed.
 import type { McpAdapter } from './adapter.js';
 import { controlOf, rootOf, type ScopeChange } from './control.js';
-import { absoluteUrl } from './url.js';
+import { absoluteUrl } from './util/url.js';
 
 export type { ScopeChange };
 

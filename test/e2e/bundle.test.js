@@ -70,8 +70,8 @@ test('the manifest describes all of the API', () => {
       [],
     );
 
-    const folder = join(ROOT, path.replace(/^dist(.*)index\.js$/, 'src$1'));
-    const source = [folder, join(ROOT, 'src/ui')]
+    const folder = join(ROOT, path.replace(/^dist\/entries(.*)\.js$/, 'src/browser$1'));
+    const source = [folder, join(ROOT, 'src/browser/ui')]
       .flatMap((dir) =>
         readdirSync(dir, { recursive: true })
           .filter((name) => name.endsWith('.ts'))

@@ -5,28 +5,37 @@ import { ESLint } from 'eslint';
 const eslint = new ESLint();
 
 const cases = [
-  ['src/core/a.ts', "import '../ui/theme.js';", 'kit/layers'],
+  ['src/core/a.ts', "import '../browser/ui/theme.js';", 'kit/layers'],
   ['src/core/a.ts', "import './cache/adapter-cache.js';", 'kit/layers'],
   ['src/core/call/a.ts', "export type { CatalogTool } from '../catalog/types.js';", 'kit/layers'],
   ['src/core/a.ts', "import 'lit';", 'kit/layers'],
-  ['src/adapters/sdk/a.ts', "import '@modelcontextprotocol/client';", 'kit/layers'],
-  ['src/adapters/sdk/a.ts', "import '../http/wire.js';", 'kit/layers'],
+  ['src/core/a.ts', "import 'node:fs';", 'kit/layers'],
+  ['src/mcp/client/a.ts', "import '@modelcontextprotocol/client';", 'kit/layers'],
+  ['src/mcp/client/a.ts', "import '../../server/handler/handler.js';", 'kit/layers'],
+  ['src/browser/ui/a.ts', "import '../../server/handler/handler.js';", 'kit/layers'],
+  ['src/chat/a.ts', "import 'ai';", 'kit/layers'],
+  ['src/chat/a.ts', "import '../mcp/client/adapter.js';", 'kit/layers'],
+  ['src/entries/server.ts', "import '../server/stores/file-store.js';", 'kit/layers'],
   [
-    'src/app-frame/a.ts',
+    'src/browser/app-frame/a.ts',
     "export * from '@modelcontextprotocol/ext-apps/app-bridge';",
     'kit/layers',
   ],
-  ['src/app-frame/a.ts', "void import('../tool-catalog/index.js');", 'kit/layers'],
-  ['src/core/json.ts', "import './clean.js';", 'kit/no-circles'],
-  ['src/app-frame/props.ts', "export type { McpAppFrame } from './element.js';", 'kit/no-circles'],
+  ['src/browser/app-frame/a.ts', "void import('../tool-catalog/element.js');", 'kit/layers'],
+  ['src/core/util/json.ts', "import '../clean.js';", 'kit/no-circles'],
   [
-    'src/app-frame/props.ts',
+    'src/browser/app-frame/props.ts',
+    "export type { McpAppFrame } from './element.js';",
+    'kit/no-circles',
+  ],
+  [
+    'src/browser/app-frame/props.ts',
     "export type A = import('./element.js').McpAppFrame;",
     'kit/no-circles',
   ],
-  ['src/tool-catalog/a.ts', "import '../app-frame/index.js';"],
+  ['src/browser/tool-catalog/a.ts', "import '../app-frame/element.js';"],
   ['src/core/a.ts', "export type { Tool } from '@modelcontextprotocol/client';"],
-  ['src/ui/a.ts', "import '../core/json.js';"],
+  ['src/browser/ui/a.ts', "import '../../core/util/json.js';"],
 ];
 
 for (const [filePath, code, rule] of cases) {

@@ -1,10 +1,10 @@
 // `mcp-web-components build`: static docs whose examples and apps run with no server.
-import type { Snapshot } from '../../adapters/snapshot/format.js';
-import { withoutEscapes } from '../../adapters/snapshot/inert-markdown.js';
-import { toMarkdown } from '../../adapters/snapshot/markdown.js';
-import { snapshot } from '../../adapters/snapshot/take.js';
 import type { McpUiError } from '../../core/errors.js';
-import { quote } from '../../core/text.js';
+import type { Snapshot } from '../../core/snapshot/format.js';
+import { withoutEscapes } from '../../core/snapshot/inert-markdown.js';
+import { toMarkdown } from '../../core/snapshot/markdown.js';
+import { snapshot } from '../../core/snapshot/take.js';
+import { quote } from '../../core/util/text.js';
 import type { BuildFlags } from '../flags.js';
 import type { RunningServer } from '../servers/running-server.js';
 import { startServers } from '../servers/start.js';

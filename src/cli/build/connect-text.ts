@@ -1,7 +1,7 @@
 // How a reader connects their own program, from `--connect` and the names of the server's settings.
 import { parseArgsStringToArgv } from 'string-argv';
 import type { Connect } from '../../core/control.js';
-import { quote } from '../../core/text.js';
+import { quote } from '../../core/util/text.js';
 import { isNetworkVariable } from '../config/environment.js';
 import type { ServerEntry } from '../config/types.js';
 

@@ -1,11 +1,11 @@
 // Reads the examples file, and finds each example's tool before any is run.
 import type { Tool } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import type { Snapshot } from '../../adapters/snapshot/format.js';
 import { nearestTools } from '../../core/catalog/nearest.js';
 import { messageOf } from '../../core/errors.js';
-import type { JsonObject } from '../../core/json.js';
-import { quote } from '../../core/text.js';
+import type { Snapshot } from '../../core/snapshot/format.js';
+import type { JsonObject } from '../../core/util/json.js';
+import { quote } from '../../core/util/text.js';
 import { readJsonc } from '../config/file.js';
 import { check } from '../config/schema.js';
 

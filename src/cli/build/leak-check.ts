@@ -1,6 +1,6 @@
 // A server can repeat what it was given in a description or a result, and docs are published.
 import { unescape } from 'node:querystring';
-import { escapeRegExp } from '../../core/text.js';
+import { escapeRegExp } from '../../core/util/text.js';
 import type { GivenValue } from './given-values.js';
 import { localPathOf, spellingsOf } from './local-folders.js';
 

@@ -2,7 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve, sep } from 'node:path';
-import { escapeRegExp } from '../../core/text.js';
+import { escapeRegExp } from '../../core/util/text.js';
 import type { GivenValue } from './given-values.js';
 
 export const localPathOf = (text: string, cwd: string | undefined): string | undefined =>

@@ -1,19 +1,19 @@
 // Runs the examples, and reads the apps that show them.
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import type { Recordings } from '../../adapters/snapshot/format.js';
-import { withoutEscapes } from '../../adapters/snapshot/inert-markdown.js';
-import { RECORDING_VERSION, callKeyOf } from '../../adapters/snapshot/recordings.js';
 import { APP_MIME_TYPE, type McpAdapter } from '../../core/adapter.js';
-import { withTimeout } from '../../core/async.js';
 import { AdapterCache } from '../../core/cache/adapter-cache.js';
 import { callThrough } from '../../core/call/call-through.js';
-import { sha256 } from '../../core/ids.js';
-import { asRecord, stringsIn } from '../../core/json.js';
 import { READ_TIMEOUT_MS } from '../../core/limits.js';
 import { findMismatch } from '../../core/schema/mismatch.js';
 import { shapeOf } from '../../core/schema/shape.js';
-import { oneLine, quote } from '../../core/text.js';
+import type { Recordings } from '../../core/snapshot/format.js';
+import { withoutEscapes } from '../../core/snapshot/inert-markdown.js';
+import { RECORDING_VERSION, callKeyOf } from '../../core/snapshot/recordings.js';
 import { isVisibleTo, resourceUriOf } from '../../core/tool-meta.js';
+import { withTimeout } from '../../core/util/async.js';
+import { sha256 } from '../../core/util/ids.js';
+import { asRecord, stringsIn } from '../../core/util/json.js';
+import { oneLine, quote } from '../../core/util/text.js';
 import { withCause } from '../terminal.js';
 import type { ExampleCall } from './examples.js';
 

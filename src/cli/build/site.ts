@@ -1,14 +1,14 @@
 // The files of the docs, besides the recordings.
 import { readFile, readdir } from 'node:fs/promises';
 import { Marked } from 'marked';
-import type { Snapshot } from '../../adapters/snapshot/format.js';
-import { inlineCode, inlineText, withoutEscapes } from '../../adapters/snapshot/inert-markdown.js';
-import { toMarkdown } from '../../adapters/snapshot/markdown.js';
+import { connectSettings, slugOf } from '../../browser/tool-catalog/detail/connect-settings.js';
+import type { Source } from '../../browser/tool-catalog/detail/topic-state.js';
 import { summaryOf } from '../../core/catalog/summary.js';
-import { fenced, oneLine } from '../../core/text.js';
+import type { Snapshot } from '../../core/snapshot/format.js';
+import { inlineCode, inlineText, withoutEscapes } from '../../core/snapshot/inert-markdown.js';
+import { toMarkdown } from '../../core/snapshot/markdown.js';
 import { isVisibleTo } from '../../core/tool-meta.js';
-import { connectSettings, slugOf } from '../../tool-catalog/detail/connect-settings.js';
-import type { Source } from '../../tool-catalog/detail/topic-state.js';
+import { fenced, oneLine } from '../../core/util/text.js';
 import { BUNDLE } from '../bundle.js';
 import { PAGE_STYLE } from '../page-style.js';
 

@@ -1,6 +1,6 @@
 // Reads one server's entry in the shape that most programs share. Other shapes are converted to it.
 import { z } from 'zod';
-import { asRecord } from '../../core/json.js';
+import { asRecord } from '../../core/util/json.js';
 import type { ConfigFile } from './file.js';
 import { check } from './schema.js';
 import { readTarget, targetSchema } from './target.js';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import { asRecord } from '../../core/json.js';
+import { asRecord } from '../../core/util/json.js';
 
 /** Programs keep a project's settings in these folders, one level below the project. */
 const SETTINGS_FOLDERS = ['.vscode', '.cursor', '.gemini', '.opencode', '.zed'];

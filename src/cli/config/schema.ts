@@ -1,6 +1,6 @@
 // Checks the shape of values from a file. Messages name the key, never a value, which may be secret.
 import { z } from 'zod';
-import { asRecord } from '../../core/json.js';
+import { asRecord } from '../../core/util/json.js';
 
 /** Accepts numbers and booleans as strings, because users often write them without quotes. */
 export const scalar = z

@@ -2,7 +2,7 @@
 // so a file that was renamed, or an entry that was pasted elsewhere, keeps its restrictions.
 import type { ServerPolicy } from '../../core/policy.js';
 import { z } from 'zod';
-import { asRecord } from '../../core/json.js';
+import { asRecord } from '../../core/util/json.js';
 import { check, names } from './schema.js';
 import type { ToolFilter } from './types.js';
 

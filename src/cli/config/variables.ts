@@ -1,7 +1,7 @@
 // Fills in the `${...}` variables of Claude, Cursor and VS Code, which other programs build on.
 import { homedir } from 'node:os';
 import { basename, dirname, resolve, sep } from 'node:path';
-import { asArray, asRecord, asString } from '../../core/json.js';
+import { asArray, asRecord, asString } from '../../core/util/json.js';
 import { readText, type ConfigFile } from './file.js';
 import { expandHome } from './home.js';
 

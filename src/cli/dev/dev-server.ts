@@ -1,7 +1,7 @@
 // What `dev` adds to one running server: its state for the page, restarts, and a sign-in.
-import { within } from '../../core/async.js';
 import { McpUiError, errorFor, isUiError } from '../../core/errors.js';
-import { quote } from '../../core/text.js';
+import { within } from '../../core/util/async.js';
+import { quote } from '../../core/util/text.js';
 import { START_MINUTES } from '../servers/connect.js';
 import type { RunningServer } from '../servers/running-server.js';
 import { withCause } from '../terminal.js';

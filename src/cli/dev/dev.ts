@@ -1,10 +1,10 @@
 // `mcp-web-components dev`: the catalog on a server that restarts when its files change.
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { createHandler } from '../../adapters/http/handler.js';
 import { isUiError, messageOf } from '../../core/errors.js';
-import { sameJson } from '../../core/json.js';
 import { methodsFor, perform } from '../../core/operations.js';
+import { sameJson } from '../../core/util/json.js';
+import { createHandler } from '../../server/handler/handler.js';
 import type { Config } from '../config/types.js';
 import type { DevFlags } from '../flags.js';
 import { listen, openBrowser } from '../listen.js';

@@ -1,6 +1,6 @@
 // What the backend has seen, kept for the page to fetch.
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
-import { clip } from '../../core/text.js';
+import { clip } from '../../core/util/text.js';
 import type { LogEntry, LogPage } from './page/wire.js';
 import { labelOf, textOf, MAX_ENTRIES, MAX_ENTRY_CHARS } from './page/wire.js';
 

@@ -2,7 +2,7 @@
 // does when it builds first, and restarting for that would never end. No system says who wrote a
 // file, so timing decides: a server writes as it starts, during a call or at regular intervals.
 import { dirname, relative } from 'node:path';
-import { within } from '../../core/async.js';
+import { within } from '../../core/util/async.js';
 import type { RunningServer } from '../servers/running-server.js';
 
 /** An editor or a compiler writes several files at once, which is one change. */

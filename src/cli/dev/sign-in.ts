@@ -1,20 +1,20 @@
 // Signs the author in to servers that use OAuth. The tokens stay in this process, and end with it.
 import { Hono } from 'hono';
-import { errorResponse, isSameOrigin, readParams, unchecked } from '../../adapters/http/request.js';
-import { encodeError } from '../../adapters/http/wire.js';
-import { Credentials } from '../../adapters/sdk/sign-in/credentials.js';
-import type { Grant } from '../../adapters/sdk/sign-in/grant.js';
-import type { ClientStore } from '../../adapters/sdk/sign-in/oauth-client.js';
-import { failed } from '../../adapters/sdk/sign-in/oauth-requests.js';
-import {
-  beginSignIn,
-  finishSignIn,
-  refresh,
-  type PendingSignIn,
-} from '../../adapters/sdk/sign-in/oauth.js';
-import type { BegunSignIn } from '../../adapters/http/connection-wire.js';
 import { toUiError } from '../../core/errors.js';
 import { MAX_BODY_BYTES } from '../../core/limits.js';
+import type { BegunSignIn } from '../../core/wire/connections.js';
+import { encodeError } from '../../core/wire/routes.js';
+import { Credentials } from '../../mcp/oauth/credentials.js';
+import type { Grant } from '../../mcp/oauth/grant.js';
+import type { ClientStore } from '../../mcp/oauth/oauth-client.js';
+import { failed } from '../../mcp/oauth/oauth-requests.js';
+import { beginSignIn, finishSignIn, refresh, type PendingSignIn } from '../../mcp/oauth/oauth.js';
+import {
+  errorResponse,
+  isSameOrigin,
+  readParams,
+  unchecked,
+} from '../../server/handler/request.js';
 
 /** The redirect URL changes with the port, so a registration is of no use to a later run. */
 const NO_CLIENTS: ClientStore = { get: async () => undefined, set: async () => {} };

@@ -8,15 +8,15 @@ import {
   type JSONRPCMessage,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { Fault } from '../../adapters/network/fault.js';
-import type { Authorizer } from '../../adapters/sdk/sign-in/authorizer.js';
-import { orOverSse, sseTransport } from '../../adapters/sdk/sse.js';
-import { withoutEscapes } from '../../adapters/snapshot/inert-markdown.js';
 import { CLIENT_CAPABILITIES, KIT_INFO } from '../../core/adapter.js';
 import { errorFor } from '../../core/errors.js';
-import { asRecord } from '../../core/json.js';
 import { LIST_TIMEOUT_MS } from '../../core/limits.js';
-import { oneLine, quote } from '../../core/text.js';
+import { withoutEscapes } from '../../core/snapshot/inert-markdown.js';
+import { asRecord } from '../../core/util/json.js';
+import { oneLine, quote } from '../../core/util/text.js';
+import { orOverSse, sseTransport } from '../../mcp/client/sse.js';
+import { Fault } from '../../mcp/network/fault.js';
+import type { Authorizer } from '../../mcp/oauth/authorizer.js';
 import type { ServerEntry, StdioTarget, UrlTarget } from '../config/types.js';
 import { stdioTransport } from './process-group.js';
 

@@ -4,11 +4,11 @@ import {
   type Client,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { failureOf } from '../../adapters/sdk/failure.js';
-import { within } from '../../core/async.js';
-import { Emitter } from '../../core/emitter.js';
 import { errorFor, type McpUiError } from '../../core/errors.js';
-import { quote } from '../../core/text.js';
+import { within } from '../../core/util/async.js';
+import { Emitter } from '../../core/util/emitter.js';
+import { quote } from '../../core/util/text.js';
+import { failureOf } from '../../mcp/client/failure.js';
 import type { ServerEntry } from '../config/types.js';
 import { connect, START_MINUTES, type ServerHost } from './connect.js';
 

@@ -1,9 +1,9 @@
-import { clientAdapter, type ClientAdapter } from '../../adapters/sdk/adapter.js';
 import type { McpAdapter } from '../../core/adapter.js';
-import { abortable } from '../../core/async.js';
 import { requestError } from '../../core/effect.js';
 import { methodsFor, perform } from '../../core/operations.js';
 import { withPolicy } from '../../core/policy.js';
+import { abortable } from '../../core/util/async.js';
+import { clientAdapter, type ClientAdapter } from '../../mcp/client/adapter.js';
 import type { ServerEntry } from '../config/types.js';
 import type { ServerHost } from './connect.js';
 import { RunningServer } from './running-server.js';

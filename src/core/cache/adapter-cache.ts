@@ -1,10 +1,10 @@
 import type { ChangeNotice, McpAdapter, ReadParams, ServerInfo } from '../adapter.js';
 import { cleanServers } from '../clean.js';
 import { controlOf } from '../control.js';
-import { Emitter } from '../emitter.js';
 import { isRefusal } from '../errors.js';
 import { MAX_HTML_CACHE_BYTES } from '../limits.js';
 import { UserScope } from '../user-scope.js';
+import { Emitter } from '../util/emitter.js';
 import { loadAppResource, type AppResource } from './app-resource.js';
 import { CachedValue, type Loader, type ReadOptions } from './cached-value.js';
 import { LIST_KINDS, loadList, type ItemMap, type ListKind } from './list-loader.js';

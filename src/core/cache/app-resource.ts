@@ -6,12 +6,19 @@ import {
   type ReadParams,
   type RequestOptions,
 } from '../adapter.js';
-import { abortable, withTimeout } from '../async.js';
 import { expectSpelling } from '../clean.js';
 import { McpUiError, isUiError, messageOf } from '../errors.js';
-import { asArray, asRecord, asString, isRecord, withoutNulls, type JsonObject } from '../json.js';
 import { MAX_APP_HTML_BYTES, MB } from '../limits.js';
-import { bytesFromBase64, quote } from '../text.js';
+import { abortable, withTimeout } from '../util/async.js';
+import {
+  asArray,
+  asRecord,
+  asString,
+  isRecord,
+  withoutNulls,
+  type JsonObject,
+} from '../util/json.js';
+import { bytesFromBase64, quote } from '../util/text.js';
 import type { CachedValue, LoadOptions } from './cached-value.js';
 import { reuseOf, type Loaded } from './reuse.js';
 

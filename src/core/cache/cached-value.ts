@@ -1,6 +1,6 @@
-import { abortable, onAbort } from '../async.js';
-import type { Emitter } from '../emitter.js';
 import { CACHE_TTL_MS } from '../limits.js';
+import { abortable, onAbort } from '../util/async.js';
+import type { Emitter } from '../util/emitter.js';
 import { Debouncer } from './debouncer.js';
 import type { Loaded } from './reuse.js';
 

@@ -1,4 +1,4 @@
-import { Emitter } from '../emitter.js';
+import { Emitter } from '../util/emitter.js';
 
 /** Changes that are announced this close together cause one load. */
 const COALESCE_MS = 30;

@@ -1,9 +1,9 @@
 import type { McpAdapter, ServerInfo } from '../adapter.js';
 import { controlOf } from '../control.js';
 import { isRefusal, type McpUiError } from '../errors.js';
-import { sameJson } from '../json.js';
-import { quote } from '../text.js';
 import { UserScope, type ScopeChange } from '../user-scope.js';
+import { sameJson } from '../util/json.js';
+import { quote } from '../util/text.js';
 import { AdapterCache } from './adapter-cache.js';
 import type { ItemMap, ListKind } from './list-loader.js';
 import { Observer, type Outcome } from './observer.js';

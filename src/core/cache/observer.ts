@@ -1,5 +1,5 @@
-import { withTimeout } from '../async.js';
 import { toUiError, type McpUiError } from '../errors.js';
+import { withTimeout } from '../util/async.js';
 import type { CachedValue } from './cached-value.js';
 
 export interface Outcome<T> {

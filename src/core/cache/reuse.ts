@@ -1,4 +1,4 @@
-import { asRecord } from '../json.js';
+import { asRecord } from '../util/json.js';
 
 /** What a server allows a cache to do with an answer. */
 export interface Reuse {

@@ -1,11 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { CallOptions, CallParams, InputKind, McpAdapter } from '../adapter.js';
-import { abortable, within } from '../async.js';
 import { AdapterCache } from '../cache/adapter-cache.js';
 import { cleanResult, expectResult } from '../clean.js';
 import { callEffect, callError, requestEffect } from '../effect.js';
 import type { CallEffect } from '../errors.js';
-import { onDemand } from '../on-demand.js';
+import { abortable, within } from '../util/async.js';
+import { onDemand } from '../util/on-demand.js';
 import { isInputRequired, type InputHandlers, type InputRequired } from './input.js';
 import type { Continuation } from './rounds.js';
 import { withdraw } from './withdraw.js';

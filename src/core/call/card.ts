@@ -8,7 +8,7 @@ import {
   type McpUiErrorReason,
   type SignInTarget,
 } from '../errors.js';
-import type { JsonObject } from '../json.js';
+import type { JsonObject } from '../util/json.js';
 import type { ToolQuestion } from './input.js';
 
 export const CARD_VERSION = 1;

@@ -1,9 +1,9 @@
 // Checks a server's question before anybody is shown it.
 import { isTooDeep } from '../clean.js';
 import { McpUiError, errorFor } from '../errors.js';
-import { asRecord, isRecord, withoutNulls, type JsonObject } from '../json.js';
 import { MAX_QUESTION_CHARS, MAX_QUESTION_FIELDS } from '../limits.js';
-import { quote } from '../text.js';
+import { asRecord, isRecord, withoutNulls, type JsonObject } from '../util/json.js';
+import { quote } from '../util/text.js';
 import type { ElicitParams } from './input.js';
 
 /** An answer can hold only these, and a list only of choices. */

@@ -1,10 +1,10 @@
 import type { ContentBlock, Tool } from '@modelcontextprotocol/client';
-import { abortable } from '../async.js';
 import { isTooDeep } from '../clean.js';
 import { McpUiError, messageOf } from '../errors.js';
-import { plainCopy } from '../json.js';
 import { MAX_CONSENT_ROWS, MAX_JSON_DEPTH } from '../limits.js';
 import { isDestructive } from '../tool-meta.js';
+import { abortable } from '../util/async.js';
+import { plainCopy } from '../util/json.js';
 import { DialogQueue } from './dialog-queue.js';
 
 export type Confirm = 'destructive' | 'always' | 'never';

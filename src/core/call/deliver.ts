@@ -1,9 +1,9 @@
 // A cancellation, or an answer to a server of protocol 2025-11-25 or before, does no harm if it
 // arrives twice. If it is lost, the tool goes on or waits for ever. So these are sent until they
 // get through.
-import { pause, withTimeout } from '../async.js';
 import { isRefusal } from '../errors.js';
 import { DELIVERY_TIMEOUT_MS } from '../limits.js';
+import { pause, withTimeout } from '../util/async.js';
 
 const ATTEMPT_TIMEOUT_MS = 3_000;
 const FIRST_DELAY_MS = 200;

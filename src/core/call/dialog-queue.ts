@@ -1,4 +1,4 @@
-import { abortable } from '../async.js';
+import { abortable } from '../util/async.js';
 
 /** The dialogs that wait for the user's answer. The first is the one to show. */
 export class DialogQueue<Answer, Dialog extends { answer(answer: Answer): void }> {

@@ -10,8 +10,8 @@ import type {
 } from '@modelcontextprotocol/client';
 import type { InputKind } from '../adapter.js';
 import { errorFor, type McpUiError } from '../errors.js';
-import { asRecord, type JsonObject } from '../json.js';
-import { quote } from '../text.js';
+import { asRecord, type JsonObject } from '../util/json.js';
+import { quote } from '../util/text.js';
 
 export type Answer<T> = T | Promise<T>;
 export type ElicitParams = ElicitRequest['params'];

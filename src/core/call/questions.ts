@@ -1,6 +1,6 @@
 import type { ElicitResult } from '@modelcontextprotocol/client';
 import type { McpUiError } from '../errors.js';
-import { sameJson } from '../json.js';
+import { sameJson } from '../util/json.js';
 import { DialogQueue } from './dialog-queue.js';
 import type { Answer, ElicitParams, InputHandlers, SampleParams, SampleResult } from './input.js';
 

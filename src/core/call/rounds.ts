@@ -1,15 +1,15 @@
 // Answers what a call asks for, round by round, until it has a result. It is loaded on demand.
 import type { CallParams } from '../adapter.js';
-import { abortable, childOf, onAbort, pause } from '../async.js';
 import { callError, mayBeUndelivered } from '../effect.js';
 import { McpUiError, errorFor, isUiError, messageOf } from '../errors.js';
-import { asRecord, asString, isRecord, plainCopy, type JsonObject } from '../json.js';
 import {
   CALL_SILENCE_TIMEOUT_MS,
   MAX_QUESTIONS_PER_ROUND,
   MAX_QUESTION_ROUNDS,
 } from '../limits.js';
-import { quote } from '../text.js';
+import { abortable, childOf, onAbort, pause } from '../util/async.js';
+import { asRecord, asString, isRecord, plainCopy, type JsonObject } from '../util/json.js';
+import { quote } from '../util/text.js';
 import { checkQuestion } from './check-question.js';
 import {
   INPUT_KINDS,

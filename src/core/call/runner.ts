@@ -1,10 +1,10 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { McpAdapter } from '../adapter.js';
-import { abortable } from '../async.js';
 import type { Holder } from '../cache/cached-value.js';
 import { callError } from '../effect.js';
 import { toUiError, type CallEffect } from '../errors.js';
-import type { JsonObject } from '../json.js';
+import { abortable } from '../util/async.js';
+import type { JsonObject } from '../util/json.js';
 import { wrapInputs, type Answer, type InputHandlers } from './input.js';
 import type { Asker } from './questions.js';
 import { callWithConsent, type CallObserver, type SendContext } from './send.js';

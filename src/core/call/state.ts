@@ -3,7 +3,7 @@
 import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
 import { callError, type Ending } from '../effect.js';
 import { errorFor, toPublicError, toUiError, type CallEffect, type McpUiError } from '../errors.js';
-import { sameJson, type JsonObject } from '../json.js';
+import { sameJson, type JsonObject } from '../util/json.js';
 
 /**
  * A call that the kit runs goes `pending`, `preparing`, perhaps `approving`, `running`, and ends in

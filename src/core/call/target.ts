@@ -1,13 +1,13 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { McpAdapter } from '../adapter.js';
-import { withTimeout } from '../async.js';
 import { AdapterCache } from '../cache/adapter-cache.js';
 import type { ReadOptions } from '../cache/cached-value.js';
 import type { ToolMap } from '../cache/list-loader.js';
 import { McpUiError } from '../errors.js';
 import { CACHE_TTL_MS, LIST_TIMEOUT_MS } from '../limits.js';
-import { oneLine, quote } from '../text.js';
 import { resourceUriOf } from '../tool-meta.js';
+import { withTimeout } from '../util/async.js';
+import { oneLine, quote } from '../util/text.js';
 
 /** A cached list this old is read again before a tool counts as unknown. */
 const RECHECK_MS = 1_000;

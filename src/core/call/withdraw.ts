@@ -1,7 +1,7 @@
 import type { CallOptions, CallParams, McpAdapter } from '../adapter.js';
 import { isEffect } from '../effect.js';
 import type { CallEffect } from '../errors.js';
-import { asRecord, asString } from '../json.js';
+import { asRecord, asString } from '../util/json.js';
 import { KIT_STATE, WITHDRAWN, type InputRequired } from './input.js';
 
 /**

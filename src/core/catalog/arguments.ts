@@ -1,9 +1,9 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import { cleanResult, isTooDeep } from '../clean.js';
 import { messageOf } from '../errors.js';
-import { isRecord, type JsonObject } from '../json.js';
 import { parseExact } from '../schema/exact-json.js';
 import { shapeOf, type Shape } from '../schema/shape.js';
+import { isRecord, type JsonObject } from '../util/json.js';
 
 export const textResult = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
 

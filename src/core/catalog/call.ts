@@ -1,12 +1,12 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { CallOptions, McpAdapter } from '../adapter.js';
-import { abortable } from '../async.js';
 import { callThrough } from '../call/call-through.js';
 import { callError, sentenceFor } from '../effect.js';
 import { McpUiError, messageOf, type CallEffect } from '../errors.js';
-import type { JsonObject } from '../json.js';
-import { quote } from '../text.js';
 import { maxHeightOf, resourceUriOf } from '../tool-meta.js';
+import { abortable } from '../util/async.js';
+import type { JsonObject } from '../util/json.js';
+import { quote } from '../util/text.js';
 import { errorResult, missingArguments, readArguments, toResult } from './arguments.js';
 import type { BuiltinTool, CallOutcome, CatalogCallOptions, CatalogTool } from './types.js';
 

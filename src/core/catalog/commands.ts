@@ -1,6 +1,6 @@
 // The `@tools` commands, as a model writes them.
-import { asRecord, asString, stringsIn } from '../json.js';
-import { quote } from '../text.js';
+import { asRecord, asString, stringsIn } from '../util/json.js';
+import { quote } from '../util/text.js';
 import { USAGE, count, toolLine, unlistedText } from './model-text.js';
 import type { CatalogQueries, CatalogStatus, CatalogTool } from './types.js';
 

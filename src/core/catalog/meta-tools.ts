@@ -1,8 +1,8 @@
 import { sentenceFor } from '../effect.js';
 import { messageOf } from '../errors.js';
-import { asString, type JsonObject } from '../json.js';
 import { exampleArguments } from '../schema/example.js';
-import { jsonLine, quote } from '../text.js';
+import { asString, type JsonObject } from '../util/json.js';
+import { jsonLine, quote } from '../util/text.js';
 import { errorResult, readArguments, textResult } from './arguments.js';
 import { searchText } from './commands.js';
 import { META_TOOLS } from './meta-definitions.js';

@@ -1,8 +1,8 @@
 // The text that a model reads. Whatever a server wrote is put on one line, quoted or indented.
-import { asArray, asRecord } from '../json.js';
 import { MAX_INSTRUCTION_CHARS } from '../limits.js';
-import { clip, fenced, jsonLine, oneLine, quote } from '../text.js';
 import { hintsOf, resourceUriOf, schemaProblemOf, titleOf, type Hint } from '../tool-meta.js';
+import { asArray, asRecord } from '../util/json.js';
+import { clip, fenced, jsonLine, oneLine, quote } from '../util/text.js';
 import type { CatalogServer, CatalogStatus, CatalogTool } from './types.js';
 
 export const DEFAULT_INSTRUCTION = 'Run `@tools describe NAME` before calling one.';

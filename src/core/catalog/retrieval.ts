@@ -1,6 +1,6 @@
 // Asks the host's own retriever, and joins its list with the one found by words.
-import { withTimeout } from '../async.js';
 import { messageOf } from '../errors.js';
+import { withTimeout } from '../util/async.js';
 import { nameRanker } from './name-rank.js';
 import type { CatalogTool, Retriever } from './types.js';
 

@@ -1,8 +1,8 @@
 // Ranked search. It is loaded on first use, and works in short slices so that a page stays alive.
 import MiniSearch, { type SearchOptions } from 'minisearch';
-import { pause } from '../async.js';
-import { asRecord, asString } from '../json.js';
 import { titleOf } from '../tool-meta.js';
+import { pause } from '../util/async.js';
+import { asRecord, asString } from '../util/json.js';
 import { nameRanker } from './name-rank.js';
 import { fuse, fusionDepth, retrieve } from './retrieval.js';
 import { isStopWord, stemOf, synonymsOf, termsOf, wordsOf } from './terms.js';

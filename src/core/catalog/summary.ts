@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { decodeEntities, isEmphasis } from '../markdown-marks.js';
-import { oneLine } from '../text.js';
 import { titleOf } from '../tool-meta.js';
+import { oneLine } from '../util/text.js';
 
 const MAX_SUMMARY_CHARS = 80;
 /** A summary comes from the start, so a huge description costs no more than a short one. */

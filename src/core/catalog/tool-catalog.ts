@@ -1,15 +1,16 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { McpAdapter } from '../adapter.js';
+import { LiveList } from '../cache/live-list.js';
 import { callError } from '../effect.js';
-import { Emitter } from '../emitter.js';
 import { isUiError, type McpUiError } from '../errors.js';
-import { asString, type JsonObject } from '../json.js';
 import { LIST_TIMEOUT_MS } from '../limits.js';
-import { onDemand } from '../on-demand.js';
 import { exampleArguments } from '../schema/example.js';
-import { quote } from '../text.js';
 import { resourceUriOf } from '../tool-meta.js';
 import { UserScope, type ScopeChange } from '../user-scope.js';
+import { Emitter } from '../util/emitter.js';
+import { asString, type JsonObject } from '../util/json.js';
+import { onDemand } from '../util/on-demand.js';
+import { quote } from '../util/text.js';
 import type { Command } from './commands.js';
 import { META_TOOLS } from './meta-definitions.js';
 import {
@@ -21,9 +22,8 @@ import {
   instructionsText,
 } from './model-text.js';
 import { Names } from './names.js';
-import { ToolRegistry } from './tool-registry.js';
 import type { SearchIndex } from './search.js';
-import { LiveList } from '../cache/live-list.js';
+import { ToolRegistry } from './tool-registry.js';
 import type {
   CallOutcome,
   CatalogCallOptions,

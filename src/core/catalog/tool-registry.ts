@@ -1,12 +1,12 @@
-import { cleanTool } from '../clean.js';
 import type { ToolMap } from '../cache/list-loader.js';
+import type { LiveList } from '../cache/live-list.js';
+import { cleanTool } from '../clean.js';
 import { McpUiError } from '../errors.js';
-import { byCodeUnit, quote } from '../text.js';
 import { isVisibleTo } from '../tool-meta.js';
+import { byCodeUnit, quote } from '../util/text.js';
 import { unlistedText } from './model-text.js';
 import type { Named, Names } from './names.js';
 import { nearestTools } from './nearest.js';
-import type { LiveList } from '../cache/live-list.js';
 import { summaryOf } from './summary.js';
 import type { BuiltinTool, CatalogServer, CatalogTool } from './types.js';
 

@@ -1,6 +1,6 @@
 // JSON that means exactly what it says. `JSON.parse` alone rounds long numbers and keeps only the
 // last of two equal keys, so something else would be sent than was written.
-import { clip, quote } from '../text.js';
+import { clip, quote } from '../util/text.js';
 
 export class InexactJson extends Error {
   readonly reason: 'number' | 'duplicate';

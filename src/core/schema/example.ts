@@ -1,4 +1,4 @@
-import { asArray, asRecord, type JsonObject } from '../json.js';
+import { asArray, asRecord, type JsonObject } from '../util/json.js';
 import { itemOf, propertiesOf, shapeOf, type Shape } from './shape.js';
 
 const MAX_DEPTH = 4;

@@ -1,5 +1,5 @@
 // Folds `$ref` and `allOf` into one schema, one level deep. Nothing is ever fetched.
-import { asArray, asRecord, isRecord, stringsIn, type JsonObject } from '../json.js';
+import { asArray, asRecord, isRecord, stringsIn, type JsonObject } from '../util/json.js';
 import { TooComplex, stepsOf } from './work.js';
 
 /** How many references and combinations one field may hold. Mutual references could otherwise multiply. */

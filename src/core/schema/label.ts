@@ -1,6 +1,6 @@
 // Words that people can read, for a field or a column that a program has named.
-import { asRecord, asString } from '../json.js';
-import { oneLine } from '../text.js';
+import { asRecord, asString } from '../util/json.js';
+import { oneLine } from '../util/text.js';
 import type { Property } from './shape.js';
 
 const MAX_LABEL_CHARS = 200;

@@ -2,9 +2,9 @@
 // follow its references in one go, and either can hang the page. This walks in slices, and leaves
 // patterns, formats and conditions alone.
 import { validate } from '@cfworker/json-schema';
-import { isRecord } from '../json.js';
-import { runPaced } from '../pacing.js';
-import { clip, jsonLine, quote } from '../text.js';
+import { isRecord } from '../util/json.js';
+import { runPaced } from '../util/pacing.js';
+import { clip, jsonLine, quote } from '../util/text.js';
 import { childShape } from './child-shapes.js';
 import { hasType, shapeOf, type Shape } from './shape.js';
 

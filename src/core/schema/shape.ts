@@ -1,5 +1,6 @@
 // JSON Schema, reduced to what a reference, a form and an example need. Children are read on
 // demand, so recursive schemas are no special case.
+import { MAX_SCHEMA_STEPS } from '../limits.js';
 import {
   asArray,
   asRecord,
@@ -8,8 +9,7 @@ import {
   stringsIn,
   without,
   type JsonObject,
-} from '../json.js';
-import { MAX_SCHEMA_STEPS } from '../limits.js';
+} from '../util/json.js';
 import { flatten, isCombined, merge, spend, type SchemaFault, type Traversal } from './flatten.js';
 import { TooComplex, stepsOf } from './work.js';
 

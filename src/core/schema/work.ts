@@ -1,6 +1,6 @@
 // References and unions multiply: a schema of a few kB can spell out millions of forms, and reading
 // it would freeze a page, or a backend that all users share. So the reader counts its steps.
-import { asArray, asRecord, sizeOf, type JsonObject } from '../json.js';
+import { asArray, asRecord, sizeOf, type JsonObject } from '../util/json.js';
 
 /** A step is about one value, or this much text. */
 const BYTES_PER_STEP = 16;

@@ -1,9 +1,9 @@
 // An app's `_meta` and resource templates, where they meet the handler and the policy.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fetchAdapter } from '../../../src/fetch.ts';
-import { createHandler } from '../../../src/server.ts';
-import { withPolicy } from '../../../src/index.ts';
+import { fetchAdapter } from '../../../src/entries/fetch.ts';
+import { createHandler } from '../../../src/entries/server.ts';
+import { withPolicy } from '../../../src/entries/index.ts';
 
 const BASE = 'http://localhost/api';
 const server = 'main';

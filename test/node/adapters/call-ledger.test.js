@@ -1,9 +1,9 @@
 // A call that a browser or a proxy repeats runs once.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { MemoryStore } from '../../../src/adapters/http/call-store.ts';
-import { fetchAdapter } from '../../../src/fetch.ts';
-import { createHandler } from '../../../src/server.ts';
+import { MemoryStore } from '../../../src/core/store/call-store.ts';
+import { fetchAdapter } from '../../../src/entries/fetch.ts';
+import { createHandler } from '../../../src/entries/server.ts';
 import { fakeAdapter } from '../support/fake-adapter.js';
 import { deferred, until } from '../support/until.js';
 

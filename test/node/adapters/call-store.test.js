@@ -1,8 +1,8 @@
 // Calls on instances whose shared store loses its data, fills up or hangs.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { MemoryStore } from '../../../src/adapters/http/call-store.ts';
-import { createHandler, redisStore } from '../../../src/server.ts';
+import { MemoryStore } from '../../../src/core/store/call-store.ts';
+import { createHandler, redisStore } from '../../../src/entries/server.ts';
 import { fakeAdapter } from '../support/fake-adapter.js';
 import { deferred, settle } from '../support/until.js';
 

@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
-import { clientAdapter, connectAdapter } from '../../../src/client.ts';
-import { CLIENT_CAPABILITIES } from '../../../src/index.ts';
+import { clientAdapter, connectAdapter } from '../../../src/entries/client.ts';
+import { CLIENT_CAPABILITIES } from '../../../src/entries/index.ts';
 import { listen } from '../support/http.js';
 import {
   CLIENT_INFO,

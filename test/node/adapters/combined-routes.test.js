@@ -1,7 +1,7 @@
 // An app and the first lists in one round trip, and what a browser may keep of them.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { createHandler } from '../../../src/server.ts';
+import { createHandler } from '../../../src/entries/server.ts';
 
 const URI = 'ui://app';
 const CSP = { csp: { connectDomains: ['https://a.test'] } };

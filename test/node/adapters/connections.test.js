@@ -4,8 +4,8 @@ import { describe, test } from 'node:test';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as TransportV1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { clientAdapter, connectAdapter } from '../../../src/client.ts';
-import { ToolCatalog, resetCaches } from '../../../src/index.ts';
+import { clientAdapter, connectAdapter } from '../../../src/entries/client.ts';
+import { ToolCatalog, resetCaches } from '../../../src/entries/index.ts';
 import { textOf, tool } from '../support/fake-adapter.js';
 import { listenGateway } from '../support/http.js';
 import {

@@ -1,13 +1,13 @@
 // What every adapter promises, against real SDK servers.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { clientAdapter, connectAdapter } from '../../../src/client.ts';
-import { fetchAdapter } from '../../../src/fetch.ts';
-import { createHandler } from '../../../src/server.ts';
+import { clientAdapter, connectAdapter } from '../../../src/entries/client.ts';
+import { fetchAdapter } from '../../../src/entries/fetch.ts';
+import { createHandler } from '../../../src/entries/server.ts';
 import { cleanResult } from '../../../src/core/clean.ts';
 import { AdapterCache } from '../../../src/core/cache/adapter-cache.ts';
 import { schemaProblemOf } from '../../../src/core/tool-meta.ts';
-import { withPolicy } from '../../../src/index.ts';
+import { withPolicy } from '../../../src/entries/index.ts';
 import { textOf, tool } from '../support/fake-adapter.js';
 import { listenFetch } from '../support/http.js';
 import { linkedPair, sessionServer, sessionlessServer } from '../support/mcp-servers.js';

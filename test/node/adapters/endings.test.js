@@ -3,9 +3,9 @@
 import assert from 'node:assert/strict';
 import { setMaxListeners } from 'node:events';
 import { before, test } from 'node:test';
-import { fetchAdapter } from '../../../src/fetch.ts';
-import { createHandler } from '../../../src/server.ts';
-import { connectAdapter } from '../../../src/client.ts';
+import { fetchAdapter } from '../../../src/entries/fetch.ts';
+import { createHandler } from '../../../src/entries/server.ts';
+import { connectAdapter } from '../../../src/entries/client.ts';
 import { callThrough } from '../../../src/core/call/call-through.ts';
 import { mockClock } from '../support/clock.js';
 import { fakeAdapter } from '../support/fake-adapter.js';

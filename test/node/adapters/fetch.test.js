@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fetchAdapter } from '../../../src/fetch.ts';
-import { createHandler } from '../../../src/server.ts';
+import { fetchAdapter } from '../../../src/entries/fetch.ts';
+import { createHandler } from '../../../src/entries/server.ts';
 import { fakeAdapter, textOf } from '../support/fake-adapter.js';
 import { listenFetch } from '../support/http.js';
 import { until } from '../support/until.js';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { clientAdapter } from '../../../src/client.ts';
+import { clientAdapter } from '../../../src/entries/client.ts';
 import { linkedPair } from '../support/mcp-servers.js';
 import { Scenario } from '../support/scenario.js';
 import { until } from '../support/until.js';

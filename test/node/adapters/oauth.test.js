@@ -1,12 +1,7 @@
 // The OAuth steps that a page and a backend share, against a real login server with real quirks.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import {
-  beginSignIn,
-  finishSignIn,
-  refresh,
-  revoke,
-} from '../../../src/adapters/sdk/sign-in/oauth.ts';
+import { beginSignIn, finishSignIn, refresh, revoke } from '../../../src/mcp/oauth/oauth.ts';
 import { logIn, loginServer } from '../../e2e/support/login-server.js';
 import { protectedServer } from '../../e2e/support/protected-server.js';
 import { listenFetch } from '../support/http.js';

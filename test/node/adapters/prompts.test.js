@@ -3,11 +3,11 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { createDemoServer } from '../../../demo/server/server.ts';
-import { connectAdapter } from '../../../src/client.ts';
-import { fetchAdapter } from '../../../src/fetch.ts';
-import { ToolCatalog, withPolicy } from '../../../src/index.ts';
-import { createHandler } from '../../../src/server.ts';
-import { snapshotAdapter } from '../../../src/snapshot.ts';
+import { connectAdapter } from '../../../src/entries/client.ts';
+import { fetchAdapter } from '../../../src/entries/fetch.ts';
+import { ToolCatalog, withPolicy } from '../../../src/entries/index.ts';
+import { createHandler } from '../../../src/entries/server.ts';
+import { snapshotAdapter } from '../../../src/entries/snapshot.ts';
 import { listen } from '../../support/site.js';
 
 const server = 'demo';

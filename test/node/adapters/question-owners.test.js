@@ -1,12 +1,12 @@
 // A question is shown, and its answer is taken, only when it cannot be another user's.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fetchAdapter } from '../../../src/fetch.ts';
-import { createHandler } from '../../../src/server.ts';
-import { clientAdapter, connectAdapter } from '../../../src/client.ts';
-import { toTools } from '../../../src/ai-sdk.ts';
+import { fetchAdapter } from '../../../src/entries/fetch.ts';
+import { createHandler } from '../../../src/entries/server.ts';
+import { clientAdapter, connectAdapter } from '../../../src/entries/client.ts';
+import { toTools } from '../../../src/entries/ai-sdk.ts';
 import { callThrough } from '../../../src/core/call/call-through.ts';
-import { CLIENT_CAPABILITIES as capabilities, ToolCatalog } from '../../../src/index.ts';
+import { CLIENT_CAPABILITIES as capabilities, ToolCatalog } from '../../../src/entries/index.ts';
 import { Asking, form } from '../support/asking.js';
 import { textOf } from '../support/fake-adapter.js';
 import { listenFetch } from '../support/http.js';

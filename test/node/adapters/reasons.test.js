@@ -1,10 +1,10 @@
 // Each failure names its cause, and says whether the tool may have run.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fetchAdapter } from '../../../src/fetch.ts';
-import { createHandler } from '../../../src/server.ts';
-import { connectAdapter } from '../../../src/client.ts';
-import { McpUiError, ToolCatalog } from '../../../src/index.ts';
+import { fetchAdapter } from '../../../src/entries/fetch.ts';
+import { createHandler } from '../../../src/entries/server.ts';
+import { connectAdapter } from '../../../src/entries/client.ts';
+import { McpUiError, ToolCatalog } from '../../../src/entries/index.ts';
 import { fakeAdapter, tool } from '../support/fake-adapter.js';
 import { listen, listenFetch } from '../support/http.js';
 import { sessionlessServer } from '../support/mcp-servers.js';

@@ -1,7 +1,7 @@
 // A session on an older server is deleted, however its connection ends.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { connectAdapter } from '../../../src/client.ts';
+import { connectAdapter } from '../../../src/entries/client.ts';
 import { listenGateway } from '../support/http.js';
 import { sessionServer } from '../support/mcp-servers.js';
 import { Scenario } from '../support/scenario.js';

@@ -1,7 +1,7 @@
 // When a quiet event stream counts as lost.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { eventsOf } from '../../../src/adapters/network/events.ts';
+import { eventsOf } from '../../../src/mcp/network/events.ts';
 import { settle } from '../support/until.js';
 
 const RESULT = 'data: done\n\n';

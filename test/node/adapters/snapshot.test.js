@@ -5,9 +5,9 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { createDemoServer } from '../../../demo/server/server.ts';
-import { connectAdapter } from '../../../src/client.ts';
-import { ToolCatalog } from '../../../src/index.ts';
-import { snapshot, snapshotAdapter, toMarkdown } from '../../../src/snapshot.ts';
+import { connectAdapter } from '../../../src/entries/client.ts';
+import { ToolCatalog } from '../../../src/entries/index.ts';
+import { snapshot, snapshotAdapter, toMarkdown } from '../../../src/entries/snapshot.ts';
 import { listen } from '../../support/site.js';
 
 const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), 'utf8');

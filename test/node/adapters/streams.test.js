@@ -1,9 +1,9 @@
 // The streams between a page and the handler: lists, notices and silence.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fetchAdapter } from '../../../src/fetch.ts';
-import { createHandler } from '../../../src/server.ts';
-import { ToolCatalog, withPolicy } from '../../../src/index.ts';
+import { fetchAdapter } from '../../../src/entries/fetch.ts';
+import { createHandler } from '../../../src/entries/server.ts';
+import { ToolCatalog, withPolicy } from '../../../src/entries/index.ts';
 import { fakeAdapter, textOf, tool } from '../support/fake-adapter.js';
 import { listen, listenFetch } from '../support/http.js';
 import { deferred, until } from '../support/until.js';

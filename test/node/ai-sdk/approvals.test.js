@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { convertToModelMessages } from 'ai';
-import { toTools } from '../../../src/ai-sdk.ts';
+import { toTools } from '../../../src/entries/ai-sdk.ts';
 import { errorFor } from '../../../src/core/errors.ts';
-import { ToolCatalog } from '../../../src/index.ts';
-import { memoryStore } from '../../../src/server.ts';
+import { ToolCatalog } from '../../../src/entries/index.ts';
+import { memoryStore } from '../../../src/entries/server.ts';
 import { chatBackend, openChat } from '../support/chat.js';
 import { fakeAdapter, harmless, textOf, tool } from '../support/fake-adapter.js';
 import { deferred, until } from '../support/until.js';

@@ -1,8 +1,8 @@
 // A server's question in a chat: out on the chat's stream, and back through the handler of any instance.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { MemoryStore } from '../../../src/adapters/http/call-store.ts';
-import { createHandler } from '../../../src/server.ts';
+import { MemoryStore } from '../../../src/core/store/call-store.ts';
+import { createHandler } from '../../../src/entries/server.ts';
 import { chatBackend, openChat } from '../support/chat.js';
 import { fakeAdapter, harmless, textOf } from '../support/fake-adapter.js';
 import { until } from '../support/until.js';

@@ -15,8 +15,13 @@ import {
 } from 'ai';
 import { MockLanguageModelV4 } from 'ai/test';
 import { build } from 'vite';
-import { contextMessages, frameProps, toMessageParts, toTools } from '../../../src/ai-sdk.ts';
-import { ToolCatalog } from '../../../src/index.ts';
+import {
+  contextMessages,
+  frameProps,
+  toMessageParts,
+  toTools,
+} from '../../../src/entries/ai-sdk.ts';
+import { ToolCatalog } from '../../../src/entries/index.ts';
 import { ROOT } from '../../support/site.js';
 import { appOnly, fakeAdapter, harmless, tool } from '../support/fake-adapter.js';
 import { png } from '../support/images.js';
@@ -294,9 +299,10 @@ test('a page that uses frameProps gets no backend code, no MCP client and no `ai
     });
     return output.flatMap(({ modules }) => Object.keys(modules));
   }
-  const isHeavy = (id) => /node_modules|adapters\/|core\/catalog\/|to-tools/.test(id);
+  const isHeavy = (id) =>
+    /node_modules|dist\/(mcp|server|browser|core\/(catalog|store))\/|to-tools/.test(id);
   const page = await modulesFor('frameProps, toMessageParts');
-  assert.ok(page.some((id) => id.endsWith('dist/ai-sdk/frame-props.js')));
+  assert.ok(page.some((id) => id.endsWith('dist/chat/ai-sdk/frame-props.js')));
   assert.deepEqual(page.filter(isHeavy), []);
   assert.ok((await modulesFor('toTools')).some(isHeavy));
 });

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { jsonSchema } from 'ai';
 import fc from 'fast-check';
-import { appTextOf, toMessageParts, toModelMessages } from '../../../src/ai-sdk.ts';
+import { appTextOf, toMessageParts, toModelMessages } from '../../../src/entries/ai-sdk.ts';
 import { chatBackend, openChat } from '../support/chat.js';
 import { fakeAdapter, harmless, tool } from '../support/fake-adapter.js';
 

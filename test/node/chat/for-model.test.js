@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { toMessageParts, toModelMessages } from '../../../src/ai-sdk.ts';
-import { forModel } from '../../../src/chat.ts';
+import { toMessageParts, toModelMessages } from '../../../src/entries/ai-sdk.ts';
+import { forModel } from '../../../src/entries/chat.ts';
 import { chatBackend, openChat } from '../support/chat.js';
 import { fakeAdapter, harmless } from '../support/fake-adapter.js';
 import { GIF, imageBlock, png } from '../support/images.js';

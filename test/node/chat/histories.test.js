@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { inspect } from 'node:util';
 import fc from 'fast-check';
-import { forModel, modelTools } from '../../../src/chat.ts';
+import { forModel, modelTools } from '../../../src/entries/chat.ts';
 import { propsOf } from '../../../src/core/call/card.ts';
 import { endingFor } from '../../../src/core/call/outcome.ts';
 import { chatBackend, openChat } from '../support/chat.js';

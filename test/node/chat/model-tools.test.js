@@ -1,9 +1,9 @@
 // The gate, through the entry for any model loop.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { forModel, modelTools } from '../../../src/chat.ts';
-import { ToolCatalog } from '../../../src/index.ts';
-import { createHandler, memoryStore } from '../../../src/server.ts';
+import { forModel, modelTools } from '../../../src/entries/chat.ts';
+import { ToolCatalog } from '../../../src/entries/index.ts';
+import { createHandler, memoryStore } from '../../../src/entries/server.ts';
 import { form } from '../support/asking.js';
 import { mockClock } from '../support/clock.js';
 import { fakeAdapter, harmless, tool } from '../support/fake-adapter.js';

@@ -4,7 +4,7 @@ import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { after, describe, test } from 'node:test';
 import { readConfig } from '../../../src/cli/config/read.ts';
-import { withPolicy } from '../../../src/index.ts';
+import { withPolicy } from '../../../src/entries/index.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'mcp-programs-'));
 after(() => rmSync(root, { recursive: true }));

@@ -1,7 +1,12 @@
 // These are pure functions. Nothing here sends a request.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { addressIn, isPublicAddress, nameFor, readUrl } from '../../../src/connections/address.ts';
+import {
+  addressIn,
+  isPublicAddress,
+  nameFor,
+  readUrl,
+} from '../../../src/server/connections/address.ts';
 
 test('only addresses on the internet are public', () => {
   const closed = `0.0.0.0 0.1.2.3 10.0.0.1 100.64.0.1 100.127.255.255 127.0.0.1 127.255.0.1

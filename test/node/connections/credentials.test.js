@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { memoryStore } from 'mcp-web-components/server';
-import { grantFor } from '../../../src/connections/credential.ts';
+import { grantFor } from '../../../src/server/connections/credential.ts';
 import { loginServer } from '../../e2e/support/login-server.js';
 import { instance, signInThrough } from '../../e2e/support/own-servers.js';
 import { protectedServer } from '../../e2e/support/protected-server.js';

@@ -1,7 +1,7 @@
 // In a file of its own, because mock timers also fire those of any `fetch` in the same process.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { keepOpen } from '../../../src/core/backoff.ts';
+import { keepOpen } from '../../../src/core/util/backoff.ts';
 import { settle } from '../support/until.js';
 
 test('pauses between attempts double up to a ceiling, and end on abort', async (t) => {

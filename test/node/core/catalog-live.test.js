@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ToolCatalog } from '../../../src/index.ts';
+import { ToolCatalog } from '../../../src/entries/index.ts';
 import { catalogOf } from '../support/catalog.js';
 import { fakeAdapter, tool } from '../support/fake-adapter.js';
 import { deferred, settle, until } from '../support/until.js';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { ToolCatalog, withPolicy } from '../../../src/index.ts';
+import { ToolCatalog, withPolicy } from '../../../src/entries/index.ts';
 import { catalogOf } from '../support/catalog.js';
 import { appOnly, fakeAdapter, textOf, tool } from '../support/fake-adapter.js';
 

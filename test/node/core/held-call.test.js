@@ -1,7 +1,7 @@
 // In a file of its own, because mock timers also fire those of any `fetch` in the same process.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { HeldCall, HeldCalls } from '../../../src/adapters/sdk/held-call.ts';
+import { HeldCall, HeldCalls } from '../../../src/mcp/client/held-call.ts';
 import { CALL_SILENCE_TIMEOUT_MS, HELD_CALL_TTL_MS } from '../../../src/core/limits.ts';
 import { settle } from '../support/until.js';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { plainCopy, sameJson } from '../../../src/core/json.ts';
+import { plainCopy, sameJson } from '../../../src/core/util/json.ts';
 
 test('a plain copy is what JSON would make of a value, also through a proxy', () => {
   const key = fc.oneof(fc.string({ maxLength: 2 }), fc.constant('__proto__'));

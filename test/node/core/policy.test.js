@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fetchAdapter } from '../../../src/fetch.ts';
-import { withPolicy } from '../../../src/index.ts';
+import { fetchAdapter } from '../../../src/entries/fetch.ts';
+import { withPolicy } from '../../../src/entries/index.ts';
 import { appOnly, fakeAdapter, tool } from '../support/fake-adapter.js';
 
 const NAMES = ['read', 'read_file', 'reread', 'write_file', 'a.b', 'aXb', 'aba'];

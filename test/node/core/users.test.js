@@ -5,7 +5,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { AdapterCache } from '../../../src/core/cache/adapter-cache.ts';
 import { toolsOf } from '../../../src/core/call/target.ts';
-import { McpUiError, ToolCatalog, resetCaches, withPolicy } from '../../../src/index.ts';
+import { McpUiError, ToolCatalog, resetCaches, withPolicy } from '../../../src/entries/index.ts';
 import { appResource, fakeAdapter, tool } from '../support/fake-adapter.js';
 import { settle, until } from '../support/until.js';
 

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { shapeOf } from '../../../src/core/schema/shape.ts';
-import { Draft, pathsOf } from '../../../src/ui/form/draft.ts';
-import { editorFor, toInstant, toLocalTime } from '../../../src/ui/form/editors.ts';
+import { Draft, pathsOf } from '../../../src/browser/ui/form/draft.ts';
+import { editorFor, toInstant, toLocalTime } from '../../../src/browser/ui/form/editors.ts';
 
 const SEEDED = { seed: 3, numRuns: 500 };
 const key = fc.oneof(

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { readHostFonts } from '../../../src/app-frame/app/sandbox/host-fonts.ts';
-import { buildPolicy } from '../../../src/app-frame/app/sandbox/policy.ts';
+import { readHostFonts } from '../../../src/browser/app-frame/app/sandbox/host-fonts.ts';
+import { buildPolicy } from '../../../src/browser/app-frame/app/sandbox/policy.ts';
 
 const SEEDED = { seed: 11, numRuns: 400 };
 const PAGE = 'https://chat.example.com';

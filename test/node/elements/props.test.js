@@ -7,9 +7,9 @@ import {
   propertyErrorOf,
   takeBatch,
   valueOf,
-} from '../../../src/app-frame/props.ts';
+} from '../../../src/browser/app-frame/props.ts';
 import { FIRST_CALL, transition } from '../../../src/core/call/state.ts';
-import { plainCopy } from '../../../src/core/json.ts';
+import { plainCopy } from '../../../src/core/util/json.ts';
 
 const SOURCE_KEYS = ['adapter', 'server', 'tool', 'resourceUri'];
 const text = (value) => ({ content: [{ type: 'text', text: value }] });

@@ -6,9 +6,9 @@ import {
   connectSettings,
   connectTo,
   slugOf,
-} from '../../../src/tool-catalog/detail/connect-settings.ts';
-import { requestFor, schemaOf } from '../../../src/tool-catalog/detail/offering-request.ts';
-import { sampleArguments, samplesOf } from '../../../src/tool-catalog/detail/samples.ts';
+} from '../../../src/browser/tool-catalog/detail/connect-settings.ts';
+import { requestFor, schemaOf } from '../../../src/browser/tool-catalog/detail/offering-request.ts';
+import { sampleArguments, samplesOf } from '../../../src/browser/tool-catalog/detail/samples.ts';
 
 const texts = (sources) => sources.map(({ text }) => text);
 

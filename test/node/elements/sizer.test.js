@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { Sizer } from '../../../src/app-frame/app/sizer.ts';
+import { Sizer } from '../../../src/browser/app-frame/app/sizer.ts';
 
 const SEEDED = { seed: 7, numRuns: 300 };
 const FRAME_MS = 16;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { sortedRows } from '../../../src/ui/result/sort.ts';
+import { sortedRows } from '../../../src/browser/ui/result/sort.ts';
 
 const sorted = async (values, isDescending = false, locale = 'en') =>
   (await sortedRows(values, isDescending, locale)).map((row) => values[row]);

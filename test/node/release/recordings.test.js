@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { remoteSnapshotAdapter } from '../../../src/adapters/snapshot/adapter.ts';
+import { remoteSnapshotAdapter } from '../../../src/core/snapshot/adapter.ts';
 import { controlOf } from '../../../src/core/control.ts';
 import { listenFetch } from '../support/http.js';
 

@@ -1,4 +1,4 @@
-import { ToolCatalog } from '../../../src/index.ts';
+import { ToolCatalog } from '../../../src/entries/index.ts';
 import { fakeAdapter } from './fake-adapter.js';
 
 /** A loaded catalog over a fake adapter, which is `catalog.adapter`. */

@@ -9,8 +9,8 @@ import {
   toUIMessageStream,
 } from 'ai';
 import { MockLanguageModelV4 } from 'ai/test';
-import { cardProps, toModelMessages, toTools } from '../../../src/ai-sdk.ts';
-import { ToolCatalog } from '../../../src/index.ts';
+import { cardProps, toModelMessages, toTools } from '../../../src/entries/ai-sdk.ts';
+import { ToolCatalog } from '../../../src/entries/index.ts';
 import { until } from './until.js';
 
 const finish = (unified) => ({

@@ -1,5 +1,5 @@
 // A proxy with no sockets under it, so that a mocked clock can run through its longest waits.
-import { abortable } from '../../../src/core/async.ts';
+import { abortable } from '../../../src/core/util/async.ts';
 
 const failed = (code) => new TypeError('fetch failed', { cause: { code } });
 const status = (code) => new Response(null, { status: code });

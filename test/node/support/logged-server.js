@@ -6,7 +6,7 @@ import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/
 import { McpServer as ServerV2, createMcpHandler } from '@modelcontextprotocol/server';
 import { InMemoryTaskStore, TasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import { z } from 'zod';
-import { onAbort, pause } from '../../../src/core/async.ts';
+import { onAbort, pause } from '../../../src/core/util/async.ts';
 import { form } from './asking.js';
 import { tool } from './fake-adapter.js';
 

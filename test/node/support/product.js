@@ -1,7 +1,7 @@
 // A chat product without its page: two instances on one store, and a real server for each user.
 import { Server, createMcpHandler } from '@modelcontextprotocol/server';
-import { onAbort } from '../../../src/core/async.ts';
-import { memoryStore } from '../../../src/server.ts';
+import { onAbort } from '../../../src/core/util/async.ts';
+import { memoryStore } from '../../../src/entries/server.ts';
 import { instance } from '../../e2e/support/own-servers.js';
 import { tool } from './fake-adapter.js';
 import { listenFetch } from './http.js';

@@ -224,7 +224,10 @@ is<ReactKit.McpServerListElement>()(document.createElement('mcp-server-list'));
 export declare const vueList: InstanceType<typeof VueKit.McpServerList>;
 declare const vueForm: InstanceType<typeof VueKit.McpToolForm>;
 takes<typeof vueList.$props>()(allListProps);
-takes<typeof vueForm.$props>()({ ...allFormProps, 'onUpdate:values': (_: Json) => {} });
+takes<typeof vueForm.$props>()({
+  ...allFormProps,
+  'onUpdate:values': (values: Json) => void values,
+});
 takes<InstanceType<GlobalComponents['mcp-server-list']>['$props']>()({
   ...listTag,
   onMcpServersChange,

@@ -1,7 +1,7 @@
 // Reads Claude Code's `~/.claude.json`, which has the user's servers and each project's own.
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { asRecord, isRecord } from '../../../core/json.js';
+import { asRecord, isRecord } from '../../../core/util/json.js';
 import { listEntries, readEntry } from '../entry.js';
 import type { ConfigFile } from '../file.js';
 import { check, names } from '../schema.js';

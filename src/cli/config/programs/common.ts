@@ -1,5 +1,5 @@
 // Claude Desktop, Cursor, VS Code and `.mcp.json` differ only in the key that holds the servers.
-import { asRecord, isRecord } from '../../../core/json.js';
+import { asRecord, isRecord } from '../../../core/util/json.js';
 import { listEntries, readEntry } from '../entry.js';
 import type { ConfigFile } from '../file.js';
 import type { ListedServer } from '../types.js';

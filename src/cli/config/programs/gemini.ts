@@ -1,8 +1,8 @@
 // Reads Gemini CLI's `settings.json`.
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
-import { asRecord, isRecord } from '../../../core/json.js';
-import { matcherFor } from '../../../core/wildcard.js';
+import { asRecord, isRecord } from '../../../core/util/json.js';
+import { matcherFor } from '../../../core/util/wildcard.js';
 import { listEntries, readEntry } from '../entry.js';
 import type { ConfigFile } from '../file.js';
 import { anyEntryHas, check, names } from '../schema.js';

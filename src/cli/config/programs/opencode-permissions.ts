@@ -1,7 +1,7 @@
 // Applies opencode's permission rules, as they stand for its default agent, to a server's tools.
 import { z } from 'zod';
-import { asRecord } from '../../../core/json.js';
-import { escapeRegExp } from '../../../core/text.js';
+import { asRecord } from '../../../core/util/json.js';
+import { escapeRegExp } from '../../../core/util/text.js';
 import { check } from '../schema.js';
 import type { ToolFilter } from '../types.js';
 

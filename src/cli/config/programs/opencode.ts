@@ -1,7 +1,7 @@
 // Reads `opencode.json`. Version 1 has its servers in `mcp`, and version 2 in `mcp.servers`.
 import { basename } from 'node:path';
 import { z } from 'zod';
-import { asRecord, isRecord } from '../../../core/json.js';
+import { asRecord, isRecord } from '../../../core/util/json.js';
 import { listEntries, readEntry } from '../entry.js';
 import type { ConfigFile } from '../file.js';
 import { check, scalar } from '../schema.js';

@@ -1,6 +1,6 @@
 // Reads Windsurf's `mcp_config.json`.
 import { basename } from 'node:path';
-import { isRecord } from '../../../core/json.js';
+import { isRecord } from '../../../core/util/json.js';
 import { listEntries, readEntry } from '../entry.js';
 import type { ConfigFile } from '../file.js';
 import { anyEntryHas } from '../schema.js';

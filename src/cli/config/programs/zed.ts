@@ -1,6 +1,6 @@
 // Reads Zed's `settings.json`.
 import { z } from 'zod';
-import { asRecord, isRecord } from '../../../core/json.js';
+import { asRecord, isRecord } from '../../../core/util/json.js';
 import { listEntries, readEntry } from '../entry.js';
 import type { ConfigFile } from '../file.js';
 import { check } from '../schema.js';

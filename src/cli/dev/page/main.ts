@@ -1,9 +1,9 @@
 // The script of the page of `dev`. It takes only types from the kit, which the page loads by itself.
-import type { McpAppFrame } from '../../../app-frame/index.js';
-import { pause } from '../../../core/async.js';
 import { problemOf } from '../../../core/effect.js';
 import { isReadOnly } from '../../../core/tool-meta.js';
-import type { McpToolCatalog } from '../../../tool-catalog/index.js';
+import { pause } from '../../../core/util/async.js';
+import type { McpAppFrame } from '../../../entries/app-frame.js';
+import type { McpToolCatalog } from '../../../entries/tool-catalog.js';
 import { dropErrorsOf, show } from './log-view.js';
 import { labelOf, textOf, type LogPage } from './wire.js';
 

@@ -1,7 +1,7 @@
 // What the backend of `dev` and its page both know of the log.
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
 import { cutIfTooDeep } from '../../../core/clean.js';
-import { clip, oneLine } from '../../../core/text.js';
+import { clip, oneLine } from '../../../core/util/text.js';
 
 export const MAX_ENTRIES = 500;
 export const MAX_ENTRY_CHARS = 4_000;

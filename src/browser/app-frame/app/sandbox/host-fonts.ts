@@ -1,0 +1,36 @@
+// The fonts that the page gives its apps, in `hostContext.styles.css.fonts`.
+import { absoluteUrl } from '../../../../core/util/url.js';
+import { sourceOf, sourceText } from './source.js';
+
+export interface HostFonts {
+  /** With full URLs, because an app cannot resolve one that is relative to the page. */
+  css: string;
+  /** What the app's policy has to allow. */
+  styles: string[];
+  files: string[];
+}
+
+/** A comment, to be passed over, or else a `url()` or an `@import`. */
+const REFERENCE =
+  /\/\*[^]*?\*\/|(@import\s*)?url\(\s*("[^"]*"|'[^']*'|[^\s)]*)\s*\)|(@import\s*)("[^"]*"|'[^']*')/gi;
+/** Google Fonts, the example in the specification, keeps its files on a second host. */
+const GOOGLE = { sheets: 'fonts.googleapis.com', files: 'https://fonts.gstatic.com' };
+
+export function readHostFonts(given: unknown): HostFonts {
+  const [styles, files]: [string[], string[]] = [[], []];
+  const rewrite = (whole: string, ...groups: (string | undefined)[]): string => {
+    const rule = groups[0] ?? groups[2] ?? '';
+    const href = (groups[1] ?? groups[3])?.replace(/^["']|["']$/g, '');
+    if (href?.startsWith('data:')) files.push('data:');
+    const url = href && URL.canParse(href, 'https://a') ? absoluteUrl(href).href : '';
+    const source = sourceOf(url);
+    // A folder would allow everything in it.
+    if (!source || source.path.endsWith('/')) return whole;
+    (rule ? styles : files).push(sourceText(source));
+    // The kit cannot see which fonts a sheet names, and takes them to be in its folder.
+    const folder = sourceText({ ...source, path: source.path.replace(/[^/]*$/, '') });
+    if (rule) files.push(source.host === GOOGLE.sheets ? GOOGLE.files : folder);
+    return URL.canParse(href!) ? whole : `${rule}url("${url}")`;
+  };
+  return { css: typeof given === 'string' ? given.replace(REFERENCE, rewrite) : '', styles, files };
+}

@@ -1,0 +1,17 @@
+// The Python SDK (mcp 1.x) wraps any value but an object as `{ result }`, and other servers do likewise.
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { isRecord } from '../../../core/util/json.js';
+
+export function unwrapped(structured: unknown): unknown {
+  const members = isRecord(structured) ? Object.values(structured) : [];
+  return members.length === 1 ? members[0] : structured;
+}
+
+/** Whether `structuredContent` holds more than one of the result's texts over again. */
+export function hasOwnData({ content, structuredContent }: CallToolResult): boolean {
+  const inner = unwrapped(structuredContent);
+  if (typeof inner === 'object') return true;
+  return (
+    inner !== undefined && !content.some((block) => 'text' in block && block.text === String(inner))
+  );
+}

@@ -1,2 +1,0 @@
-export * from './common.js';
-export * from '../server-list/index.js';

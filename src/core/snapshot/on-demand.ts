@@ -1,0 +1,25 @@
+import type { McpAdapter } from '../adapter.js';
+import { controlOf, withControl, type AdapterControl } from '../control.js';
+import { methodsFor, perform } from '../operations.js';
+import { onDemand } from '../util/on-demand.js';
+
+const loadAdapter = onDemand('remoteSnapshotAdapter', () => import('./adapter.js'));
+
+/** Stands in for the adapter of a `snapshot-url`. Few pages have one, so its code loads on first use. */
+export function snapshotOnDemand(url: string, live: McpAdapter | undefined): McpAdapter {
+  let snapshot: McpAdapter | undefined;
+  const loaded = (): Promise<McpAdapter> =>
+    loadAdapter().then((make) => (snapshot ??= make(url, live)));
+  const adapter: McpAdapter = {
+    url: live?.url,
+    listServers: async (options) => (await loaded()).listServers(options),
+    ...methodsFor((...request) => loaded().then((inner) => perform(inner, ...request)) as never),
+  };
+  const control: AdapterControl = {
+    ...(live ? controlOf(live) : { isStatic: true }),
+    reconnect: (change) => controlOf(snapshot ?? live)?.reconnect(change),
+    examples: (server, tool) => controlOf(snapshot)?.examples?.(server, tool) ?? [],
+    connectOf: (server) => controlOf(snapshot)?.connectOf?.(server),
+  };
+  return withControl(adapter, control, live);
+}

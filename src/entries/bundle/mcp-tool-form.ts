@@ -1,0 +1,2 @@
+export * from './common.js';
+export * from '../tool-form.js';

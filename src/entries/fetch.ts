@@ -1,0 +1,1 @@
+export { fetchAdapter, type FetchAdapterOptions } from '../browser/fetch/fetch-adapter.js';

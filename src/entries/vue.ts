@@ -1,0 +1,6 @@
+export {
+  McpAppFrame,
+  McpServerList,
+  McpToolCatalog,
+  McpToolForm,
+} from '../browser/wrappers/vue.js';

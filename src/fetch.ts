@@ -1,1 +1,0 @@
-export { fetchAdapter, type FetchAdapterOptions } from './adapters/http/fetch-adapter.js';

@@ -1,0 +1,64 @@
+import { KB } from '../../core/limits.js';
+import type { StreamEvent } from '../../core/wire/routes.js';
+import { EVENT_STREAM } from '../../mcp/network/events.js';
+
+/** When this much is unread, progress and notifications are no longer queued. Results always are. */
+const MAX_BACKLOG_BYTES = 256 * KB;
+
+export type Send = (event: StreamEvent, data: unknown) => void;
+
+/** A response that streams what `produce` sends. Its signal aborts when the client goes away. */
+export function eventStream(
+  request: Request,
+  heartbeatMs: number,
+  produce: (send: Send, signal: AbortSignal) => Promise<void>,
+): Response {
+  const encoder = new TextEncoder();
+  const gone = new AbortController();
+  let open = true;
+
+  const body = new ReadableStream<Uint8Array>(
+    {
+      start(stream) {
+        const write = (text: string): void => {
+          if (open) stream.enqueue(encoder.encode(text));
+        };
+        const isBehind = (): boolean => (stream.desiredSize ?? 0) <= 0;
+        const leave = (): void => gone.abort();
+        const send: Send = (event, data) => {
+          // Progress can be skipped. A notification cannot, but a client that reconnects catches up.
+          if (event === 'progress' && isBehind()) return;
+          write(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
+          if (event === 'change' && isBehind()) leave();
+        };
+        const heartbeat = setInterval(() => isBehind() || write(':\n\n'), heartbeatMs);
+        const finish = (): void => {
+          clearInterval(heartbeat);
+          request.signal.removeEventListener('abort', leave);
+          if (open) stream.close();
+          open = false;
+        };
+        gone.signal.addEventListener('abort', finish);
+        request.signal.addEventListener('abort', leave);
+        if (request.signal.aborted) return leave();
+        // HTTP servers send the headers only with the first chunk. This one also tells the page how
+        // often to expect a heartbeat.
+        write(`: heartbeat ${heartbeatMs}\n\n`);
+        void produce(send, gone.signal).then(finish, finish);
+      },
+      cancel() {
+        open = false;
+        gone.abort();
+      },
+    },
+    { highWaterMark: MAX_BACKLOG_BYTES, size: (chunk) => chunk.byteLength },
+  );
+  return new Response(body, {
+    // A proxy or middleware that compresses a stream holds its events back.
+    headers: {
+      'content-type': EVENT_STREAM,
+      'cache-control': 'no-store, no-transform',
+      'x-accel-buffering': 'no',
+    },
+  });
+}
