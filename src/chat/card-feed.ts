@@ -3,7 +3,7 @@ import { plainCopy, withoutNulls } from '../core/util/json.js';
 
 export type CardListener = (card: Card) => unknown;
 
-/** Hands the states of one card to a listener, one at a time. A slow listener gets only the latest. */
+/** Sends each state of a card to a listener, in turn. A slow listener gets only the latest. */
 export class CardFeed {
   readonly #start: Card;
   readonly #listener: CardListener | undefined;
@@ -32,7 +32,6 @@ export class CardFeed {
     return handed;
   }
 
-  /** For a change that the call does not wait for. */
   update(change: Partial<Card>): void {
     this.show(change).catch(console.error);
   }

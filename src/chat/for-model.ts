@@ -1,4 +1,4 @@
-// What a model is told of a call. The frame shows the whole card.
+// Converts a card to the tool result that a model reads. The frame shows the whole card.
 import { CARD_VERSION, UNREADABLE_CARD, type Card } from '../core/call/card.js';
 import { isTooDeep } from '../core/clean.js';
 import { isEffect, sentenceFor } from '../core/effect.js';
@@ -26,8 +26,8 @@ export interface ModelResult {
 }
 
 /**
- * What to tell the model of a card, also of one that was stored in the middle of its call. Given all
- * the cards of a request, oldest first, it shortens the oldest results until they fit together.
+ * The tool result to give the model for a card, even an unfinished one. Given all the cards of a
+ * request, oldest first, it shortens the oldest results until they fit together.
  *
  * @example
  * messages.push({ role: 'tool', tool_call_id: card.id, content: forModel(card).text });
@@ -74,14 +74,15 @@ function resultBlocks(result: JsonObject, hasApp: boolean): ModelBlock[] {
   const { structuredContent: data } = result;
   const content = asArray(result.content);
   const blocks = modelBlocks(content);
-  // Beside content, the structured data of a tool with an app is meant for that app.
+  // If a tool with an app returns both, `content` is for the model and the data is for the app.
   const isForApp = hasApp && content.length > 0;
   if (data == null || isForApp || isTooDeep(data)) return blocks;
   const texts = content.flatMap((block) => asString(asRecord(block).text) ?? []);
   return isRepeated(data, texts) ? blocks : [...blocks, textBlock(JSON.stringify(data))];
 }
 
-/** Python's SDK wraps a value that is not an object in `result`, and gives a list one text an item. */
+// Whether the text already holds the structured data. Python's MCP SDK wraps a non-object in `{
+// result }`, and sends a list as one text block per item.
 function isRepeated(data: unknown, texts: string[]): boolean {
   const { result, ...others } = asRecord(data);
   const values = texts.map(parsed);

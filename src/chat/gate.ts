@@ -1,5 +1,5 @@
-// A model can be talked into any call. So each of its calls passes here, whichever loop it comes from.
-// The gate decides whether the user is asked and what their approval covers, and then runs the call.
+// A model can be talked into calling any tool, so `modelTools` and `toTools` send every tool call
+// through here. The gate decides whether to ask the user and what an approval covers, then runs it.
 import type { ElicitResult } from '@modelcontextprotocol/client';
 import type { CardActivity, CardEnding } from '../core/call/card.js';
 import type { Answer, ElicitParams } from '../core/call/input.js';
@@ -23,18 +23,21 @@ const processStore = /* @__PURE__ */ new MemoryStore(8 * MB);
 export interface GateOptions {
   /** Whose chat this is: the id that the handler's `userOf` gives. */
   user?: string;
-  /** The handler's store. With `user`, it carries the answers from a card to its call. */
+  /** The handler's store. With `user`, it brings the user's answers to the waiting tool call. */
   store?: CallStore;
-  /** Gives the model `search_tools`, `describe_tool` and `call_tool` in place of every tool. That is the default when there are many. */
+  /**
+   * Offers `search_tools`, `describe_tool` and `call_tool` in place of the tools themselves. That
+   * is the default when there are many.
+   */
   deferred?: boolean;
-  /** `true` asks before each call of this tool, `false` never does, and `undefined` leaves it to the tool's hints. */
+  /** `true` always asks for approval, `false` never does, and `undefined` goes by tool hints. */
   approval?(tool: CatalogTool): boolean | undefined;
-  /** Answers a server's question in place of the card. */
+  /** Answers an elicitation (a server's question to the user), so the card does not show it. */
   onElicit?(
     params: ElicitParams,
     options: { signal: AbortSignal; toolCallId: string },
   ): Answer<ElicitResult>;
-  /** Called when the chat is stopped during a call. The promise tells whether the tool has stopped. */
+  /** Called if the chat stops during a tool call. The promise tells whether the tool stopped. */
   onCancel?(effect: Promise<CallEffect>, options: { toolCallId: string }): void;
 }
 
@@ -42,15 +45,15 @@ export interface CallSetting {
   /** The id that the model gave the call. */
   id: string;
   signal: AbortSignal | undefined;
-  /** Changes what the card shows. Without it, nobody sees a card. */
+  /** Updates the card. It is absent when no frame shows this tool call. */
   report?(change: CardActivity): void;
 }
 
 export class Gate {
   readonly toolbox: Toolbox;
-  /** Without the host's store, each process remembers its own approvals. */
+  /** `options.store`, or else a store in this process's memory. */
   readonly store: CallStore;
-  /** Set if a user's answers can reach this process. */
+  /** Where approvals and elicitation answers arrive. It needs both `store` and `user`. */
   readonly inbox: { store: CallStore; user: string } | undefined;
   readonly #catalog: ToolCatalog;
   readonly #options: GateOptions;
@@ -65,19 +68,19 @@ export class Gate {
     this.#ownServers = controlOf(catalog.adapter)?.ownServers;
     this.store = store ?? processStore;
     this.inbox = store && user ? { store, user } : undefined;
-    // Only a backend that names its users has servers for them to sign in to.
+    // Sign-ins to servers are kept per user, so offering one needs a user id.
     this.toolbox = new Toolbox(catalog, { deferred, offersSignIn: !!user });
   }
 
-  /** Whether the backend can tell one user or server from another. */
+  /** Whether approvals are tied to a user and a server address, and so must be checked. */
   get hasScope(): boolean {
     return !!(this.#options.user || this.#options.store || this.#ownServers);
   }
 
-  /** A digest of all that an approval of this call covers. */
+  /** A hash of what an approval covers: the user, the server's address, the tool and its input. */
   async scopeOf({ subject: { server, tool, input } }: Plan): Promise<string> {
     const own = this.#ownServers;
-    // This opens the user's connections again, which close if the user takes long to decide.
+    // `addressOf` needs the user's connections, which may have closed during a slow approval.
     if (own) await this.#catalog.adapter.listServers();
     const address = own ? own.addressOf(server ?? '') : this.#catalog.adapter.url;
     return sha256([this.#options.user, own?.user, address, server, tool, sortedKeys(input)]);
@@ -98,7 +101,7 @@ export class Gate {
     return !!this.#ownServers && tool?.server !== undefined && !this.#options.approval?.(tool);
   }
 
-  /** The call is allowed all the same if this cannot be saved. The user is then asked again. */
+  /** Saves "Always allow". If that fails, the tool still runs and the user is asked next time. */
   async remember({ tool }: Plan): Promise<void> {
     if (!tool || !this.canRemember(tool)) return;
     await this.#ownServers?.allowAlways(tool.server!, tool.name).catch(console.error);
@@ -126,7 +129,7 @@ export class Gate {
       });
       return { result };
     } catch (error) {
-      // A call that had reached its tool reports its stop to `onCancel`.
+      // `stopping` is unset if the abort came before the tool call was started.
       if (signal?.aborted) return endingFor((await stopping) ?? 'not-sent');
       const safe = toPublicError(error);
       if (safe !== error) console.error(error);
@@ -156,7 +159,7 @@ export const notRun = (error: McpUiError): CardEnding => failure(callError(error
 export const staleApproval = (): CardEnding =>
   notRun(new McpUiError('unknown-tool', STALE_APPROVAL));
 
-/** A database may hand a stored transcript back with its keys in another order. */
+/** For a stable hash: a database may return a stored transcript with its keys reordered. */
 function sortedKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(sortedKeys);
   if (!isRecord(value)) return value;

@@ -8,7 +8,7 @@ export type ModelBlock =
 
 export const textBlock = (text: string): ModelBlock => ({ type: 'text', text });
 
-/** The most that Anthropic takes. */
+/** The largest image that Anthropic's API accepts. */
 const MAX_IMAGE_CHARS = 5 * MB;
 /** OpenAI takes no animated GIF, and Google no GIF at all. */
 export const IMAGE_TYPE = /^image\/(png|jpe?g|webp)$/;

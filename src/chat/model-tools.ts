@@ -1,4 +1,4 @@
-// The gate for any model loop. A call that needs approval waits here, as one with a question does.
+// Runs a model's tool calls without the AI SDK. `run` waits for approvals and elicitation answers.
 import type { Card, CardEnding } from '../core/call/card.js';
 import { endingFor, outcomeOf } from '../core/call/outcome.js';
 import type { ToolCatalog } from '../core/catalog/tool-catalog.js';
@@ -23,7 +23,6 @@ export interface ModelCall {
 }
 
 export interface RunOptions {
-  /** Stops the call. */
   signal?: AbortSignal;
   /** Gets each state of the card. The tool starts only after a promise from it has resolved. */
   onCard?: CardListener;
@@ -31,7 +30,7 @@ export interface RunOptions {
 
 export interface ModelTools {
   readonly definitions: ToolDefinition[];
-  /** Asks for approval if it must, and runs the call. A failure, a denial and a stop are cards too. */
+  /** Gets approval if needed, and runs the tool. A failure, denial or stop also gives a card. */
   run(call: ModelCall, options?: RunOptions): Promise<Card>;
 }
 
@@ -58,7 +57,7 @@ class CallRun {
   readonly #plan: Plan;
   readonly #feed: CardFeed;
   readonly #ticket = randomId();
-  /** Set if a page shows the card, and can reach this call through the handler. */
+  /** Set if a frame shows the card, and can send the user's answers here through the handler. */
   readonly #inbox: Gate['inbox'];
   #log: OutcomeLog | undefined;
 
@@ -73,20 +72,19 @@ class CallRun {
 
   async toEnd(): Promise<Card> {
     const ending = (await this.#prepare().catch(this.#failedToStart)) ?? (await this.#run());
-    // The card goes first, so that the page which waits for it does not hear of it from the store.
+    // Send the final card first, or a frame could read the store's outcome, which has no result.
     const card = await this.#feed.end(ending);
     await this.#log?.end(outcomeOf(ending));
     return card;
   }
 
-  /** Resolves with an ending if the tool is not to run. */
   async #prepare(): Promise<CardEnding | undefined> {
     const [gate, inbox, plan, id] = [this.#gate, this.#inbox, this.#plan, this.#ticket];
     const needsApproval = await gate.needsApproval(plan);
     const ttlMs = needsApproval ? APPROVAL_TTL_MS : UNASKED_TTL_MS;
     this.#log = inbox && new OutcomeLog(inbox.store, { id, callId: id }, ttlMs);
     if (!needsApproval) {
-      // A frame takes a ticket that the store lacks for a call that has stopped.
+      // Store the ticket before sending it: a frame shows an unknown ticket's call as stopped.
       const ticket = await this.#log?.hold('may-have-run').then(() => id, console.error);
       const planNow = await this.#showStart(ticket ?? undefined);
       return (await gate.needsApproval(planNow)) ? staleApproval() : undefined;
@@ -103,7 +101,7 @@ class CallRun {
       show: () => this.#feed.update({ ticket: id, approval }),
     });
     if (action !== 'accept') return endingFor('denied');
-    // Whoever finds the approval's card later must not be told that nothing ran.
+    // Record this before the tool runs, so that after a crash the card does not say "did not run".
     await this.#log!.hold('may-have-run');
     const planNow = await this.#showStart(id);
     if (!planNow.tool || (await gate.scopeOf(planNow)) !== scope) return staleApproval();
@@ -111,7 +109,7 @@ class CallRun {
     return undefined;
   }
 
-  /** Resolves with what the call would do now, since the catalog follows its servers meanwhile. */
+  /** Shows the call as started, and plans it again: the server's tools may have changed. */
   async #showStart(ticket: string | undefined): Promise<Plan> {
     await this.#feed.show({ ticket, approval: undefined });
     return this.#gate.toolbox.plan(this.#call.name, this.#call.arguments);

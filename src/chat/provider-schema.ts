@@ -1,6 +1,6 @@
-// A model's provider checks every tool's schema, and refuses the whole request for one that it does
-// not like. So each is written anew, in the part of JSON Schema that Anthropic, OpenAI and Google all
-// take. A rule that does not fit goes into a description. The server still enforces its own schema.
+// A model's provider refuses the whole request if one tool's schema is unsupported. So each schema
+// is rewritten in the subset of JSON Schema that Anthropic, OpenAI and Google all accept. Any other
+// rule goes into a description. The server still enforces its own schema.
 import {
   extraOf,
   hasType,
@@ -16,7 +16,7 @@ import { asString, isRecord, sameJson, type JsonObject } from '../core/util/json
 import { clip, jsonLine } from '../core/util/text.js';
 import { wellFormedJson } from './provider-text.js';
 
-/** References are written out, so a schema that gets too large is tried again with fewer levels. */
+/** Depth limits to try in turn, since inlining each `$ref` can make a schema too large. */
 const DEPTHS = [10, 5, 3, 1];
 const MAX_NODES = 2_000;
 const MAX_STEPS = 50_000;
@@ -24,7 +24,7 @@ const MAX_SCHEMA_CHARS = 200_000;
 const MAX_RULE_CHARS = 1_000;
 /** Anthropic's rule for the name of a property. */
 const PROPERTY_NAME = /^[\w.-]{1,64}$/;
-/** Lookaround, named groups, back references and Unicode classes, which providers cannot compile. */
+/** Lookaround, named groups, back references and Unicode classes, which providers reject. */
 const RARE_REGEX = /\(\?[^:]|\\[1-9kpPu]|\[\^?\]/;
 
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
@@ -62,20 +62,20 @@ const RULES_FOR_DESCRIPTION = [
 
 interface Walk {
   depth: number;
-  /** What the schemas around this one hold, by which a recursive one is recognised. */
+  /** The `properties` or `items` of each enclosing schema, to detect recursion. */
   parents: unknown[];
   spent: { nodes: number; steps: number };
 }
 
-/** A schema, and the sentences for what it could not keep. */
+/** A rewritten schema, with notes for its description on the rules that it could not keep. */
 interface Written {
   schema: JsonObject;
   notes: string[];
 }
 
 /**
- * The schema for a provider. It returns nothing for one that is too large even at one level. The
- * steps that it has taken are added to `work`.
+ * Rewrites a tool's input schema for a provider, or returns `undefined` if it is too large even at
+ * one level. Its cost is added to `work.steps`.
  */
 export function providerSchema(inputSchema: unknown, work = { steps: 0 }): JsonObject | undefined {
   const root = shapeOf(inputSchema);
@@ -106,7 +106,7 @@ function visit(shape: Shape, { spent }: Walk): Shape {
   return shape;
 }
 
-/** Providers take only a plain object here, so the forms of a union become one. */
+/** Providers need a plain object at the root, so a union's branches are merged into one. */
 function rootOf(root: Shape, walk: Walk): Written {
   if (root.kind !== 'union') return objectOf(root, walk);
   const forms = root.branches.map((branch) => objectOf(branch, walk));
@@ -209,7 +209,7 @@ function objectOf(shape: Shape, walk: Walk): Written {
     properties: Object.fromEntries(named.map((each) => [each.name, each.schema])),
     ...(required.length > 0 && { required }),
   };
-  // A property that is named only in the description must not be forbidden.
+  // Omit `additionalProperties` if it could forbid a property that only the description names.
   if (others != null && !notes.length && !patternProperties)
     schema.additionalProperties = isRecord(others) ? write(extraOf(shape), walk) : others !== false;
   return { schema, notes };

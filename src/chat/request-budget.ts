@@ -1,5 +1,5 @@
-// A provider refuses a whole request for one image that it does not take, or for too much in all. A
-// transcript would keep that, and fail every later turn. docs/limits.md has the source of each limit.
+// A provider refuses a whole request that is too large or has one unsupported image. Kept in the
+// transcript, that content would fail every later turn. docs/limits.md has each limit's source.
 import { imageDimensionsFromData } from 'image-dimensions';
 import { KB, MB } from '../core/limits.js';
 import { bytesFromBase64, clip } from '../core/util/text.js';
@@ -12,14 +12,14 @@ const MAX_RESULT_CHARS = 200_000;
 const MIN_RESULT_CHARS = 300;
 
 const MAX_IMAGE_PIXELS = 8_000;
-/** A JPEG states its size after its metadata. */
+/** How much of an image to decode for its dimensions. A JPEG has them after its metadata. */
 const IMAGE_HEADER_CHARS = 512 * KB;
 
 const TEXT_CUT = '[The rest of this is too long for the chat, and is left out.]';
 const IMAGES_CUT = '[An image is left out, because the chat has too many.]';
 const IMAGE_REFUSED = `[An image is left out, because it is damaged or over ${MAX_IMAGE_PIXELS} pixels a side.]`;
 
-/** The type that an image's bytes have, if every provider takes that image. */
+/** The MIME type found in an image's bytes, or `undefined` if a provider would refuse it. */
 function acceptedType(data: string): string | undefined {
   const image = imageDimensionsFromData(bytesFromBase64(data.slice(0, IMAGE_HEADER_CHARS)));
   if (!image) return undefined;
@@ -28,7 +28,7 @@ function acceptedType(data: string): string | undefined {
   return fits && IMAGE_TYPE.test(type) ? type : undefined;
 }
 
-/** The room in one request to a model. Give it the newest result first, so that the oldest give way. */
+/** The space left in one model request. Fit the newest result first, so the oldest get cut. */
 export class RequestBudget {
   #chars: number;
   #images: number;

@@ -1,4 +1,4 @@
-// Which tools a model gets from a catalog, and where each name that it calls leads.
+// Chooses which of a catalog's tools a model is offered, and resolves the names that it calls.
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import type { CardSubject } from '../core/call/card.js';
 import { errorResult, readArguments, textResult } from '../core/catalog/arguments.js';
@@ -14,11 +14,11 @@ import { warnOnce } from '../core/util/warn.js';
 import { providerSchema } from './provider-schema.js';
 import { wellFormed } from './provider-text.js';
 
-/** OpenAI takes 128, and a product may add a few tools of its own. */
+/** OpenAI accepts 128 tools in a request. The remainder is left for the developer's own. */
 const MAX_DIRECT_TOOLS = 120;
 /** Definitions are sent with every request, so too many would overfill every turn. */
 const MAX_DIRECT_CHARS = 200_000;
-/** They are also written anew for each turn, which must not hold up a backend's other users. */
+/** Limits the work of rewriting schemas, which blocks the backend's event loop on each turn. */
 const MAX_DIRECT_STEPS = 1_000_000;
 const MAX_DESCRIPTION_CHARS = 100_000;
 
@@ -41,10 +41,10 @@ export interface OfferedTool {
   identity: ToolIdentity;
 }
 
-/** What one call of the model would do. */
+/** What one tool call from the model would do, worked out before any approval. */
 export interface Plan {
   subject: CardSubject;
-  /** The tool that would run. A lookup has none, and neither has a call that the model got wrong. */
+  /** The tool that would run. Absent for a search, a description, a sign-in or an invalid call. */
   tool?: CatalogTool;
   run(options: CatalogCallOptions): Promise<{ result: CallToolResult }>;
 }
@@ -53,7 +53,7 @@ export class Toolbox {
   readonly offered: OfferedTool[];
   readonly isDeferred: boolean;
   readonly #catalog: ToolCatalog;
-  /** By the name of the tool that stands in for them. */
+  /** Servers that need a sign-in, by the name of the `sign_in_…` tool offered for each. */
   readonly #signedOut: Map<string, CatalogServer>;
 
   constructor(catalog: ToolCatalog, options: { deferred?: boolean; offersSignIn: boolean }) {
@@ -89,7 +89,6 @@ export class Toolbox {
     return this.#planCall(asString(input.name) ?? '', input.arguments);
   }
 
-  /** The tool that this name leads to now. */
   find(name: string): CatalogTool | undefined {
     try {
       return this.#catalog.resolve(name);
@@ -109,7 +108,7 @@ export class Toolbox {
     };
   }
 
-  /** Returns nothing if the model is to get the three meta tools in their place. */
+  /** `undefined` means that the model gets `search_tools`, `describe_tool` and `call_tool`. */
   #directTools(deferred: boolean | undefined, room: number): OfferedTool[] | undefined {
     const { tools } = this.#catalog;
     if (deferred ?? tools.length > room) return undefined;
@@ -188,7 +187,7 @@ const signInIdentity = ({ id, title }: CatalogServer): ToolIdentity => ({
   hasApp: false,
 });
 
-/** Stands in for the tools of a server whose sign-in has ended, which would otherwise just vanish. */
+/** Offered in place of a signed-out server's tools, so the model can ask for a sign-in. */
 const signInTool = ({ id }: CatalogServer): Tool => ({
   name: 'sign_in',
   description: `The tools of server ${quote(id)} are unavailable until the user signs in to it. If you need them, call this to show the user a Sign in button.`,

@@ -13,7 +13,7 @@ import type {
 } from '@modelcontextprotocol/client';
 import type { CallEffect } from './errors.js';
 
-/** All but `id` is what the server says of itself, which may be known only once it is connected. */
+/** Every field but `id` comes from the server, and may be missing until it has connected. */
 export interface ServerInfo {
   id: string;
   title?: string;
@@ -33,10 +33,10 @@ export interface ChangeNotice {
 
 export type Caller = 'user' | 'model' | 'app';
 
-/** Who sent a request to the handler, as a digest. */
+/** A hash that identifies who sent a request to the handler. */
 export interface Sender {
   id: string;
-  /** The id names the user. Otherwise it comes from credentials, which can change at any time. */
+  /** True if `id` comes from a user id. Otherwise it comes from credentials, which can change. */
   isExact: boolean;
 }
 
@@ -57,11 +57,11 @@ export type InputKind = 'elicitation' | 'sampling';
 export interface CallOptions extends RequestOptions {
   onProgress?: (progress: Progress) => void;
   caller?: Caller;
-  /** What the caller can answer. Only then may the result be MCP's `input_required`. */
+  /** The kinds of input that the caller can give. Only these may come back as `input_required`. */
   accepts?: readonly InputKind[];
   /** Called when the request has to wait for a free connection, and again when it is sent. */
   onQueued?: (isQueued: boolean) => void;
-  /** Called as `signal` aborts. The promise resolves once it is known whether the tool has stopped. */
+  /** Called as `signal` aborts. The promise tells whether the tool has stopped, once known. */
   onCancel?: (effect: Promise<CallEffect>) => void;
   /** Called after an `input_required` result, if the server stops waiting for the answer. */
   onQuestionClosed?: () => void;
@@ -78,7 +78,7 @@ export interface CallParams {
   arguments?: Record<string, unknown>;
   /** An app's own metadata for the call, without the keys that MCP reserves. Do not trust it. */
   _meta?: Record<string, unknown>;
-  /** With these two, the call goes on from an `input_required` result. */
+  /** `inputResponses` and `requestState` resume a tool call that returned `input_required`. */
   inputResponses?: Record<string, unknown>;
   requestState?: string;
 }
@@ -103,7 +103,7 @@ export interface CompleteParams extends Pick<
 
 /** Connects the elements to your MCP servers. They hold no connection or credentials themselves. */
 export interface McpAdapter {
-  /** The absolute URL behind the adapter, if it has one. It is part of a sandbox's `{id}`. */
+  /** The adapter's absolute URL, if any. It helps to derive the `{id}` in a sandbox's URL. */
   readonly url?: string;
   listServers(options?: RequestOptions): Promise<ServerInfo[]>;
   listTools(params: ListParams, options?: RequestOptions): Promise<ListToolsResult>;

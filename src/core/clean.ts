@@ -36,8 +36,8 @@ export function refuseIfTooDeep<T>(result: T): T {
 }
 
 /**
- * For a list, which must not fail for one entry: `null` replaces whatever is far too deep. The cut
- * is a little past the limit, so that a schema inside the list is still seen to be over it.
+ * Replaces over-deep values with `null`, so that one entry cannot fail a whole list. The cut is a
+ * little past the limit, so that `isTooDeep` still flags a schema inside the list.
  */
 export const cutIfTooDeep = <T>(value: T): T =>
   isTooDeep(value) ? (cut(value, MAX_JSON_DEPTH + 10) as T) : value;
@@ -52,8 +52,8 @@ function cut(value: unknown, room: number): unknown {
 const fold = (key: string): string => key.replaceAll('_', '').toLowerCase();
 
 /**
- * Refuses a key that is spelled as a backend's own language would, such as `is_error` or `IsError`.
- * Taken as missing, it would skip a consent prompt, or show a failure as a success.
+ * Throws for a key in another language's casing, such as `is_error` or `IsError` for `isError`.
+ * Ignoring such a key would skip a consent prompt, or show a failure as a success.
  */
 export function expectSpelling(raw: unknown, subject: string, keys: string[]): void {
   const record = asRecord(raw);
@@ -108,7 +108,6 @@ function cleanFields(raw: JsonObject, nested: string[]): JsonObject {
   return clean;
 }
 
-/** Drops each of these fields that holds anything but text. */
 function withTexts(item: JsonObject, keys: string[]): JsonObject {
   for (const key of keys) if (key in item && typeof item[key] !== 'string') delete item[key];
   return item;
@@ -124,7 +123,7 @@ export function cleanTool(raw: unknown): Tool | undefined {
   if (isRecord(meta) && isRecord(meta.ui)) meta.ui = withoutNulls(meta.ui);
   tool.inputSchema ??= { type: 'object' };
   if (!isTooDeep(tool)) return tool as Tool;
-  // It stays listed, with a schema that `schemaProblemOf` reports.
+  // The tool stays listed, with a string for a schema, which `schemaProblemOf` reports.
   if (isTooDeep(tool.inputSchema)) tool.inputSchema = `nested over ${MAX_JSON_DEPTH} levels deep`;
   if (isTooDeep(tool.outputSchema)) delete tool.outputSchema;
   // `_meta` is cut and not dropped, since it may say that the model must not see the tool.
@@ -156,7 +155,7 @@ export function cleanPrompt(raw: unknown): Prompt | undefined {
   return prompt as Prompt | undefined;
 }
 
-/** MCP keeps a few plain names for itself, and any prefix with one of its own labels in it. */
+/** The `_meta` keys that MCP reserves: four names, and `mcp` or `modelcontextprotocol` prefixes. */
 const RESERVED_META =
   /^(progressToken|traceparent|tracestate|baggage)$|^([^/]*\.)?(modelcontextprotocol|mcp)[./]/i;
 

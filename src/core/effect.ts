@@ -1,12 +1,12 @@
-// After a call fails or is cancelled, its user must decide whether to run it again. Told "it did not
-// run" when it did, they pay twice. A transport sees only one request of a call, so it reports what
-// it saw, `callThrough` adds that up, and only this file puts the sum into words.
+// After a call fails or is cancelled, its user must decide whether to run it again. Told "it did
+// not run" when it did, they pay twice. A transport reports on one request of a call, `callThrough`
+// combines those reports into the call's effect, and only this file words it.
 import { toUiError, type CallEffect, type McpUiError } from './errors.js';
 
 /** A call's effect, or `cancelling` while the server has yet to confirm a cancel. */
 export type Ending = CallEffect | 'cancelling';
 
-/** For each ending, a sentence and the label for a card. They are among the elements' strings. */
+/** A sentence and a card label for each ending. They are among the elements' UI strings. */
 export const ENDING_WORDS = {
   'effect-not-sent': 'The tool did not run.',
   'effect-may-have-run': 'The tool may have run, and may still be running.',
@@ -29,23 +29,23 @@ export const isEffect = (value: unknown): value is CallEffect =>
 
 export const sentenceFor = (effect: CallEffect): string => ENDING_WORDS[`effect-${effect}`];
 
-/** The effect of a call whose latest request had this one. After a first answer, the tool has begun. */
+/** A tool call's effect, from its last request's. If the tool had begun, `not-sent` is untrue. */
 export const callEffect = (request: CallEffect, hadBegun: boolean): CallEffect =>
   hadBegun && request === 'not-sent' ? 'may-have-run' : request;
 
 /** These codes mean that the tool was never reached, whoever throws them. */
 const BEFORE_THE_TOOL = ['unknown-tool', 'ambiguous-tool', 'tool-not-allowed'];
 
-/** What an adapter's error proves about its request. Where it proves nothing, the tool may have run. */
+/** The effect that an adapter's error proves. Without proof, the tool may have run. */
 export function requestEffect(failure: unknown): CallEffect {
   const { effect, code } = toUiError(failure);
   return effect ?? (BEFORE_THE_TOOL.includes(code) ? 'not-sent' : 'may-have-run');
 }
 
-/** These reasons usually mean that the request never reached the tool, though a browser cannot prove it. */
+/** These usually mean that the request never reached the tool, but a browser cannot prove it. */
 const LIKELY_UNDELIVERED = ['unreachable', 'signed-out', 'forbidden', 'rate-limited'];
 
-/** Whether a user may send this request again. */
+/** Whether the request probably never arrived, so that the user may be asked to resend it. */
 export function mayBeUndelivered(failure: unknown): boolean {
   const effect = requestEffect(failure);
   const isLikely = LIKELY_UNDELIVERED.includes(toUiError(failure).reason ?? '');
@@ -59,17 +59,17 @@ export function mayBeUndelivered(failure: unknown): boolean {
 export const effectToldBy = ({ message }: McpUiError): CallEffect | undefined =>
   EFFECTS.find((effect) => message.endsWith(` ${sentenceFor(effect)}`));
 
-/** What went wrong, without any word on whether the tool ran. */
+/** The error's message without the sentence on whether the tool ran. */
 export const problemOf = ({ message }: McpUiError): string =>
   EFFECTS.reduce((text, effect) => text.replaceAll(` ${sentenceFor(effect)}`, ''), message);
 
-/** A copy, since one error can end several calls. It keeps its class and its other fields. */
+/** Copies the error, with its class and fields, since one error can end several tool calls. */
 function copyOf(error: McpUiError, message: string, effect: CallEffect): McpUiError {
   const copy = Object.assign(new Error('', { cause: error.cause }), error, { message, effect });
   return Object.setPrototypeOf(copy, Object.getPrototypeOf(error) as object) as McpUiError;
 }
 
-/** For an adapter: the error of one request, with what is known of that request. */
+/** For adapters: sets the effect of one request on its error, but adds no sentence about it. */
 export function requestError(failure: unknown, effect: CallEffect): McpUiError {
   const error = toUiError(failure);
   return copyOf(error, problemOf(error), effect);

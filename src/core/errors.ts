@@ -82,9 +82,9 @@ export class McpUiError extends Error {
   readonly reason: McpUiErrorReason | undefined;
   /** The JSON-RPC code, when an MCP server answered with an error. */
   readonly rpcCode: number | undefined;
-  /** For a tool call, whether the tool ran. An adapter's own error speaks only of its one request. */
+  /** Whether the tool ran. In an error that an adapter throws, it covers only that one request. */
   readonly effect: CallEffect | undefined;
-  /** Set when it is one of the user's own servers, and not your site, that has refused them. */
+  /** Set when a server that the user added, and not your site, has denied them access. */
   readonly signIn: SignInTarget | undefined;
 
   constructor(code: McpUiErrorCode, message: string, options: McpUiErrorOptions = {}) {
@@ -109,11 +109,11 @@ export const errorFor = (
   options?: McpUiErrorOptions,
 ): McpUiError => new McpUiError(REASONS[reason], message, { ...options, reason });
 
-/** Goes by shape, because a page can hold two copies of the kit. */
+/** Not `instanceof`, because a page can hold two copies of the kit, each with its own class. */
 export const isUiError = (error: unknown): error is McpUiError =>
   isRecord(error) && error.name === 'McpUiError' && isErrorCode(error.code);
 
-/** The other side has refused this user, so asking again will not help until they sign in. */
+/** Access was denied by a server or backend, so a retry will not help until the user signs in. */
 export const isRefusal = (error: unknown): boolean =>
   isUiError(error) && error.code === 'denied' && error.reason !== 'declined';
 
@@ -126,7 +126,7 @@ export const messageOf = (error: unknown): string =>
 /** Wraps an error that has no code. Its message may be private, so `toPublicError` replaces it. */
 class PrivateError extends McpUiError {}
 
-/** For the page, which may know why its own adapter failed. */
+/** Keeps the original message, so use it only for the code that owns the adapter. */
 export const toUiError = (error: unknown): McpUiError =>
   isUiError(error)
     ? error
@@ -134,7 +134,7 @@ export const toUiError = (error: unknown): McpUiError =>
         cause: error,
       });
 
-/** For the far side of a trust boundary: only coded errors keep their message. */
+/** For an app, a model or a browser: only a deliberate `McpUiError` keeps its message. */
 export const toPublicError = (error: unknown): McpUiError =>
   isUiError(error) && !(error instanceof PrivateError)
     ? error

@@ -1,6 +1,6 @@
 // Tool descriptions mix Markdown with globs, paths and code. These rules tell the two apart.
 
-/** The names met in prose. The whole HTML table is too large to send, and other names stay as written. */
+/** Common HTML entities. The full table is too large to ship, so others stay as written. */
 const ENTITIES = new Map(
   Object.entries({
     amp: '&',
@@ -41,8 +41,8 @@ export const decodeEntities = (text: string): string =>
   );
 
 /**
- * Whether `mark`, on both sides of `text`, is meant as emphasis. `before` is the character in front
- * of it. Markdown alone would also take the marks out of `*globs*`, `~/paths`, `__init__` and `2*3*4`.
+ * Whether `mark`, around `text` and after the character `before`, is meant as emphasis. Markdown
+ * alone would also take the marks out of `*globs*`, `~/paths`, `__init__` and `2*3*4`.
  */
 export function isEmphasis(before: string, mark: string, text: string): boolean {
   if (mark === '~' || /^[./\\]/.test(text)) return false;

@@ -4,7 +4,7 @@ import { McpUiError } from './errors.js';
 const refuse = (): Promise<never> =>
   Promise.reject(new McpUiError('unknown-tool', 'This frame has no server.'));
 
-/** Stands in for the adapter of an element that was given none, such as a frame with only a result. */
+/** The adapter of an element that was given none, such as a frame that only shows a result. */
 export const NO_SERVER: McpAdapter = {
   listServers: refuse,
   listTools: refuse,

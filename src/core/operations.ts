@@ -15,7 +15,6 @@ export type ParamType = 'text' | 'optional-text' | 'object' | 'optional-object' 
 export interface Operation {
   /** The last segment of its URL, and the `type` that `authorize` sees. */
   route: string;
-  /** The MCP method. */
   method: string;
   /** Its parameters besides `server`. An object that is left out is empty. */
   params: Record<string, ParamType>;
@@ -89,7 +88,6 @@ export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
 
 export const operationOf = (name: OperationName): Operation => OPERATIONS[name];
 
-/** Carries out any operation by its name. */
 export type Performer = <Name extends OperationName>(
   name: Name,
   params: ParamsOf<Name>,
@@ -111,7 +109,7 @@ export function emptyResult(name: OperationName): object | undefined {
   return listField ? { [listField]: [] } : capability && { completion: { values: [] } };
 }
 
-/** What stands in for an operation that the other side does not know, if it is optional. */
+/** The empty result for an optional operation that the server or backend does not implement. */
 export const resultIfUnknown = (name: OperationName): object | undefined =>
   operationOf(name).isOptional && emptyResult(name);
 

@@ -5,8 +5,8 @@ import { asRecord, asString, sizeOf, type JsonObject } from './util/json.js';
 import { quote } from './util/text.js';
 
 /**
- * The cursor for the next page of a list. An empty one ends the list, except since 2026-07-28, which
- * is recognized by its `cacheScope` or `ttlMs`.
+ * The cursor for the next page of a list. An empty string ends the list, except from protocol
+ * 2026-07-28 on, whose results are recognized by their `cacheScope` or `ttlMs`.
  */
 export function nextCursorOf(page: JsonObject): string | undefined {
   const cursor = asString(page.nextCursor);
@@ -14,8 +14,8 @@ export function nextCursorOf(page: JsonObject): string | undefined {
 }
 
 /**
- * Walks a paged list, and drops an item seen before. Some servers keep their place themselves and
- * send one cursor for every page, so a cursor seen before ends the list only if nothing was new.
+ * Loads every page of a list, without duplicates. Some servers track the position themselves and
+ * repeat one cursor, so a repeated cursor ends the list only if its page had nothing new.
  */
 export async function collectPages<T>(
   server: string,

@@ -39,7 +39,7 @@ export interface Policy {
   apps?: boolean;
 }
 
-/** Stands between a caller and one operation, which `forward` carries out. */
+/** Applies the policy to one operation. `forward` runs it on the wrapped adapter. */
 type Guard<Name extends OperationName> = (
   params: ParamsOf<Name>,
   forward: () => Promise<ResultOf<Name>>,
@@ -63,7 +63,7 @@ export function withPolicy(adapter: McpAdapter, policy: Policy): McpAdapter {
     OPERATION_NAMES.filter((name) => adapter[name]),
   );
   const restricted: McpAdapter = {
-    // A relative URL cannot be resolved during server rendering, so it is read only on need.
+    // A getter, because resolving a relative URL would throw during server rendering.
     get url() {
       return adapter.url;
     },
@@ -109,8 +109,8 @@ function guardsFor({ servers, apps = true }: Policy, cache: AdapterCache): Guard
     async listTools({ server }, forward) {
       const listed = await forward();
       if (!Array.isArray(listed?.tools)) return listed;
-      // With apps off, `callTool` checks visibility against the cached list. Drop that, so that it is
-      // never older than this one.
+      // With apps off, `callTool` checks visibility against the cached tool list. Drop that copy,
+      // so that it is never older than the list returned here.
       if (!apps) cache.list('tools', server).forget();
       const tools = listed.tools
         .flatMap((raw) => cleanTool(raw) ?? [])
@@ -184,7 +184,7 @@ function nameFilter(
   return (server, name) => [EVERY_SERVER, server].every((id) => filters.get(id)?.(name) ?? true);
 }
 
-/** Servers parse URIs, which drops the controls that could disguise a scheme. */
+/** Ignores control characters, as a server's URL parser does: `u\ti://` would pass as `ui://`. */
 const isAppResource = (uri: string): boolean => /^\s*ui:/i.test(uri.replace(/\p{Cc}/gu, ''));
 
 const embeddedUri = (block: unknown): unknown => asRecord(asRecord(block).resource).uri;

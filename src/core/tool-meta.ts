@@ -34,14 +34,14 @@ export const titleOf = (tool: Tool): string | undefined =>
 
 export const isReadOnly = (tool: Tool): boolean => tool.annotations?.readOnlyHint === true;
 
-/** MCP's own defaults: a tool may be destructive unless it says otherwise. A model's calls go by this. */
+/** Whether a model's call can skip approval. By MCP's defaults, no hints means destructive. */
 export const isHarmless = (tool: Tool): boolean =>
   isReadOnly(tool) || tool.annotations?.destructiveHint === false;
 
 /**
  * Whether to confirm a call by the user or an app. In MCP, a tool that writes is destructive unless
- * it says otherwise. A tool with neither hint is not confirmed: most tools carry none, and apps poll
- * them.
+ * it says otherwise. A tool with neither hint is not confirmed: most tools carry none, and apps
+ * poll them.
  */
 export function isDestructive(tool: Tool): boolean {
   const { readOnlyHint, destructiveHint } = asRecord(tool.annotations);

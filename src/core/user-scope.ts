@@ -16,7 +16,6 @@ class WeakList<T extends object> {
     return [...this.#refs].flatMap((ref) => ref.deref() ?? []);
   }
 
-  /** Returns the function that removes the member. */
   add(member: T): () => void {
     const ref = new WeakRef(member);
     this.#refs.add(ref);
@@ -34,8 +33,8 @@ interface Registry {
 }
 
 /**
- * A page can load the kit twice, and `resetCaches` of either copy must reach both. The copies may be
- * of different releases, so the public members of `UserScope` must keep their names.
+ * A page can load the kit twice, and `resetCaches` of either copy must reach both. The copies may
+ * be of different releases, so the public members of `UserScope` must keep their names.
  */
 function registry(): Registry {
   const shared = globalThis as Record<symbol, Registry | undefined>;
@@ -50,7 +49,7 @@ function newRegistry(): Registry {
   return { byRoot: new WeakMap(), all };
 }
 
-/** Who is using an adapter, and any wrapper around it. */
+/** Tracks changes of user for one adapter. Wrappers around that adapter share its scope. */
 export class UserScope {
   static of(adapter: McpAdapter): UserScope {
     const { byRoot, all } = registry();
@@ -74,7 +73,7 @@ export class UserScope {
 
   private constructor(root: McpAdapter) {
     this.root = root;
-    // A sign-in lasts as long as the page, and must not keep the adapter alive.
+    // The sign-in object lives as long as the page, so its listener must not retain the adapter.
     const scope = new WeakRef(this);
     controlOf(root)?.signIn?.changes.subscribe((change) => {
       if (change === 'signed-in') scope.deref()?.noteSignIn();
@@ -82,14 +81,14 @@ export class UserScope {
     });
   }
 
-  /** The watcher is held weakly, so that an element can go on watching after it has left the page. */
+  /** The watcher is held weakly, so a detached element can keep watching and still be collected. */
   watch(watcher: (change: ScopeChange) => void): () => void {
     return this.#watchers.add(watcher);
   }
 
   changeUser(): void {
     const signIn = controlOf(this.root)?.signIn;
-    // Signing out calls this again, on every scope that has this sign-in.
+    // `signOut` emits `signed-out`, which calls `changeUser` on every scope with this sign-in.
     if (signIn?.isSignedIn || signIn?.attempt) return signIn.signOut();
     this.#announce('user');
   }
@@ -99,8 +98,8 @@ export class UserScope {
   }
 
   /**
-   * Back has brought the page out of the browser's cache. Its user may have signed out meanwhile,
-   * which a page cannot tell, so it starts again as it would after a reload.
+   * The page was restored from the back/forward cache. Its user may have signed out meanwhile,
+   * which it cannot tell, so it starts again as it would after a reload.
    */
   noteReturn(): void {
     const control = controlOf(this.root);
@@ -126,7 +125,7 @@ const withoutFinalSlash = (url: string | undefined): string | undefined => url?.
  */
 export function resetCaches(adapterOrUrl?: McpAdapter | string | URL): void {
   const isUrl = typeof adapterOrUrl === 'string' || adapterOrUrl instanceof URL;
-  // Given as a listener, it gets an event. That must reset everything, and not nothing.
+  // Used as an event listener, this gets an `Event`, which must count as no argument.
   const isAdapter = adapterOrUrl && !isUrl && !(adapterOrUrl instanceof Event);
   if (isAdapter) return UserScope.of(adapterOrUrl).changeUser();
   const url = isUrl && withoutFinalSlash(absoluteUrl(adapterOrUrl).href);

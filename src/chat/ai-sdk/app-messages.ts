@@ -1,4 +1,4 @@
-// An app's words, for a model. They arrive in the user's role, but the user did not write them.
+// Labels an app's content for a model, which gets it in the user's role and would trust it.
 import type { ContentBlock } from '@modelcontextprotocol/client';
 import type { FileUIPart, TextUIPart, UserModelMessage } from 'ai';
 import { asRecord, asString } from '../../core/util/json.js';
@@ -27,7 +27,7 @@ const marked = (kind: string, block: ModelBlock): TextUIPart => ({
   text: block.type === 'text' ? quoted(kind, block.text) : IMAGE_LABEL,
 });
 
-/** A label and escapes can make a text many times as long. */
+/** The budget counts the quoted length, since a label and escapes can multiply a text's size. */
 const quotedLength = (text: string): number => quoted('Message', text).length;
 
 function partsOf(block: ModelBlock): (TextUIPart | FileUIPart)[] {
@@ -49,7 +49,7 @@ export function toMessageParts(content: readonly ContentBlock[]): (TextUIPart | 
   return (blocks.length ? blocks : [textBlock('')]).flatMap(partsOf);
 }
 
-/** A message's parts, with as much of an app's as there is room for. The user's own stay whole. */
+/** Cuts an app's parts of a message to fit the budget. The user's own parts stay whole. */
 export function fitAppParts(parts: unknown[], budget: RequestBudget): unknown[] {
   const blocks: ModelBlock[] = [];
   const own = parts.filter((part, index) => {

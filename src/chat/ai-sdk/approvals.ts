@@ -1,5 +1,5 @@
-// With the AI SDK, a request ends when it asks for approval. The answer comes with a later request,
-// in a transcript that may be stale or another user's. So the store has the facts, and not the transcript.
+// The AI SDK ends a request to ask for approval. The answer comes with a later request, in a
+// transcript that may be outdated or another user's, so it is checked against the store.
 import type { ModelMessage } from 'ai';
 import type { CardEnding, Ticket } from '../../core/call/card.js';
 import { outcomeOf, type Outcome } from '../../core/call/outcome.js';
@@ -15,7 +15,7 @@ export interface GivenApproval {
   reason: string | undefined;
 }
 
-/** The approval on which the AI SDK runs this call, if it runs on one. */
+/** The user's answer to this tool call's approval request, if the last message holds one. */
 export function approvalIn(messages: ModelMessage[], callId: string): GivenApproval | undefined {
   const last = messages.at(-1);
   if (last?.role !== 'tool') return undefined;
@@ -37,19 +37,19 @@ export class Approvals {
     this.#gate = gate;
   }
 
-  /** Notes for whom the model made a call. Any call, since `toolApproval` can ask for any. */
+  /** Records whose tool call this is. Any call may need it: `toolApproval` can ask about any. */
   async noteCall(plan: Plan, callId: string): Promise<void> {
     if (!this.#gate.hasScope || !plan.tool) return;
     const ttlMs = (await this.#gate.needsApproval(plan)) ? APPROVAL_TTL_MS : UNASKED_TTL_MS;
     await withDeadlines(this.#gate.store).set(await this.#keyOf(plan, callId), 'asked', ttlMs);
   }
 
-  /** Whether this store saw the model make just this call, for this user and this server address. */
+  /** Whether `noteCall` recorded this exact tool call, for this user and server address. */
   async wasNoted(plan: Plan, callId: string): Promise<boolean> {
     return !!(await withDeadlines(this.#gate.store).get(await this.#keyOf(plan, callId)));
   }
 
-  /** Uses an approval up without running anything. It resolves with the outcome that stands. */
+  /** Uses up an approval without running the tool. An outcome that was stored earlier wins. */
   async close(ticket: Ticket, outcome: Outcome): Promise<Outcome> {
     const log = new OutcomeLog(this.#gate.store, ticket);
     const earlier = (await log.read()).outcome;
@@ -58,7 +58,7 @@ export class Approvals {
     return (await log.read()).outcome ?? 'may-have-run';
   }
 
-  /** If another request has decided the approval, this runs nothing and resolves with its outcome. */
+  /** Runs an approved tool call. If another request decided it first, returns that outcome. */
   async runOnce(
     plan: Plan,
     { id, reason }: GivenApproval,

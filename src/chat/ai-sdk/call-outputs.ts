@@ -1,11 +1,10 @@
 import type { ToolOutput } from './wire.js';
 
-/** Changes some of what a running call shows. */
 export type Report = (change: Pick<ToolOutput, 'progress' | 'question'>) => void;
 
 /**
- * A call as the series of outputs that the AI SDK streams: its start, its progress and questions,
- * and its end. `common` is the first, and is part of each but the last. A slow reader gets only the latest.
+ * Streams a tool call as AI SDK outputs: `common` first, then `common` with each progress update or
+ * elicitation, then the final output. A slow reader gets only the latest.
  */
 export async function* callOutputs(
   common: ToolOutput,

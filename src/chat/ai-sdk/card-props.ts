@@ -1,4 +1,4 @@
-// Joins a card to its chat. It runs in the browser.
+// Connects a tool call's frame to the AI SDK's chat. It runs in the browser.
 import type { AbstractChat, UIMessage } from 'ai';
 import type { CardEnding, FrameProps } from '../../core/call/card.js';
 import type { FrameHandlers } from '../../core/call/handlers.js';
@@ -16,17 +16,17 @@ export type CardChat = Pick<
   'status' | 'error' | 'stop' | 'sendMessage' | 'addToolApprovalResponse' | 'addToolOutput'
 > & { readonly messages: readonly { parts: readonly unknown[] }[] };
 
-/** A login or a rate limit gives these before the chat's route has done anything. */
+/** A login or a rate limit sends these before the chat's route runs, so no tool has run. */
 const REFUSING_STATUSES: unknown[] = [401, 403, 429];
 
-/** Approvals that the chat is about to send. For that moment it looks idle, as after a Stop. */
+/** Ids of approvals about to be sent. The chat looks idle then, as if the user had stopped it. */
 const leaving = new Set<string>();
 
 const isBusy = ({ status }: CardChat): boolean => status === 'submitted' || status === 'streaming';
 
 /**
- * All the properties of `<mcp-app-frame>` for a part of one of the chat's messages, with handlers for
- * approval, Cancel and an app's message, and then your own. It returns `undefined` for any part but a call from `toTools`.
+ * The properties of `<mcp-app-frame>` for a message part, or `undefined` unless it calls a tool
+ * from `toTools`. Your `handlers` override those for approval, Cancel and an app's message.
  *
  * @example
  * const props = cardProps(part, chat);
@@ -50,7 +50,7 @@ export function cardProps(
       toolEffect: 'not-sent',
       toolProgress: { progress: 0, message: 'Waiting for the other approvals' },
     }),
-    // The answer is on its way through the chat.
+    // The chat's stream will bring the outcome, so the frame need not ask the backend for it.
     ...(isBusy(chat) && !standstill && { toolTicket: undefined }),
     handlers: {
       ...handlersFor(chat),
@@ -60,12 +60,12 @@ export function cardProps(
   };
 }
 
-/** How a call has ended if the chat is no longer working on it. */
+/** The ending to show for a tool call that the chat has stopped working on. */
 function standstillOf(part: ToolPart, lastStep: unknown[], chat: CardChat): CardEnding | undefined {
   if (!lastStep.includes(part))
     return unfinished(part, part.state === 'approval-responded' && wasHeldBack(part, chat));
   if (isBusy(chat)) return undefined;
-  // The step was cut off, so the buttons of an approval would lead nowhere.
+  // The stream ended in mid-step, so the AI SDK would never send this step's approvals.
   if (lastStep.some(isUnderWay)) return unfinished(part, true);
   if (part.state !== 'approval-responded') return undefined;
   if (holdsApprovalsBack(lastStep) || lastStep.some(isLeaving)) return undefined;
@@ -80,7 +80,7 @@ function wasHeldBack(part: ToolPart, { messages }: CardChat): boolean {
 
 const isLeaving = (part: unknown): boolean => leaving.has((part as ToolPart).approval?.id ?? '');
 
-/** The AI SDK cannot change an answer, but it runs no call that has an output. */
+/** Undoes an approval. The AI SDK cannot change one, but skips a tool call that has an output. */
 const takeBack = ({ type, toolCallId }: ToolPart, chat: CardChat): unknown =>
   chat.addToolOutput({
     state: 'output-error',

@@ -23,7 +23,7 @@ export function frameProps(
   return partProps(call, isOver ? unfinished(call, false) : undefined);
 }
 
-/** `standstill` is how the call has ended if its part does not say. */
+/** `standstill` is the ending to show if the chat stopped before the part got one. */
 export function partProps(part: ToolPart, standstill: CardEnding | undefined): FrameProps {
   const card = cardOf(part);
   const props = propsOf(standstill && !hasEnded(card) ? endedAs(card, standstill) : card);

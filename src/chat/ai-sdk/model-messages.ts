@@ -1,5 +1,5 @@
-// A stored transcript outlives its tools, and holds calls that never ended. Left as it is, one such
-// part fails every later turn. Here each call gets a result that is true, or is left for its approval to run.
+// A stored transcript can hold calls to removed tools, and calls that never ended. Either fails
+// every later turn, so each gets a truthful result here, unless it was just approved to run.
 import {
   asSchema,
   convertToModelMessages,
@@ -33,7 +33,7 @@ import { ownerOf, type SdkTools } from './to-tools.js';
 import { DECIDED_BEFORE, lastStepOf, ourMetadata, stepsOf, type ToolPart } from './wire.js';
 
 const MAX_NAME_CHARS = 64;
-/** The rest of a request's budget is for the results that its own steps add. */
+/** The history's share of a request's size limit. The rest is for new tool results. */
 const HISTORY_SHARE = 2 / 3;
 
 export interface ToModelMessagesOptions {
@@ -46,7 +46,7 @@ export interface ToModelMessagesOptions {
 }
 
 /**
- * A chat's messages for `streamText`, whatever state its calls are in and whichever tools exist now.
+ * A chat's messages for `streamText`, even if some call removed tools or never got a result.
  *
  * @example
  * streamText({ model, tools, messages: await toModelMessages(messages, { tools }) });
@@ -66,7 +66,7 @@ export async function toModelMessages(
     tools: { ...tools, ...transcript.readers },
     ignoreIncompleteToolCalls: true,
   });
-  // Not at the end, where the AI SDK looks for the user's approvals.
+  // App context goes before the last user message: the AI SDK looks for approvals at the end.
   const lastTurn = history.map(({ role }) => role).lastIndexOf('user');
   history.splice(Math.max(lastTurn, 0), 0, ...context);
   return history;
@@ -79,7 +79,7 @@ const newestFirst = <T, U>(items: readonly T[], map: (item: T) => U): U[] =>
   [...items].reverse().map(map).reverse();
 
 class Transcript {
-  /** For each name that our results go by, a tool that passes them on as they are written here. */
+  /** Stub tools, by name, that make `convertToModelMessages` keep our outputs unchanged. */
   readonly readers: ToolSet = {};
 
   readonly #tools: Map<string, Tool>;
@@ -87,7 +87,7 @@ class Transcript {
   readonly #namesByIdentity = new Map<string, string>();
   readonly #lastStep: Set<unknown>;
   readonly #needsSignature: boolean;
-  /** Each call, as a card that has ended, or as a part that the AI SDK is to go on with. */
+  /** Each tool call: a card if it has ended, or a part if the AI SDK is to act on its approval. */
   readonly #calls = new Map<ToolPart, Card | ToolPart>();
 
   constructor(tools: ToolSet, messages: readonly unknown[], needsSignature: boolean) {
@@ -108,7 +108,7 @@ class Transcript {
     }
   }
 
-  /** Passes on the answers of the last step, and closes every other approval that is still open. */
+  /** Passes the last step's approval answers to the AI SDK, and closes all other open ones. */
   async decideApprovals(): Promise<void> {
     const open = [...this.#calls].filter(([part]) => part.approval && isUnconfirmed(part));
     const decide = async ([part, card]: (typeof open)[number]): Promise<unknown> =>
@@ -136,7 +136,7 @@ class Transcript {
     if (part.providerExecuted || (!identity && (hasOutput || part.state === 'output-error')))
       return part;
 
-    // The AI SDK does not check a dynamic part against today's tools.
+    // The AI SDK does not validate a `dynamic-tool` part, so its tool may have changed or gone.
     const call = {
       type: 'dynamic-tool',
       toolName: identity ? this.#nameToday(part, identity) : getToolName(part),
@@ -152,7 +152,7 @@ class Transcript {
     return { ...call, state: 'output-available', output: modelOutput(told) };
   }
 
-  /** An approval runs only what its card showed. Any other is denied, which the card hears too. */
+  /** Denies an approval whose tool has changed since the user saw it, and the card shows that. */
   async #answered(part: ToolPart & { state: 'approval-responded' }, card: Card): Promise<ToolPart> {
     const passOn = (answer?: { approved: boolean; reason: string }): DynamicToolUIPart => ({
       ...part,
@@ -167,17 +167,18 @@ class Transcript {
     const reason = `${STALE_APPROVAL} ${sentenceFor('not-sent')}`;
     if (outcome === 'denied' || outcome === 'withdrawn')
       return passOn(approved ? { approved: false, reason } : undefined);
-    // Another tab has allowed it. Only a tool's output can tell the page so, and it runs nothing.
+    // Another tab approved first. Only a tool output can report that, so `execute` is called, and
+    // `DECIDED_BEFORE` keeps it from running the tool.
     return canRun
       ? passOn({ approved: true, reason: DECIDED_BEFORE })
       : passOn({ approved: false, reason: forModel(endedAs(card, endingFor(outcome))).text });
   }
 
-  /** Nobody can give this approval any more, but another tab may have. */
+  /** Closes an approval that the chat has moved past. Another tab may have granted it already. */
   async #closed(part: ToolPart, card: Card): Promise<Card> {
     const seen = outcomeOf(card);
     const wasOnlySent = part.state === 'approval-responded' && seen === 'may-have-run';
-    // A store that knows the call would also know if the approval had arrived.
+    // If the store has the tool call but no outcome for it, the approval never arrived.
     const isKnown = wasOnlySent && (await this.#wasNoted(part));
     const outcome = await this.#close(part, isKnown || seen === 'not-sent' ? 'withdrawn' : seen);
     const isAsSeen = outcome === seen || (outcome === 'withdrawn' && seen === 'not-sent');
@@ -201,18 +202,18 @@ class Transcript {
   }
 
   async #canRun(part: ToolPart, identity: JsonObject | undefined): Promise<boolean> {
-    // It was asked for before there was a secret. The AI SDK would fail the whole turn for it.
+    // An approval from before the secret was set is unsigned. The AI SDK would fail the turn.
     if (this.#needsSignature && !part.approval?.signature) return false;
     const name = getToolName(part);
     const tool = this.#tools.get(name);
     if (!tool || !identity) return !!tool && !ourMetadata(tool.metadata);
     if (this.#namesByIdentity.get(identityKey(identity)) !== name) return false;
-    // The input of `call_tool` names its tool, and reads differently if that name now leads elsewhere.
+    // `call_tool` input parses to a different value if its `name` now resolves to another tool.
     const read = await asSchema(tool.inputSchema).validate?.(part.input);
     return !!read?.success && sameJson(read.value, part.input);
   }
 
-  /** The model must not take an old call for one to the tool that has its name now. */
+  /** The tool's current name. If it is gone and another has its name, it gets `former_`. */
   #nameToday(part: ToolPart, identity: JsonObject): string {
     const name = getToolName(part);
     const former = this.#tools.has(name) ? `former_${name}`.slice(0, MAX_NAME_CHARS) : name;

@@ -1,4 +1,4 @@
-// A result for the model, in the AI SDK's terms.
+// Converts a tool's result to the AI SDK's output format, within the request's size limit.
 import type { ModelMessage, ToolResultPart } from 'ai';
 import { asArray, asRecord, asString, stringsIn } from '../../core/util/json.js';
 import type { ModelResult } from '../for-model.js';

@@ -1,12 +1,12 @@
-// Reads a message's tool part as a card. The frame and the model are both told from that card, so
-// they cannot disagree. It runs in the browser too, so it imports no code from `ai` or the catalog.
+// Converts a message's tool part to a card. The frame and the model both read that card, so they
+// cannot disagree. It runs in the browser too, so it imports no code from `ai` or the catalog.
 import { CARD_VERSION, type Card, type CardEnding } from '../../core/call/card.js';
 import { STALE_APPROVAL, asOutcome, endingFor } from '../../core/call/outcome.js';
 import { sentenceFor } from '../../core/effect.js';
 import { asRecord, asString, isRecord, type JsonObject } from '../../core/util/json.js';
 import { TAKEN_BACK, UNRECORDED, ourMetadata, type ToolOutput, type ToolPart } from './wire.js';
 
-/** For a product's own tool, only the card's ending means anything. */
+/** For a tool that is not from `toTools`, only `result`, `error` and `stopped` are meaningful. */
 export function cardOf(part: ToolPart): Card {
   const metadata = ourMetadata(part.toolMetadata) ?? {};
   const { identity, args } = callIn(part, metadata);
@@ -20,7 +20,7 @@ export function cardOf(part: ToolPart): Card {
     serverTitle: asString(facts.serverTitle),
     tool: asString(identity.name) || 'call_tool',
     title: asString(title ?? part.title),
-    // An app must not take the sentence about another request for its result.
+    // With `outcome`, the real result went to another request, so an app has nothing to show.
     hasApp: !!identity.hasApp && !outcome,
     input: asRecord(args),
     approval:
@@ -41,7 +41,7 @@ export const endedAs = (
   ending: CardEnding,
 ): Card => ({ version, id, server, serverTitle, tool, title, hasApp, input, ...ending });
 
-/** It has no output from the gate, so another tab may have decided its approval otherwise. */
+/** The backend has not confirmed how this tool call ended, so another tab may have decided it. */
 export const isUnconfirmed = (part: ToolPart): boolean =>
   part.state === 'approval-requested' ||
   part.state === 'approval-responded' ||
@@ -53,7 +53,7 @@ export const isUnconfirmed = (part: ToolPart): boolean =>
 function callIn(part: ToolPart, metadata: JsonObject): { identity: JsonObject; args: unknown } {
   if (!metadata.isDeferred) return { identity: metadata, args: part.input };
   const { name, arguments: args, resolved } = asRecord(part.input);
-  // Until the input is complete, all of it is the model's own text, which must not choose an app.
+  // While input streams, `resolved` could be the model's own text, which must not pick an app.
   const isResolved = part.state !== 'input-streaming' && isRecord(resolved);
   return { identity: isResolved ? resolved : { name }, args };
 }
@@ -69,28 +69,28 @@ function endingOf(part: ToolPart): CardEnding {
     return {
       error: { code: 'adapter-failed', message: asString(part.errorText) || 'The call failed.' },
     };
-  // After a denial, an output can only be on its way to say that another tab was first.
+  // A denied call gets an output only to report that another tab approved it first.
   if (part.approval?.approved === false && !part.output) return endingFor('denied');
   if (part.state !== 'output-denied')
     return { result, stopped, error: refusal && { code: 'denied', ...refusal } };
   if (!part.approval) return endingFor('denied');
-  // The user has approved it, so the backend has refused it.
+  // The part is denied though the user approved it, so it was the backend that refused.
   const message = `${STALE_APPROVAL} ${sentenceFor('not-sent')}`;
   return { error: { code: 'unknown-tool', message, effect: 'not-sent' } };
 }
 
-/** The AI SDK sends a step's approvals together, and none from a step that was cut off. */
+/** The AI SDK sends a step's approvals only once all are answered and the step has finished. */
 export const holdsApprovalsBack = (step: readonly unknown[]): boolean =>
   step.some((part) => asRecord(part).state === 'approval-requested' || isUnderWay(part));
 
-/** A product's own tool may wait for the page with its input complete, so only ours count then. */
+/** `input-available` counts only for our tools: others may rest there, awaiting the browser. */
 export function isUnderWay(part: unknown): boolean {
   const { state, preliminary, toolMetadata } = asRecord(part);
   if (state === 'streaming' || state === 'input-streaming' || preliminary) return true;
   return state === 'input-available' && !!ourMetadata(toolMetadata);
 }
 
-/** The AI SDK leaves a part as it was when its stream ends. This is what the part itself proves. */
+/** Infers an ending from the part's last state, which the AI SDK leaves when a stream stops. */
 export function unfinished({ state }: ToolPart, wasHeldBack: boolean): CardEnding {
   if (state === 'approval-requested' || (state === 'approval-responded' && wasHeldBack))
     return endingFor('withdrawn');

@@ -1,4 +1,4 @@
-// The gate in the AI SDK's terms: each tool's schema, its approval, and how its card reaches the page.
+// Wraps the catalog's tools as AI SDK tools, whose approvals and calls go through `Gate`.
 import { jsonSchema, type JSONSchema7, type Tool, type ToolSet } from 'ai';
 import type { CardEnding } from '../../core/call/card.js';
 import { readArguments } from '../../core/catalog/arguments.js';
@@ -27,7 +27,7 @@ export type ToToolsOptions = GateOptions;
 
 const owners = new WeakMap<object, SdkTools>();
 
-/** Whose tools these are. A product may have copied them into a set of its own, and keeps `execute`. */
+/** Finds the `SdkTools` behind a tool set. A copied set is recognized by its `execute`s. */
 export const ownerOf = (tools: ToolSet): SdkTools | undefined =>
   [tools, ...Object.values(tools).map(({ execute }) => execute)]
     .map((key) => key && owners.get(key))
@@ -52,9 +52,9 @@ export class SdkTools {
   readonly #catalog: ToolCatalog;
   readonly #gate: Gate;
   readonly #hasStore: boolean;
-  /** The calls that the AI SDK was told need no approval, until they start. */
+  /** Ids of tool calls that `needsApproval` let through, and that have not started yet. */
   readonly #unasked = new Set<string>();
-  /** What the model is told of each output that was made here. */
+  /** The model's version of each output of `execute`, already cut to its step's size limit. */
   readonly #told = new WeakMap<object, ModelResult>();
 
   constructor(catalog: ToolCatalog, options: GateOptions) {
@@ -82,8 +82,8 @@ export class SdkTools {
   }
 
   /**
-   * Not a dynamic tool: `validateUIMessages` hides the stored output of a static tool that has gone,
-   * but would hand a dynamic one's to the model whole, with its `_meta`.
+   * Not a dynamic tool. If a tool is later removed, `validateUIMessages` hides a static tool's
+   * stored output, but would hand a dynamic tool's to the model whole, with its `_meta`.
    */
   #tool({ definition: { name, description, inputSchema }, identity }: OfferedTool): Tool {
     const isDeferred = this.#isDeferred(name);
@@ -105,7 +105,7 @@ export class SdkTools {
       }),
       onInputAvailable: ({ input, toolCallId }) =>
         this.approvals.noteCall(this.plan(name, input), toolCallId).catch(console.error),
-      // The AI SDK now prefers an option of `streamText`, but one that is forgotten would run everything.
+      // AI SDK 7 deprecates this for `toolApproval`, but forgetting that would run every tool.
       needsApproval: async (input, { toolCallId }) => {
         const isNeeded = await this.#gate.needsApproval(this.plan(name, input));
         if (!isNeeded) this.#unasked.add(toolCallId);
@@ -138,7 +138,7 @@ export class SdkTools {
       const ending = await this.approvals.runOnce(plan, approval, call);
       return typeof ending === 'string' ? { outcome: ending } : outputOf(ending);
     }
-    // A call starts only at the end of its step, and its server can change its tools until then.
+    // A tool call starts at the end of its step. By then its tool may have come to need approval.
     const hasChanged = wasUnasked && (await this.#gate.needsApproval(plan));
     return outputOf(hasChanged ? staleApproval() : await this.#gate.run(plan, call));
   }
@@ -161,14 +161,14 @@ export class SdkTools {
     return { isDeferred: true, servers: Object.fromEntries(servers), hasStore };
   }
 
-  /** The AI SDK reads an approved input again, and runs nothing if it now leads to another tool. */
+  /** Adds the real tool's identity. The AI SDK refuses an approved input if that has changed. */
   #resolved(given: JsonObject): DeferredInput {
     const { toolbox } = this.#gate;
     const name = asString(given.name) ?? '';
     const tool = toolbox.find(name);
     const read = readArguments(given.arguments);
     return {
-      // A parameter that strays beside `name` stays, so that the gate refuses the call.
+      // Keep stray keys beside `name`, so that the call is refused and not run without them.
       ...without(given, ['resolved']),
       name,
       arguments: 'args' in read ? read.args : given.arguments,
@@ -183,12 +183,12 @@ const partIdentity = ({ server, tool, hasApp }: ToolIdentity): PartIdentity => (
   hasApp,
 });
 
-/** Throws any failure that a sign-in cannot mend. */
+/** Throws a failure, unless signing in could fix it. That kind is returned as `refusal`. */
 function outputOf({ error, ...ending }: CardEnding): ToolOutput {
   if (!error) return ending;
   const { code, ...refusal } = error;
   if (error.reason === 'signed-out' || error.reason === 'forbidden') return { refusal };
-  // The AI SDK shows this text to the user and the model. By default it begins with the class's name.
+  // The AI SDK shows `toString()` to the user and the model, so leave out the class's name.
   const toString = (): string => wellFormed(error.message);
   throw Object.assign(new McpUiError(code, error.message, error), { toString });
 }

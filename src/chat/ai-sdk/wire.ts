@@ -11,29 +11,29 @@ export const METADATA_KEY = 'mcp-web-components';
 
 /** As the `reason` of an approval: the user chose "Always allow". */
 export const ALWAYS = 'Always allow';
-/** As the `reason` of an approval: it is passed on only to fetch what another request made of it. */
+/** As the `reason` of an approval: another request decided it, so only report that outcome. */
 export const DECIDED_BEFORE = 'Decided before';
-/** As the `errorText` of a part: the user took their approval back before it had left the page. */
+/** As the `errorText` of a part: the user cancelled their approval before it was sent. */
 export const TAKEN_BACK = 'The user cancelled this call. The tool did not run.';
-/** As the `errorText` of a part: the store failed, so it could not say if another tab was first. */
+/** As the `errorText` of a part: the store failed, so a run by another tab is not ruled out. */
 export const UNRECORDED = 'The approval could not be recorded, so this request ran nothing.';
 
 export type ToolPart = ToolUIPart | DynamicToolUIPart;
 
-/** Which tool a card shows. A built-in tool has no server. */
+/** Which tool a card shows. A tool from the catalog's `builtins` has no server. */
 export type PartIdentity = { server?: string; name: string; hasApp: boolean };
 
 export type ServerFacts = { serverTitle?: string; canRemember?: boolean };
 
-/** All calls of `call_tool` share its metadata, so each names its real tool in its input. */
+/** Metadata is per tool, so with `call_tool` (`isDeferred`) the real tool is in the input. */
 export type PartMetadata = (
   (PartIdentity & ServerFacts) | { isDeferred: true; servers?: Record<string, ServerFacts> }
 ) & {
-  /** The handler can tell what has become of this part's approval. */
+  /** The backend has a store, so a frame can ask it how this part's tool call ended. */
   hasStore?: boolean;
 };
 
-/** The AI SDK reads a stored input again and compares the two, so this can never gain a field. */
+/** Never add a field: the AI SDK parses a stored input again, and refuses it if it differs. */
 export interface DeferredInput extends JsonObject {
   name: string;
   arguments?: unknown;
@@ -41,13 +41,13 @@ export interface DeferredInput extends JsonObject {
   resolved?: PartIdentity;
 }
 
-/** A call that is still running has none of the first four. */
+/** A tool call that is still running has no `result`, `refusal`, `stopped` or `outcome`. */
 export interface ToolOutput extends Omit<CardActivity, 'approval'> {
   result?: CallToolResult;
-  /** A sign-in can mend this failure. It is an output, because the AI SDK keeps only an error's text. */
+  /** A failure that signing in can fix. If thrown, the AI SDK would keep only its text. */
   refusal?: Omit<NonNullable<CardEnding['error']>, 'code'>;
   stopped?: CardEnding['stopped'];
-  /** Another request has decided this call's approval. */
+  /** Set when another request, such as another tab's, decided this tool call's approval first. */
   outcome?: Outcome;
   /** For `call_tool`, the title of the real tool. */
   title?: string;
@@ -69,6 +69,6 @@ export function stepsOf(message: unknown): unknown[][] {
   return steps;
 }
 
-/** The parts that the next request can go on with. The AI SDK takes an approval from no other. */
+/** The parts of the last message's last step. The AI SDK acts on approvals only from there. */
 export const lastStepOf = (messages: readonly unknown[]): unknown[] =>
   stepsOf(messages.at(-1)).at(-1)!;

@@ -30,7 +30,7 @@ export class AdapterCache {
 
   readonly adapter: McpAdapter;
 
-  /** The adapter's change notifications. The cache hears them only while somebody listens here. */
+  /** The adapter's change notifications. They clear the cache only while this has a listener. */
   readonly changes: Emitter<ChangeNotice> = new Emitter(() => {
     const stops = [
       controlOf(this.adapter)?.serversOutdated?.subscribe(() => this.servers().invalidate()),
@@ -57,8 +57,8 @@ export class AdapterCache {
     const key = keyOf(server, kind);
     const load: Loader<ItemMap<Kind>> = ({ signal }) => {
       const loading = loadList(this.adapter, kind, server, { signal });
-      // Only a refusal of the tools clears the cache. A host may refuse prompts or resources to a
-      // user who can have the tools and their apps.
+      // Only a denied tool list clears the cache. A backend may deny prompts or resources to a user
+      // who may still use the tools and their apps.
       return kind === 'tools' ? this.clearIfRefused(loading, server) : loading;
     };
     if (!lists.has(key)) lists.set(key, new CachedValue(load));
@@ -79,7 +79,7 @@ export class AdapterCache {
     this.list('resources', server).forget();
   }
 
-  /** Passes a request's outcome on. After a refusal, nothing of that server, or of any, stays cached. */
+  /** If the request is denied, drops the cache of `server`, or of all servers, and rethrows. */
   async clearIfRefused<T>(request: Promise<T>, server?: string): Promise<T> {
     const { servers, lists, apps } = this.#entries();
     try {
@@ -105,8 +105,8 @@ export class AdapterCache {
         value: cleanServers(await this.clearIfRefused(this.adapter.listServers({ signal }))),
       });
       this.#byCacheKey.set(cacheKey, {
-        // A server's name is known only once its first list has loaded, so a reload of the servers
-        // waits for those.
+        // A server's name is known only once one of its lists has loaded, so reloading the server
+        // list waits for recent list loads.
         servers: new CachedValue(load, () =>
           [...lists.values()].some((list) => list.hasRecentLoad),
         ),
@@ -119,12 +119,12 @@ export class AdapterCache {
 
   #invalidate({ server, kind }: ChangeNotice): void {
     const { servers, lists, apps } = this.#entries();
-    // A notification is also how a server says that it has joined or left.
+    // Adapters also send a change notification when a server is added or removed.
     servers.invalidate();
     lists.get(keyOf(server, kind))?.invalidate();
     if (kind === 'resources') lists.get(keyOf(server, 'resource-templates'))?.invalidate();
     if (kind === 'prompts') return;
-    // A redeployed server may announce only its tools, so that counts for its apps too.
+    // A redeployed server may announce only a change of tools, so drop its cached apps too.
     lists.get(keyOf(server, 'resources'))?.forget();
     apps.forget((key) => serverIn(key) === server);
   }
@@ -166,7 +166,7 @@ export class BoundedCache<T> {
       const overflows = total > this.#maxBytes && cached !== newest;
       if (value !== undefined && !overflows) continue;
       this.#values.delete(key);
-      // Its holders still refer to it, and would keep its value in memory.
+      // Abort listeners on elements' signals still refer to `cached`, and would keep its value.
       cached.forget();
     }
   }

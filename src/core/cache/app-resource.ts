@@ -29,7 +29,7 @@ export interface AppResource {
 }
 
 const LISTING_TIMEOUT_MS = 10_000;
-/** JSON-RPC's "resource not found", and the "invalid params" that protocol 2026-07-28 has in its place. */
+/** "Resource not found", and the "invalid params" that replaces it in protocol 2026-07-28. */
 const NOT_FOUND = [-32002, -32602];
 
 const uiMetaOf = (item: unknown): unknown => asRecord(asRecord(item)._meta).ui;
@@ -48,8 +48,8 @@ export async function loadAppResource(
     let result = prefetch && asRecord(await prefetch);
     if (!result?.contents) {
       const reading = readResource(adapter, params, options);
-      // Many servers put an app's metadata only in their listing, so both are asked for at once.
-      // The listing is optional: without it, the app runs with nothing declared.
+      // Many servers put an app's `_meta.ui` only in `resources/list`, so fetch that in parallel.
+      // If the list fails, the app runs with no declared domains or permissions.
       listed = withTimeout(LISTING_TIMEOUT_MS, params.server, done.signal, (deadline) =>
         listing.read({ signal: deadline, holder }),
       ).catch(() => undefined);
@@ -99,7 +99,7 @@ function isAppType(mimeType: unknown): boolean {
   return type === 'text/html' && parameters.includes('profile=mcp-app');
 }
 
-/** An app that came whole, and not from a read. */
+/** Builds an app from resource contents that are already at hand, with no `resources/read`. */
 export const appFrom = (content: JsonObject, server: string): AppResource => ({
   html: htmlOf(content, { server, uri: String(content.uri) }),
   meta: withoutNulls(asRecord(uiMetaOf(content))),
@@ -123,7 +123,7 @@ function htmlOf(content: JsonObject, params: ReadParams): string {
   }
 }
 
-/** A code unit takes one to three bytes of UTF-8, so only text in between is encoded to see. */
+/** A code unit is 1 to 3 bytes of UTF-8, so text is encoded only if its length cannot decide. */
 const exceedsLimit = (text: string): boolean =>
   text.length > MAX_APP_HTML_BYTES ||
   (text.length * 3 > MAX_APP_HTML_BYTES &&

@@ -4,7 +4,7 @@ import type { Emitter } from '../util/emitter.js';
 import { Debouncer } from './debouncer.js';
 import type { Loaded } from './reuse.js';
 
-/** The most loads at once. A second is allowed, so that one that hangs does not hold back a newer value. */
+/** Two loads may run at once, so that one that hangs does not hold back a newer value. */
 const MAX_LOADS = 2;
 /**
  * After a change, a load younger than this is left to finish before the next starts, so that one
@@ -13,20 +13,20 @@ const MAX_LOADS = 2;
 const RECENT_LOAD_MS = 1_000;
 
 /**
- * The signal of an element or catalog that uses cached values, which aborts when it stops. A private
- * value is dropped with its last holder, because whoever comes next may be another user.
+ * Stands for an element or catalog that uses cached values, and aborts when that stops. A
+ * non-public value is dropped when its last holder aborts, since the next may be another user's.
  */
 export type Holder = AbortSignal;
 
 export interface ReadOptions {
   signal?: AbortSignal;
-  /** `next` preloads: the value is kept for the first holder to come, whatever its `ttlMs`. */
+  /** Who uses the value. `next` preloads it for the first holder to come, whatever its `ttlMs`. */
   holder?: Holder | 'next';
   /** Load again if the stored value is this old. A load that is under way is always joined. */
   maxAgeMs?: number;
   /** A holder that already has the value may go on using it until it is this old. */
   keepMs?: number;
-  /** The answer of a request that is already under way. If it is empty, the loader sends its own. */
+  /** The response to a request already sent. If it is empty, the loader sends its own request. */
   prefetch?: Promise<unknown>;
 }
 
@@ -56,9 +56,8 @@ export class CachedValue<T> {
   readonly #loader: Loader<T>;
   readonly #holders = new Set<Holder | 'next'>();
   #stored: (Loaded<T> & { at: number }) | undefined;
-  /** Oldest first. */
   #loads: Load<T>[] = [];
-  /** The load that new readers join. One that began before a change is not good enough for them. */
+  /** The load that new readers share. A change clears it, since its answer may be outdated. */
   #current: Load<T> | undefined;
 
   /** While `mustWait` is true, observers are not yet told of a change. */
@@ -106,7 +105,6 @@ export class CachedValue<T> {
     }
   }
 
-  /** Makes the next reader load again. */
   forget(): void {
     this.#stored = this.#current = undefined;
   }
@@ -146,7 +144,7 @@ export class CachedValue<T> {
     const finish = (): void => {
       if (!this.#loads.includes(load)) return;
       this.#debouncer.noteLoad();
-      // Readers of earlier loads get this outcome too, so that theirs cannot arrive after it.
+      // Settle earlier loads with this outcome, so that an older value cannot arrive after it.
       for (const earlier of this.#loads.slice(0, this.#loads.indexOf(load))) {
         earlier.settle(loading);
         this.#abandon(earlier);

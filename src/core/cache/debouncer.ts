@@ -3,13 +3,13 @@ import { Emitter } from '../util/emitter.js';
 /** Changes that are announced this close together cause one load. */
 const COALESCE_MS = 30;
 const MAX_DELAY_MS = 30_000;
-/** A notice that comes this soon after a load may have been caused by it. */
+/** A change notification this soon after a load may have been caused by that load. */
 const ECHO_MS = 1_000;
 const FREE_ECHOES = 3;
 
 /**
- * Decides when a value that has changed is loaded again. Some servers announce a change after every
- * list, so each notice that follows a load closely doubles the wait for the next.
+ * Decides when to reload a changed value. Some servers send `list_changed` after every list
+ * request, which would loop forever, so repeated notifications just after a load double the wait.
  */
 export class Debouncer {
   readonly due = new Emitter<void>(() => () => this.#cancel());
@@ -19,7 +19,6 @@ export class Debouncer {
   #loadedAt = -Infinity;
   #echoes = 0;
 
-  /** While `isBusy` is true, the load is put off. */
   constructor(isBusy: () => boolean) {
     this.#isBusy = isBusy;
   }

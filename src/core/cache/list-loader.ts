@@ -18,7 +18,7 @@ export type ListKind = keyof ListItems;
 export type ItemMap<Kind extends ListKind> = ReadonlyMap<string, ListItems[Kind]>;
 export type ToolMap = ItemMap<'tools'>;
 
-/** Each kind is also the name of its route. */
+/** Each key is also the name of the handler's route for that list. */
 export const LISTS = {
   tools: { operation: 'listTools', clean: cleanTool, key: 'name' },
   resources: { operation: 'listResources', clean: cleanResource, key: 'uri' },
@@ -32,7 +32,7 @@ export const LISTS = {
 
 export const LIST_KINDS = Object.keys(LISTS) as ListKind[];
 
-/** The kind of notice that says that such a list has changed. */
+/** MCP has no change notification for resource templates: the one for resources covers them. */
 export const noticeKindOf = (kind: ListKind): ChangeNotice['kind'] =>
   kind === 'resource-templates' ? 'resources' : kind;
 

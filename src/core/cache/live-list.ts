@@ -10,7 +10,7 @@ import { Observer, type Outcome } from './observer.js';
 
 export interface ServerList<Kind extends ListKind> {
   info: ServerInfo;
-  /** The last list that loaded, unless the user has since been refused it. */
+  /** The last list that loaded. It survives a failed reload, unless access was denied. */
   items?: ItemMap<Kind>;
   /** Why the last load failed. */
   error?: McpUiError;
@@ -42,19 +42,18 @@ export class LiveList<Kind extends ListKind> {
     this.#onChange = onChange;
   }
 
-  /** Whether it follows changes, as it does from `refresh` until `close`. */
+  /** Whether change notifications are followed, as they are from `refresh` until `close`. */
   get isOpen(): boolean {
     return !!this.#open;
   }
 
-  /** Loads every server, or one. */
   async refresh(only?: string): Promise<void> {
     const open = (this.#open ??= this.#observe());
     const known = [...this.servers.keys()];
     if (only === undefined || !known.includes(only)) await open.servers.reload();
     if (open !== this.#open) return;
     const due = known.filter((id) => (only ?? id) === id && this.servers.has(id));
-    // A server that has hung is asked again, but nobody waits for it until it has answered.
+    // A server that timed out last time is asked again, but not awaited, so it delays no others.
     const hung = only === undefined ? due.filter((id) => this.#hasHung(id)) : [];
     for (const id of hung) this.#observers.get(id)?.reloadIfIdle();
     const awaited = due.filter((id) => !hung.includes(id));
@@ -63,7 +62,7 @@ export class LiveList<Kind extends ListKind> {
       ...awaited.map((id) => this.#reload(id)),
       ...joined.map(([, load]) => load),
     ]);
-    // This sends a request only if the servers have become outdated meanwhile.
+    // This sends a request only if the list of servers was invalidated meanwhile.
     if (open === this.#open && !this.error) await open.servers.read();
   }
 
@@ -85,7 +84,7 @@ export class LiveList<Kind extends ListKind> {
     const cache = this.#cache;
     for (const list of this.servers.values()) this.#observeServer(list);
     return {
-      // The cache hears of changes only while somebody listens.
+      // The cache subscribes to the adapter's notifications only while `changes` has a listener.
       stops: [cache.changes.keepRunning(), UserScope.of(cache.adapter).watch(this.#onScopeChange)],
       servers: new Observer(cache.servers(), {
         subject: 'The adapter',

@@ -43,7 +43,7 @@ export class Observer<T> {
   }
 
   reload(): Promise<void> {
-    // A reload during a load means that the first is stale or hung, so it starts a new request.
+    // A load that is still pending may be outdated or hung, so start a new one and do not share it.
     if (this.#waiting) this.#cached.forget();
     return this.read(0);
   }

@@ -2,7 +2,6 @@ import { asRecord } from '../util/json.js';
 
 /** What a server allows a cache to do with an answer. */
 export interface Reuse {
-  /** How long it may be reused. */
   ttlMs?: number;
   /** Whether it is the same for every user. An answer that does not say so is private. */
   isPublic?: boolean;

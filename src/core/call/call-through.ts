@@ -12,13 +12,13 @@ import { withdraw } from './withdraw.js';
 
 const loadRounds = onDemand('answerRounds', () => import('./rounds.js'));
 
-/** How long the report of a failure may wait for the server to confirm that the tool has stopped. */
+/** How long an error is held back for the server to confirm that the tool has stopped. */
 const WITHDRAWAL_WAIT_MS = 1_500;
 
 /**
- * Takes one call to its result, for a frame or a catalog, and answers its questions on the way. It
- * alone sees all of the call's requests, so it alone knows the call's effect. A failure carries the
- * effect, and after an abort it goes to `onCancel`.
+ * Runs one tool call to its result, answering elicitation and sampling requests on the way. That
+ * can take several requests, so only this function knows whether the tool ran (its `effect`). An
+ * error carries the effect, and after an abort `onCancel` gets it.
  */
 export async function callThrough(
   adapter: McpAdapter,
@@ -32,17 +32,16 @@ export async function callThrough(
   const options = accepts.length ? { ...given, accepts } : given;
   const { server } = params;
   const { signal = new AbortController().signal } = options;
-  /** The server's latest request for input. */
   let asked: InputRequired | undefined;
-  /** Aborts when the server stops waiting for that input. */
+  /** Aborts when the server stops waiting for an answer to its latest `input_required`. */
   let closing = new AbortController();
-  /** What became of the latest request. An answer that is still to be given is `not-sent`. */
+  /** The effect of the latest request. It is `not-sent` while the server awaits an answer. */
   let request: CallEffect | Promise<CallEffect> = 'not-sent';
 
   async function send(continuation?: Continuation): Promise<unknown> {
     signal.throwIfAborted();
     const closed = (closing = new AbortController());
-    // If this attempt is not sent, the effect stays that of the one before, which may have arrived.
+    // If this request is never sent, keep the previous one's effect: that one may have arrived.
     const before = request;
     const withEarlier = (effect: CallEffect): CallEffect | Promise<CallEffect> =>
       effect === 'not-sent' ? before : effect;
@@ -66,12 +65,12 @@ export async function callThrough(
     }
   }
 
-  /** Ends whatever still waits on the server. */
+  /** Withdraws any open request for input, and resolves with the effect of the whole call. */
   async function stop(): Promise<CallEffect> {
     const latest = await request;
     if (!asked || latest === 'ended' || latest === 'cancelled') return latest;
     const effect = callEffect(await withdraw(adapter, params, asked, options), true);
-    // An answer that may have arrived may have set the tool going again, so only a cancel settles it.
+    // If an answer may have arrived, the tool may have resumed. Only `cancelled` rules that out.
     return latest === 'not-sent' || effect === 'cancelled' ? effect : 'may-have-run';
   }
 

@@ -1,5 +1,5 @@
-// One state of a model's call, as plain JSON. Chats store their cards, so every later release must
-// read this format. docs/formats.md describes it.
+// A card is one state of a model's tool call, as plain JSON. Chats store their cards, so every
+// later release must read this format. docs/formats.md describes it.
 import type { CallToolResult, Progress } from '@modelcontextprotocol/client';
 import {
   McpUiError,
@@ -13,7 +13,7 @@ import type { ToolQuestion } from './input.js';
 
 export const CARD_VERSION = 1;
 
-/** Which tool a card shows. A built-in tool has no server. */
+/** Which tool a card shows. A tool from the catalog's `builtins` has no server. */
 export interface CardSubject {
   server?: string;
   serverTitle?: string;
@@ -52,16 +52,16 @@ export interface Card extends CardSubject, CardActivity, CardEnding {
   ticket?: string;
 }
 
-/** Names a call in the backend's store. */
+/** The key of a tool call's outcome in the backend's store. */
 export interface Ticket {
   id: string;
-  /** The AI SDK's id of the call. A card's ticket is unique by itself, and repeats `id` here. */
+  /** The AI SDK's `toolCallId`. For a card from `modelTools`, this repeats `id`. */
   callId: string;
-  /** The call was stored before its card was sent. So if the store lacks it, its record has expired. */
+  /** The entry was written before the card was sent, so a missing entry has expired. */
   isEntered?: boolean;
 }
 
-/** Every key is always there, so that assigning them all also clears those of an earlier state. */
+/** Unset keys are `undefined`, so assigning these to a frame clears its earlier state. */
 export interface FrameProps {
   server: string | undefined;
   serverTitle?: string | undefined;
@@ -89,7 +89,6 @@ export const UNREADABLE_CARD: CardEnding = {
   },
 };
 
-/** The properties by which `<mcp-app-frame>` shows a card. */
 export function propsOf(given: Partial<Card>): FrameProps {
   const card: Partial<Card> = given.version === CARD_VERSION ? given : UNREADABLE_CARD;
   const { ticket, approval, error, stopped } = card;

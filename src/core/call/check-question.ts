@@ -1,4 +1,4 @@
-// Checks a server's question before anybody is shown it.
+// Validates a server's elicitation request before the user or a handler sees it.
 import { isTooDeep } from '../clean.js';
 import { McpUiError, errorFor } from '../errors.js';
 import { MAX_QUESTION_CHARS, MAX_QUESTION_FIELDS } from '../limits.js';
@@ -6,7 +6,7 @@ import { asRecord, isRecord, withoutNulls, type JsonObject } from '../util/json.
 import { quote } from '../util/text.js';
 import type { ElicitParams } from './input.js';
 
-/** An answer can hold only these, and a list only of choices. */
+/** The field types that an elicitation may ask for. An array is for a multiple choice. */
 const FIELD_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'null'];
 
 export function checkQuestion(raw: unknown, server: string): ElicitParams {
@@ -60,6 +60,6 @@ function problemOf({
 function urlProblem(url: unknown): string | undefined {
   const parsed = typeof url === 'string' && URL.canParse(url) ? new URL(url) : undefined;
   if (!parsed || !/^https?:$/.test(parsed.protocol)) return 'its URL is not an http(s) address';
-  // `https://bank.example@evil.example` reads as the bank's.
+  // `https://bank.example@evil.example` looks like the bank's URL, but leads to evil.example.
   return parsed.username || parsed.password ? 'its URL holds a user name' : undefined;
 }

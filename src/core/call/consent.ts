@@ -23,8 +23,8 @@ export type ApprovalRequest =
 
 export interface ApprovalHandler {
   /**
-   * Replaces the consent strip. Only `true` allows, and a throw denies. The signal aborts when
-   * the request is withdrawn, so that a dialog can close.
+   * Replaces the built-in consent prompt. Only `true` allows, and a throw denies. The signal aborts
+   * when the request is withdrawn, so that a dialog can close.
    */
   approve?(request: ApprovalRequest, options: { signal: AbortSignal }): boolean | Promise<boolean>;
 }
@@ -41,7 +41,7 @@ export interface ConsentDialog {
 export const needsConsent = (confirm: Confirm | undefined, tool: Tool): boolean =>
   confirm === 'always' || (confirm !== 'never' && isDestructive(tool));
 
-/** "Always" covers one tool for one caller, or all requests of another kind. */
+/** "Always" covers one tool for one caller, or all of a server's messages, links or downloads. */
 const scopeOf = (request: ApprovalRequest): string =>
   JSON.stringify(
     request.kind === 'tool'
@@ -67,7 +67,6 @@ export class Consent {
     this.#onError = onError;
   }
 
-  /** The request to show now. */
   get dialog(): ConsentDialog | undefined {
     return this.#queue.waiting[0];
   }

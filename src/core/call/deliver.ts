@@ -1,6 +1,5 @@
-// A cancellation, or an answer to a server of protocol 2025-11-25 or before, does no harm if it
-// arrives twice. If it is lost, the tool goes on or waits for ever. So these are sent until they
-// get through.
+// A cancellation, or an elicitation answer in protocol 2025-11-25 or before, does no harm if it
+// arrives twice. If it is lost, the tool runs on or waits for ever. So both are retried.
 import { isRefusal } from '../errors.js';
 import { DELIVERY_TIMEOUT_MS } from '../limits.js';
 import { pause, withTimeout } from '../util/async.js';

@@ -9,7 +9,7 @@ export class DialogQueue<Answer, Dialog extends { answer(answer: Answer): void }
     this.#onChange = onChange;
   }
 
-  /** Resolves with the user's answer. The dialog leaves the queue then, or when the signal aborts. */
+  /** Resolves with the user's answer. The dialog leaves the queue then, or on abort. */
   async ask(fields: Omit<Dialog, 'answer'>, signal: AbortSignal | undefined): Promise<Answer> {
     const dialog = { ...fields } as Dialog;
     const answered = new Promise<Answer>((resolve) => (dialog.answer = resolve));

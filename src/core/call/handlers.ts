@@ -1,4 +1,4 @@
-// The callbacks that a web page gives `<mcp-app-frame>`. The AI SDK's `cardProps` makes some of them.
+// The callbacks that a web page gives `<mcp-app-frame>`. `cardProps` makes some of them.
 import type {
   McpUiDownloadFileRequest,
   McpUiDownloadFileResult,
@@ -14,7 +14,7 @@ import type { QuestionHandlers } from './questions.js';
 import type { ViewState } from './state.js';
 
 export interface SignInHandler {
-  /** The page's own login. When it resolves, lists load again. A call does not run again by itself. */
+  /** Runs your site's login. When it resolves, lists reload, but no tool call is repeated. */
   signIn?(options: { server: string | undefined }): unknown;
 }
 
@@ -25,15 +25,15 @@ export interface ApprovalAnswer {
   always?: true;
 }
 
-/** What the page decides for a frame. Each is read when it is needed. */
+/** Your callbacks for a frame. Each is looked up when needed, so you can replace it later. */
 export interface FrameHandlers extends ApprovalHandler, QuestionHandlers, SignInHandler {
   message?(params: McpUiMessageRequest['params']): Answer<McpUiMessageResult | void>;
   updateModelContext?(params: McpUiUpdateModelContextRequest['params']): Answer<unknown>;
   /** Gets the user's answer for `approvalId`, once. */
   answerApproval?(answer: ApprovalAnswer): unknown;
-  /** Runs the page's own call again. Without it, a call that has failed gets no Retry button. */
+  /** Repeats a tool call that your code ran. Without it, a failed one gets no Retry button. */
   retry?(): unknown;
-  /** Cancels the page's own call. Without it, that call gets no Cancel button. */
+  /** Cancels a tool call that your code runs. Without it, that call gets no Cancel button. */
   cancel?(): unknown;
   saveViewState?(state: ViewState): Answer<unknown>;
   openLink?(params: McpUiOpenLinkRequest['params']): Answer<McpUiOpenLinkResult | void>;

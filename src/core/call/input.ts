@@ -19,11 +19,11 @@ export type SampleParams = CreateMessageRequest['params'];
 export type SampleResult = CreateMessageResult | CreateMessageResultWithTools;
 
 export interface InputHandlers {
-  /** Answers an elicitation: a server's question to the user. Without it, a question ends the call with `needs-input`. */
+  /** Answers an elicitation (a question to the user). Without it, one fails as `needs-input`. */
   onElicit?(params: ElicitParams, options: { signal: AbortSignal }): Answer<ElicitResult>;
   /**
-   * Asks the same question again, because its answer did not get through. The server still waits.
-   * Without it, such a failure ends the call.
+   * Repeats an elicitation whose answer did not reach the server, which still waits. Without it,
+   * that failure ends the tool call.
    */
   onElicitAgain?(
     params: ElicitParams,
@@ -33,7 +33,6 @@ export interface InputHandlers {
   onSample?(params: SampleParams, options: { signal: AbortSignal }): Answer<SampleResult>;
 }
 
-/** The same handlers, each of which runs inside `around`. */
 export function wrapInputs(
   { onElicit, onElicitAgain, onSample }: InputHandlers,
   around: <T>(ask: () => Answer<T>, signal: AbortSignal) => Promise<T>,
@@ -45,7 +44,7 @@ export function wrapInputs(
   return { onElicit: wrap(onElicit), onElicitAgain: wrap(onElicitAgain), onSample: wrap(onSample) };
 }
 
-/** A server's question during a call that a chat's backend runs. */
+/** An elicitation during a tool call that a chat's backend runs. */
 export interface ToolQuestion {
   id: string;
   params: ElicitParams;
@@ -64,9 +63,10 @@ export const INPUT_KINDS = new Map<unknown, InputKind>([
 
 /** The prefix of a `requestState` that one of the kit's adapters has made, and not the server. */
 export const KIT_STATE = 'mcp-web-components:';
-/** The prefix for a call that an adapter holds in memory, because its server keeps the request open. */
+/** The prefix for a tool call that an adapter keeps in memory while its request stays open. */
 export const HELD_STATE = `${KIT_STATE}held:`;
-/** As the only key of `inputResponses`, this ends a call with a `KIT_STATE`. The result has its `effect`. */
+// As the only key of `inputResponses`, this cancels a tool call whose `requestState` starts with
+// `KIT_STATE`. The result's `effect` says what became of the tool.
 export const WITHDRAWN = `${KIT_STATE}withdrawn`;
 
 export const isInputRequired = (result: unknown): result is InputRequired =>
@@ -75,7 +75,7 @@ export const isInputRequired = (result: unknown): result is InputRequired =>
 export const isWithdrawal = ({ inputResponses }: { inputResponses?: unknown }): boolean =>
   Object.hasOwn(asRecord(inputResponses), WITHDRAWN);
 
-/** Whether a request goes on with a call whose tool has already begun. */
+/** Whether a `tools/call` request resumes an earlier one, so the tool has already begun. */
 export function isContinuation(params: object): boolean {
   const { requestState, inputResponses } = asRecord(params);
   return (requestState ?? inputResponses) !== undefined;

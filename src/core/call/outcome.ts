@@ -1,6 +1,6 @@
-// A call's result goes only to the request that ran it. Other tabs, and a page that has reloaded,
-// learn one word about it from the backend's store. Their cards and their models both get their
-// sentences from here, so that they cannot disagree.
+// A tool's result goes only to the request that ran it. Other tabs, and a reloaded page, get only a
+// one-word `Outcome` from the backend's store. This file turns that word into text for both the
+// card and the model, so that they cannot disagree.
 import { isEffect, sentenceFor } from '../effect.js';
 import type { CallEffect } from '../errors.js';
 import type { CardEnding } from './card.js';
@@ -12,7 +12,7 @@ import type { CardEnding } from './card.js';
  */
 export type Outcome = 'denied' | 'withdrawn' | 'done' | 'failed' | CallEffect;
 
-/** What the store knows of a call. While `isLive`, the outcome is what holds if its backend dies. */
+/** A tool call's entry in the store. While `isLive`, `outcome` applies only if the backend dies. */
 export interface OutcomeReport {
   outcome?: Outcome;
   isLive?: boolean;
@@ -24,7 +24,7 @@ export const STALE_APPROVAL =
 const WITHOUT_EFFECT = ['denied', 'withdrawn', 'done', 'failed'];
 const ELSEWHERE = 'went to another tab or an earlier request';
 
-/** An outcome that this release does not know says nothing about whether the tool ran. */
+/** An unknown word, perhaps from a later release, cannot prove that the tool did not run. */
 export const asOutcome = (word: unknown): Outcome =>
   isEffect(word) || WITHOUT_EFFECT.includes(word as string) ? (word as Outcome) : 'may-have-run';
 

@@ -4,16 +4,16 @@ import { sameJson } from '../util/json.js';
 import { DialogQueue } from './dialog-queue.js';
 import type { Answer, ElicitParams, InputHandlers, SampleParams, SampleResult } from './input.js';
 
-/** Who asks: a server, during a call to one of its tools. */
+/** The server and the tool that an elicitation comes from. */
 export interface Asker {
   server: string;
   name: string;
 }
 
 export interface QuestionHandlers {
-  /** Replaces the built-in question. The signal aborts when the question is withdrawn. */
+  /** Replaces the built-in elicitation form. The signal aborts if the request is withdrawn. */
   elicit?(params: ElicitParams, options: Asker & { signal: AbortSignal }): Answer<ElicitResult>;
-  /** Answers a sampling request of an app or a server. Only if this is set is sampling offered to them. */
+  /** Answers a sampling request of an app or a server. Sampling is offered only if this is set. */
   createMessage?(
     params: SampleParams,
     options?: { server: string; signal: AbortSignal },
@@ -22,28 +22,28 @@ export interface QuestionHandlers {
 
 export interface QuestionDialog extends Asker {
   params: ElicitParams;
-  /** The question that the user accepted just before this one, in the same call. */
+  /** The elicitation that the user accepted just before this one, in the same tool call. */
   previous: ElicitParams | undefined;
-  /** Why the user's last answer to this question did not get through. */
+  /** Why the user's last answer to this elicitation did not reach the server. */
   failure?: McpUiError;
-  /** The key under which the view keeps what the user has typed. It is reused when a failure repeats the question. */
+  /** The key under which the form keeps what was typed. A repeat after a failure reuses it. */
   draft: object;
   answer(result: ElicitResult): void;
 }
 
-/** What lets a question that comes again after a failure show what the user had typed. */
+/** Lets an elicitation that is repeated after a failure show what the user had typed. */
 export interface QuestionMemory {
   last?: Omit<QuestionDialog, 'answer'>;
   keepsDraft?: boolean;
 }
 
-/** A server's questions (elicitation requests) that wait for the user, who is shown one at a time. */
+/** The elicitation requests that wait for the user, who is shown one at a time. */
 export class Questions {
   readonly #queue: DialogQueue<ElicitResult, QuestionDialog>;
   readonly #onError: (error: McpUiError) => void;
   readonly #memory: () => QuestionMemory;
 
-  /** A form makes a new frame for each run, and passes `shared` so that a draft survives its Retry. */
+  /** `<mcp-tool-form>` makes a frame per run, and passes `shared` so a draft survives Retry. */
   constructor(
     onChange: () => void,
     onError: (error: McpUiError) => void,
@@ -59,7 +59,7 @@ export class Questions {
     return this.#queue.waiting[0];
   }
 
-  /** How one call gets its answers: from the page's handlers as they are then, or from the user. */
+  /** Answers a tool call's input requests, through the current `handlers` or the built-in form. */
   handlersFor(asker: Asker, handlers: () => QuestionHandlers): InputHandlers {
     let accepted: ElicitParams | undefined;
     const onSample: InputHandlers['onSample'] = (params, { signal }) =>
@@ -85,12 +85,12 @@ export class Questions {
           ? page.elicit(params, { ...asker, signal })
           : askUser(params, { signal });
       },
-      // The page's own dialog could not tell the user why it opens again, so there the call fails.
+      // `handlers.elicit` has no way to tell the user why it asks again, so the call just fails.
       onElicitAgain: handlers().elicit ? undefined : onElicitAgain,
     };
   }
 
-  /** If the next question is the last one again, it shows what the user had typed. */
+  /** If the next elicitation repeats the last one, its form keeps what the user had typed. */
   keepDraft(): void {
     this.#memory().keepsDraft = true;
   }
@@ -108,7 +108,6 @@ export class Questions {
     return this.#queue.ask(memory.last, signal);
   }
 
-  /** Answers every waiting question with `cancel`, for when the frame goes away. */
   cancelAll(): void {
     for (const dialog of this.#queue.waiting) dialog.answer({ action: 'cancel' });
   }

@@ -1,8 +1,8 @@
 import { toUiError, type McpUiError } from '../errors.js';
 
 /**
- * Asks for an answer and sends it. If it does not get through and `canAskAgain`, asks again with
- * the failure, so that the user need not start the call over. An expired question is never repeated.
+ * Asks for an answer and sends it. If that fails and `canAskAgain`, asks again with the failure, so
+ * that the user need not restart the tool call. An expired elicitation is never repeated.
  */
 export async function askUntilSent<Answer, Result>(
   ask: (failure?: McpUiError) => Answer | Promise<Answer>,

@@ -1,4 +1,4 @@
-// Answers what a call asks for, round by round, until it has a result. It is loaded on demand.
+// Answers a tool call's `input_required` results until it has a final one. It is loaded on demand.
 import type { CallParams } from '../adapter.js';
 import { callError, mayBeUndelivered } from '../effect.js';
 import { McpUiError, errorFor, isUiError, messageOf } from '../errors.js';
@@ -23,7 +23,7 @@ import {
 } from './input.js';
 import { askUntilSent } from './resend.js';
 
-/** A round with no question is a server saying "come back later". The pauses grow between these. */
+/** `input_required` with no requests means "come back later". These bound the growing pause. */
 const EMPTY_ROUND_MS = { first: 250, max: 5_000 };
 
 export type Continuation = Pick<CallParams, 'inputResponses' | 'requestState'>;
@@ -37,7 +37,7 @@ export interface RoundContext {
   closed(): AbortSignal;
 }
 
-/** One request for input. `again` is for after its answer has failed to get through. */
+/** One elicitation or sampling request. `again` repeats it if its answer failed to send. */
 interface Question {
   key: string;
   ask(signal: AbortSignal): Answer<unknown>;
@@ -81,7 +81,7 @@ function answerRound(
   return askUntilSent(
     async (error) => {
       const failure = error && callError(error, 'may-have-run');
-      // After a failure only the last question is shown again, and the other answers are kept.
+      // After a failed send, only the last request is asked again. The other answers are kept.
       const due = failure
         ? [{ key, ask: (signal: AbortSignal) => again!(signal, failure) }]
         : questions;
@@ -130,7 +130,7 @@ function toQuestion(
   };
 }
 
-/** Resolves with nothing if the server stops waiting. The next request then learns how it went on. */
+/** `undefined` if the server stops waiting. The next request then fetches the call's outcome. */
 async function answerOf(
   ask: Question['ask'],
   { server, signal, closed }: RoundContext,

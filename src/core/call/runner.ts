@@ -20,7 +20,7 @@ export interface RunContext extends CallObserver, Pick<SendContext, 'approve'> {
   name: TargetName & { tool: string };
 }
 
-/** Holds the current call, and does the work that running it takes. */
+/** Runs a frame's tool call, and holds its state. */
 export class CallRunner {
   readonly #onChange: (call: Call, before: Call) => void;
   #call: Call;
@@ -56,7 +56,7 @@ export class CallRunner {
     async function whileAsking<T>(ask: () => Answer<T>, withdrawn: AbortSignal): Promise<T> {
       report({ type: 'question' });
       try {
-        // The page's own dialog may never settle once its question has been withdrawn.
+        // `handlers.elicit` may never settle once its request has been withdrawn.
         return await abortable(ask(), withdrawn);
       } finally {
         report({ type: 'send' });
@@ -82,7 +82,7 @@ export class CallRunner {
             report({ type: 'send' });
             context.onSend(call);
           },
-          // A sampling request is for the page's model, so the call does not wait for the user.
+          // A model answers a sampling request, so it must not put the call in the `asking` status.
           inputs: { ...wrapInputs(inputs, whileAsking), onSample: inputs.onSample },
           options: {
             signal,

@@ -8,7 +8,7 @@ import { callThrough } from './call-through.js';
 import { needsConsent, type ApprovalRequest, type Confirm } from './consent.js';
 import type { InputHandlers } from './input.js';
 
-/** A call that a frame sends: its own (`user`), or one that it passes on for its app. */
+/** A tool call that a frame sends: its own (`user`), or one that it passes on for its app. */
 export interface SentCall {
   server: string;
   name: string;

@@ -1,7 +1,7 @@
 import type { McpUiError } from '../errors.js';
 import { errorOf, isUnderWay, type Call } from './state.js';
 
-/** How far a call has got, as its user would say it. */
+/** How far a tool call has got, in the terms that the UI shows. */
 export type CallStage =
   | 'streaming'
   | 'approving'
@@ -26,7 +26,7 @@ export function stageOf(
   const error = errorOf(call) ?? obstacle;
   if (result) return result.isError ? 'failed' : 'done';
   if (waitsFor) return waitsFor;
-  // A call that needs a sign-in has not failed, and nobody has said no to it. Only its effect is shown.
+  // Needing a sign-in is not a failure or a denial. `cancelled` shows just whether the tool ran.
   if (error?.reason === 'signed-out') return error.effect && 'cancelled';
   if (error) return error.code === 'denied' ? 'denied' : 'failed';
   if (cancelReason !== undefined) return 'cancelled';
@@ -37,6 +37,5 @@ export function stageOf(
   return partialInput && 'streaming';
 }
 
-/** Whether the call goes on without the user. */
 export const isActive = (stage: CallStage | undefined): boolean =>
   stage === 'streaming' || stage === 'waiting' || stage === 'running';

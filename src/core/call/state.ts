@@ -6,37 +6,35 @@ import { errorFor, toPublicError, toUiError, type CallEffect, type McpUiError } 
 import { sameJson, type JsonObject } from '../util/json.js';
 
 /**
- * A call that the kit runs goes `pending`, `preparing`, perhaps `approving`, `running`, and ends in
- * one of the last three. It is `asking` while its server waits for the user. A call that the page
- * runs goes from `pending` straight to its end.
+ * A call that the kit runs goes `pending`, `preparing`, perhaps `approving`, `running`, and ends
+ * `done`, `cancelled` or `failed`. It is `asking` during an elicitation. A call that the host
+ * page's code runs goes from `pending` straight to its end.
  */
 export type CallStatus =
   'pending' | 'preparing' | 'approving' | 'running' | 'asking' | 'done' | 'cancelled' | 'failed';
 
 export type ViewState = Record<string, unknown> | null;
 
-/** What a page can say about a call. */
+/** What the host page can set on a frame about a tool call. */
 export interface CallData {
   readonly input?: JsonObject;
   readonly partialInput?: JsonObject;
   readonly result?: CallToolResult;
   readonly cancelReason?: string;
   readonly viewState?: ViewState;
-  /** Why the page's own call has failed. */
+  /** Why a tool call that the host page ran has failed. */
   readonly pageError?: McpUiError;
   readonly pageProgress?: Progress;
 }
 
 export interface Call extends CallData {
-  /** Rises with each new call. */
   readonly id: number;
   readonly status: CallStatus;
   readonly progress?: Progress;
-  /** Whether the tool has run, as far as the kit knows. It knows nothing of a call that the page runs. */
+  /** Whether the tool has run, as far as the kit knows. Unset if the host page runs the call. */
   readonly effect?: Ending;
-  /** Its request waits for a free connection. */
   readonly isQueued?: boolean;
-  /** The kit's own work on the call has failed. The app may know only the public part of why. */
+  /** Why the kit's own run failed. The app is told only `publicMessage`. */
   readonly failure?: { error: McpUiError; publicMessage: string };
   /** The kit runs this call, and not the page. */
   readonly ranHere?: true;
@@ -44,7 +42,7 @@ export interface Call extends CallData {
   readonly appSavedState?: true;
   /** The page has cleared `toolInput` or `toolCancelled`, so the next input starts a new call. */
   readonly withdrawn?: { input?: JsonObject };
-  /** The previous user began this call. It does not run until the new user or the page asks for it. */
+  /** Begun before the user changed. It does not run until the new user or the host page asks. */
   readonly isInherited?: true;
 }
 
@@ -88,7 +86,7 @@ export const endingOf = ({ effect }: Call, pageEffect: CallEffect | undefined): 
 
 /** Why no result will come, in words that the call's app may read. */
 export function endReasonOf({ cancelReason, pageError, failure }: Call): string | undefined {
-  // The page's text may hold what only its user should read.
+  // The host page's error text may be private, so the app gets a generic one.
   if (pageError) return 'The call failed.';
   return failure?.publicMessage ?? cancelReason;
 }
@@ -105,7 +103,7 @@ export function transition(call: Call, event: CallEvent): Call {
       return { ...(isNextCall ? nextCall(call) : call), partialInput: event.value };
     }
     case 'result':
-      // A result after a failure is that of the page's second try.
+      // A result after a `pageError` means that the host page has retried.
       return withOutcome({
         ...(event.value && call.pageError ? secondTry(call) : call),
         result: event.value,
@@ -134,7 +132,7 @@ export function transition(call: Call, event: CallEvent): Call {
         ? failed(call, callError(errorFor('declined', 'The call was not approved.'), 'not-sent'))
         : call;
     case 'repeat':
-      // If the page assigns the same value again after a new call began, the new call takes it.
+      // The host page set a property to its old value again. A call that has just begun takes it.
       return call.status === 'pending' ? repeated(call, event.values) : call;
     case 'run': {
       const input = event.input ?? call.input ?? {};
@@ -177,7 +175,7 @@ const nextCall = ({ id }: Call, input?: JsonObject): Call => ({
   input,
 });
 
-/** The app has been told that its call is over, so another try needs another app. */
+/** A retry gets a new id, which restarts the app: the old one was told that its call had ended. */
 const secondTry = (call: Call): Call => ({
   ...nextCall(call, call.input),
   withdrawn: call.withdrawn,
@@ -198,7 +196,7 @@ function withInput(call: Call, input: JsonObject | undefined): Call {
   return isNextCall ? nextCall(call, input) : { ...call, input };
 }
 
-/** A run that has not been sent ends with its input. */
+/** Clearing the input abandons a tool call that has not been sent yet. */
 function withoutInput(call: Call): Call {
   const isUnsent = call.status === 'preparing' || call.status === 'approving';
   return {

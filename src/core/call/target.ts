@@ -12,7 +12,7 @@ import { oneLine, quote } from '../util/text.js';
 /** A cached list this old is read again before a tool counts as unknown. */
 const RECHECK_MS = 1_000;
 
-/** As a frame's `resource-uri`, this says that the tool has no app, so nothing need be looked up. */
+/** As a frame's `resource-uri`: the tool has no app, so nothing needs to be looked up. */
 export const NO_APP = 'none';
 
 export interface TargetName {
@@ -26,13 +26,12 @@ export interface Target {
   adapter: McpAdapter;
   server: string;
   tool?: Tool;
-  /** Absent for a tool that has no UI. */
   uri?: string;
 }
 
 export type Lookup = Pick<ReadOptions, 'signal' | 'holder'>;
 
-/** A frame goes on using a list that it has loaded, or each call of its app would first load it again. */
+/** `keepMs` lets a frame reuse a list past its `ttlMs`, or each app call would reload it. */
 export const toolsOf = (
   adapter: McpAdapter,
   server: string,
@@ -42,7 +41,7 @@ export const toolsOf = (
     .list('tools', server)
     .read({ keepMs: CACHE_TTL_MS, ...options });
 
-/** Whether `findTarget` would be the first to ask for a list, and so has a round trip to wait. */
+/** Whether `findTarget` would have to request a list that is neither cached nor loading. */
 export function isFirstToAsk(adapter: McpAdapter, name: TargetName, { holder }: Lookup): boolean {
   const cache = AdapterCache.of(adapter);
   const servers = cache.servers();

@@ -5,8 +5,8 @@ import { asRecord, asString } from '../util/json.js';
 import { KIT_STATE, WITHDRAWN, type InputRequired } from './input.js';
 
 /**
- * Ends a call that has asked for input and will get none. It resolves with what became of the tool.
- * The arguments are not sent, because after a change of user this request has the next user's login.
+ * Ends a tool call whose `input_required` will get no answer, and resolves with its effect. The
+ * arguments are left out: after a change of user, this request has the new user's credentials.
  */
 export async function withdraw(
   adapter: McpAdapter,
@@ -15,8 +15,8 @@ export async function withdraw(
   { caller, sender, user }: CallOptions,
 ): Promise<CallEffect> {
   const requestState = asString(asked.requestState);
-  // A `requestState` of the server's own (protocol 2026-07-28) means that it holds no open request,
-  // and another call would run its tool again. If it asked nothing, it is still at work.
+  // With the server's own `requestState` (protocol 2026-07-28), no request is open to cancel, and
+  // another would run the tool again. A server that asked for no input is still working.
   if (!requestState?.startsWith(KIT_STATE))
     return Object.keys(asRecord(asked.inputRequests)).length ? 'ended' : 'may-have-run';
   try {

@@ -36,7 +36,6 @@ export function missingArguments(tool: Tool, args: JsonObject): string[] {
   return root.branches.map(missingFrom).sort((a, b) => a.length - b.length)[0] ?? [];
 }
 
-/** What a built-in returned, as a tool result. */
 export function toResult(value: unknown): CallToolResult {
   if (isRecord(value) && Array.isArray(value.content)) return cleanResult(value);
   if (value === undefined) return { content: [] };

@@ -1,4 +1,4 @@
-// The `@tools` commands, as a model writes them.
+// Parses and runs the `@tools list`, `describe` and `search` commands that a model writes as text.
 import { asRecord, asString, stringsIn } from '../util/json.js';
 import { quote } from '../util/text.js';
 import { USAGE, count, toolLine, unlistedText } from './model-text.js';

@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/client';
 
-/** The catalog as three fixed tools, for native function calling. */
+/** Three tools with which a model finds and runs all others, without loading every schema. */
 export const META_TOOLS: readonly Tool[] = [
   {
     name: 'search_tools',

@@ -11,7 +11,7 @@ import type { CatalogCallOptions, CatalogQueries, MetaOutcome } from './types.js
 
 const MAX_SEARCH_LIMIT = 50;
 
-/** A parameter beside `name` would be dropped, and the tool could run without its `dry_run`. */
+/** Refuses stray keys beside `arguments`, or a tool could run without its `dry_run`, say. */
 export function strayKeysProblem({
   name,
   arguments: given,

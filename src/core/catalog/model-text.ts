@@ -1,4 +1,5 @@
-// The text that a model reads. Whatever a server wrote is put on one line, quoted or indented.
+// The text that a model reads. A server's words are put on one line, quoted or indented, so that
+// they cannot pass for the catalog's own.
 import { MAX_INSTRUCTION_CHARS } from '../limits.js';
 import { hintsOf, resourceUriOf, schemaProblemOf, titleOf, type Hint } from '../tool-meta.js';
 import { asArray, asRecord } from '../util/json.js';
@@ -55,7 +56,7 @@ function unlistedLines({ servers, error }: CatalogStatus): string[] {
     .map(({ id, status }) => `\nNot listed: ${quote(id)}${STATUS_NOTES[status]}.`);
 }
 
-/** What to add to a lookup that could not see every server. It is empty if it could. */
+/** A note for the model on servers that are down or still loading. Empty if there are none. */
 export function unlistedText(status: CatalogStatus): string {
   const lines = unlistedLines(status);
   const lead = "\nSome servers' tools cannot be seen now, so a tool may be back later.";

@@ -1,11 +1,11 @@
 import type { CatalogTool } from './types.js';
 
-/** Ranks a tool that the query names: as the whole query, in another case, or as one of its words. */
+/** Scores a tool's name: 3 if it is the query, 2 if only case differs, 1 if it is a query word. */
 export function nameRanker(query: string): (tool: CatalogTool) => number {
   const whole = query.replace(/^@/, '');
   const folded = whole.toLowerCase();
   const words = query.split(/[\s,;'"`()@]+/).map((word) => word.replace(/[.:?!]$/, ''));
-  // A plain word such as "search" is taken for a name only among other names.
+  // A plain word such as "search" counts as a name only beside two or more like `get_time`.
   const named = new Set(words.filter((word) => /[_./-]|\p{Ll}\p{Lu}/u.test(word)));
   const listed = named.size > 1 ? new Set(words) : named;
   return (tool) => {

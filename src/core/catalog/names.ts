@@ -1,5 +1,5 @@
-// Aliases and name lookup. Every tool ever seen keeps its claim on its names, so the aliases do
-// not depend on the order of arrival, and a name never passes from one tool to another.
+// Gives each tool an alias, the unique name that a model calls it by. A removed tool keeps its
+// names, so aliases do not depend on load order, and a name never passes to another tool.
 
 const MAX_ALIAS_CHARS = 64;
 
@@ -65,7 +65,7 @@ export class Names {
   readonly #claims = new Map<string, Named | typeof CONTESTED>();
   /** Tools whose alias is yet to be chosen, or has since been claimed by another. */
   #unsettled: Named[] = [];
-  /** What each name that was looked up has reached. */
+  /** The tool that each name has resolved to before. */
   readonly #reached = new Map<string, Named>();
   #spellings: Map<string, Named[]>[] | undefined;
 
@@ -84,7 +84,7 @@ export class Names {
     ofServer.set(name, (tool = { server, name, alias: '', short, long }));
     this.#claim(short, tool);
     this.#claim(long, tool);
-    // Any other bare name cannot be mistaken for an MCP alias.
+    // A tool named `mcp_x` could be mistaken for the alias of a tool `x`, so claim that name too.
     if (name.startsWith('mcp_') && !isQualified) this.#claim(name, tool);
     // Most tools keep their first choice, and so need no second pass.
     if (isAscii(name) && this.#mayUse(short, tool)) tool.alias = short;
@@ -128,7 +128,7 @@ export class Names {
   #claim(text: string, tool: Named): void {
     const holder = this.#claims.get(text);
     if (holder === tool || holder === CONTESTED) return;
-    // A built-in's name is the host's, and no server can take it away.
+    // A built-in (one of the host's own tools) keeps its name, whatever a server calls its tools.
     if (holder && holder.server === undefined && holder.name === text) return;
     const wins = !holder || (tool.server === undefined && tool.name === text);
     this.#claims.set(text, wins ? tool : CONTESTED);
@@ -136,7 +136,7 @@ export class Names {
   }
 
   #choose(tool: Named): string {
-    // A name in another script would be nothing but underscores.
+    // `legal` would turn a non-Latin name into nothing but underscores, so that gets a hash.
     if (isAscii(tool.name)) {
       if (this.#mayUse(tool.short, tool)) return tool.short;
       if (isAscii(tool.server ?? '') && this.#mayUse(tool.long, tool)) return tool.long;

@@ -8,7 +8,6 @@ const bare = (name: string): string =>
     .replace(/^mcp_/, '')
     .replace(/[^\p{L}\p{N}]/gu, '');
 
-/** The tools whose names are closest to a misspelt one. */
 export function nearestTools<Tool extends { server: string | undefined; name: string }>(
   name: string,
   tools: readonly Tool[],

@@ -1,19 +1,19 @@
-// Asks the host's own retriever, and joins its list with the one found by words.
+// Runs the `retriever` option, and merges its results with those of the keyword search.
 import { messageOf } from '../errors.js';
 import { withTimeout } from '../util/async.js';
 import { nameRanker } from './name-rank.js';
 import type { CatalogTool, Retriever } from './types.js';
 
 const RETRIEVER_TIMEOUT_MS = 2_000;
-/** The usual constant of reciprocal rank fusion. It keeps one list's first place from deciding alone. */
+/** The usual constant of reciprocal rank fusion. It keeps one list's top hit from dominating. */
 const RANK_OFFSET = 60;
 
 const warned = new WeakSet<Retriever>();
 
-/** A tool that is fairly high in both lists can beat one that leads a single list, so look deeper. */
+/** Fetch more than `limit`: a tool fairly high in both lists can beat the leader of one. */
 export const fusionDepth = (limit: number): number => Math.min(Math.max(limit, 50), 200);
 
-/** What the retriever finds among `tools`. If it fails or is slow, that is nothing. */
+/** The retriever's matches among `tools`, or none if it fails or times out. */
 export async function retrieve(
   retriever: Retriever,
   query: string,

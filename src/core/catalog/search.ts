@@ -1,4 +1,4 @@
-// Ranked search. It is loaded on first use, and works in short slices so that a page stays alive.
+// Ranked search. It is loaded on first use, and yields often so that the page stays responsive.
 import MiniSearch, { type SearchOptions } from 'minisearch';
 import { titleOf } from '../tool-meta.js';
 import { pause } from '../util/async.js';
@@ -20,7 +20,7 @@ const SLICE_MS = 10;
 const BM25 = { k: 2, b: 0.7, d: 0.15 };
 /** What an inexact match is worth, against an exact one. */
 const WEIGHTS = { prefix: 0.4, root: 0.7, kin: 0.5, inName: 0.7, typo: 0.25, synonym: 0.15 };
-/** Words that begin alike are often kin that a stemmer misses, such as analyse and analytics. */
+/** Words that share this many first letters, such as analyse and analytics, count as related. */
 const KIN_CHARS = 5;
 /** Favours rare terms beyond BM25, since most words of a sentence are not about the tool. */
 const RARITY_POWER = 0.4;
@@ -32,7 +32,7 @@ interface Hit {
   score: number;
 }
 
-/** One field, weighted by repetition, so that a term's rarity is judged over all of a tool's text. */
+/** A tool's terms as one field, so rarity is judged over all its text. Repeats add weight. */
 function documentOf({ name, server, summary, definition }: CatalogTool): string[] {
   const { description = '', inputSchema } = definition;
   const parameters = Object.entries(asRecord(inputSchema?.properties));
@@ -155,8 +155,8 @@ export class SearchIndex {
   }
 
   /**
-   * Pseudo-relevance feedback. Below the first few, a sentence mostly matches by chance, so those
-   * places go to the matches that most resemble the best ones.
+   * Pseudo-relevance feedback. For a long query, hits below the first few mostly match by chance,
+   * so they are reranked by how much they resemble the best hits.
    */
   async #favourRelated(scores: Map<CatalogTool, number>, signal?: AbortSignal): Promise<void> {
     const ranked = this.#tools.filter((tool) => scores.has(tool));
@@ -189,7 +189,6 @@ export class SearchIndex {
     for (const tool of kept) scores.set(tool, scores.get(tool)! + highest);
   }
 
-  /** Each tool's best match for one term, exact or not. */
   async #match(
     term: string,
     alone: boolean,
@@ -205,7 +204,7 @@ export class SearchIndex {
     const best = new Map(exact.map(({ id, score }) => [id, score]));
     const exactTools = new Set(best.keys());
     const add = (hits: Hit[], weight: number): void => {
-      // A rare variant of a common word must not count as a rare word.
+      // Cap the score, or a rare variant of a common word could outrank the word itself.
       const spread = exact.length + hits.filter(({ id }) => !exactTools.has(id)).length;
       const ceiling = this.#rarity(spread) * (BM25.d + 1.5);
       const scale = weight * Math.min(1, ceiling / (hits[0]?.score ?? 1));

@@ -12,7 +12,7 @@ const HEADING = /^\s*#{1,6}\s+/;
 const BLOCK_START = /^\s*([-*+>]|\d+[.)]|#{1,6})\s+/;
 const INLINE_MARKUP =
   /&#?\w+;|`+(?<code>[^`]+)`+|!?\[(?<label>[^[\]]*)\]\((?:\w+:|[./#])[^()]*\)|(?<mark>\*\*?)(?<stressed>[^\s*](?:[^*]*[^\s*])?)\k<mark>/g;
-/** Matches the tag with which the kit names a line's server, so that a description cannot forge one. */
+/** Matches the `[MCP:server]` tag of a tool list, so that a description cannot forge one. */
 const SERVER_TAG = /\[(?=[ \p{Cf}]*MCP[ \p{Cf}]*:)/giu;
 const SENTENCE_END = /[。！？]|(?<!\b(?:e\.g|i\.e|vs|approx|incl|cf|\w\.\w))[.!?](?= [^a-z]|$)/;
 

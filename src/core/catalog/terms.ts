@@ -1,7 +1,6 @@
 // Turns tool text and queries into the terms that search compares.
 import { stemmer } from 'stemmer';
 
-/** English function words. */
 const STOP_WORDS = new Set(
   `a about all also am an and any are as at be been being but by can could d did do does each for
   from had has have he her here him his how i if in into is it its just ll m may me might more most

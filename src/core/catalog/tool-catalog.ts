@@ -38,7 +38,7 @@ const DEFAULT_SEARCH_LIMIT = 10;
 
 const loadCallTool = onDemand('callTool', () => import('./call.js'));
 const loadSearchIndex = onDemand('SearchIndex', () => import('./search.js'));
-// A page that only lists tools needs none of what a model uses.
+// Loaded on demand, because only a model uses these, and many pages only list tools.
 const loadRunCommand = onDemand('runCommand', () => import('./commands.js'));
 const loadCallMetaTool = onDemand('callMetaTool', () => import('./meta-tools.js'));
 
@@ -69,7 +69,7 @@ export class ToolCatalog {
     UserScope.of(adapter).watch(this.#onScopeChange);
   }
 
-  /** Vue leaves objects with a tag of their own unproxied, which private fields need. */
+  /** Stops Vue from wrapping the catalog in a proxy, through which `#private` fields throw. */
   get [Symbol.toStringTag](): string {
     return 'ToolCatalog';
   }

@@ -115,7 +115,7 @@ export class ToolRegistry {
   }
 }
 
-/** The same object for as long as the tool and its alias stay the same. */
+/** Keeps a tool's object until its alias changes, since the search index compares by identity. */
 function toolOf(entry: Registered): CatalogTool {
   const { alias } = entry.named;
   if (entry.tool.alias !== alias) entry.tool = { ...entry.tool, alias };

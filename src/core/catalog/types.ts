@@ -6,7 +6,7 @@ import type { McpUiError } from '../errors.js';
 export interface CatalogCallOptions
   extends Omit<CallOptions, 'accepts' | 'onQuestionClosed'>, InputHandlers {}
 
-/** One of the host's own tools. */
+/** A tool that your own code provides, listed beside those of the MCP servers. */
 export interface BuiltinTool extends Omit<Tool, 'inputSchema'> {
   inputSchema?: Tool['inputSchema'];
   /** Returns a tool result, text, or any JSON value. */
@@ -37,7 +37,7 @@ export type Retriever = (
 
 export interface CatalogOptions {
   builtins?: readonly BuiltinTool[];
-  /** `qualified`: every alias holds its server's id, and so does not depend on the other servers. */
+  /** `qualified`: every alias includes its server's id, so other servers cannot affect it. */
   aliases?: 'qualified';
   /** How long each server has to list its tools. */
   timeoutMs?: number;
@@ -69,7 +69,7 @@ export interface CallOutcome {
   app?: AppReference;
 }
 
-/** The outcome of a meta tool. Only a call that reached a tool has `tool`. */
+/** The outcome of `search_tools`, `describe_tool` or `call_tool`. Only the last can set `tool`. */
 export type MetaOutcome = Partial<CallOutcome> & Pick<CallOutcome, 'result'>;
 
 export interface CatalogStatus {
@@ -78,7 +78,7 @@ export interface CatalogStatus {
   readonly error?: McpUiError;
 }
 
-/** What the `@tools` commands and the meta tools need of a catalog. */
+/** The part of a catalog that the `@tools` commands and `callMetaTool` use. */
 export interface CatalogQueries extends CatalogStatus {
   list(options: { server?: string }): string;
   resolve(name: string): CatalogTool;

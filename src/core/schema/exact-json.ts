@@ -1,5 +1,5 @@
-// JSON that means exactly what it says. `JSON.parse` alone rounds long numbers and keeps only the
-// last of two equal keys, so something else would be sent than was written.
+// Parses JSON without silent changes. `JSON.parse` alone rounds long numbers and keeps only the
+// last of two equal keys, so a tool would get other arguments than were written.
 import { clip, quote } from '../util/text.js';
 
 export class InexactJson extends Error {
@@ -21,7 +21,7 @@ const DECIMAL = /^[+-]?(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
 /** A JavaScript number holds any decimal of up to 15 significant digits exactly. */
 const SHORT_DECIMAL = /^-?[\d.]{1,15}$/;
 
-/** Significant digits and exponent, the same for every spelling of one magnitude. */
+/** Significant digits and exponent, so that `1.50` and `15e-1` compare equal. */
 function canonical(text: string): string | undefined {
   const [match, whole = '', fraction = '', exponent = '0'] = DECIMAL.exec(text) ?? [];
   if (!match) return undefined;
@@ -48,7 +48,7 @@ export function parseExact(text: string): unknown {
 }
 
 /**
- * The numbers of a valid JSON text, as they are written. It yields nothing for any other token, so
+ * Yields each number in valid JSON text, as written. It yields `undefined` for other tokens, so
  * that a caller can pause. Throws an `InexactJson` at a repeated key.
  */
 export function* numbersIn(text: string): Generator<RegExpExecArray | undefined, void> {

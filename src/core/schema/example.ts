@@ -2,7 +2,7 @@ import { asArray, asRecord, type JsonObject } from '../util/json.js';
 import { itemOf, propertiesOf, shapeOf, type Shape } from './shape.js';
 
 const MAX_DEPTH = 4;
-/** Many paths can lead to one shape, so each visit counts. */
+/** Through `$ref`s, one small schema can be visited very many times, so the work is capped. */
 const MAX_STEPS = 20_000;
 
 /** Arguments that show a call's form: every required parameter, with a stand-in value. */

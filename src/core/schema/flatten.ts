@@ -2,13 +2,12 @@
 import { asArray, asRecord, isRecord, stringsIn, type JsonObject } from '../util/json.js';
 import { TooComplex, stepsOf } from './work.js';
 
-/** How many references and combinations one field may hold. Mutual references could otherwise multiply. */
+/** The most `$ref`s and combinators in one field. Mutual references could multiply them. */
 const MAX_PARTS = 500;
 
 export type SchemaFault =
   { reason: 'reference'; ref: string } | { reason: 'forbidden' | 'complex'; ref?: undefined };
 
-/** The state of flattening one field. */
 export interface Traversal {
   root: unknown;
   parts: number;
@@ -16,7 +15,7 @@ export interface Traversal {
   fault?: SchemaFault;
 }
 
-/** Counts the work on a schema. It throws if the field has had its share. */
+/** Charges a schema to the field's work budget, and throws `TooComplex` once that is spent. */
 export function spend(schema: JsonObject, traversal: Traversal): JsonObject {
   if (traversal.stepsLeft <= 0 || (traversal.stepsLeft -= stepsOf(schema)) < 0)
     throw new TooComplex();

@@ -1,10 +1,10 @@
-// Words that people can read, for a field or a column that a program has named.
+// Turns a property's name or title into a label for a form field or a table column.
 import { asRecord, asString } from '../util/json.js';
 import { oneLine } from '../util/text.js';
 import type { Property } from './shape.js';
 
 const MAX_LABEL_CHARS = 200;
-/** At separators, in "minTotal", and in "HTMLBody" but not in "IDs". */
+/** Splits at separators, and inside "minTotal" and "HTMLBody", but not inside "IDs". */
 const WORD_BREAK = /[\s_-]+|(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const ACRONYM = /^(api|csv|css|html|http|id|ip|json|pdf|sql|uri|url|uuid|xml)(s?)$/;
 
@@ -31,7 +31,7 @@ export function labelOf(name: string, schema?: unknown): string {
   return title && title !== name ? title : readableName(name);
 }
 
-/** Pydantic titles a shared type by its name, which would label two addresses both "Address". */
+/** Ignores a title that is a type's name: Pydantic would title two address fields "Address". */
 export function propertyLabel({ name, shape: { schema, reader } }: Property): string {
   const { $defs, definitions } = asRecord(reader.root);
   const isTypeName = Object.hasOwn(asRecord($defs ?? definitions), asString(schema.title) ?? '');

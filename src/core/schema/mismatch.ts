@@ -1,6 +1,6 @@
-// Finds where a value breaks its schema. A whole-schema validator would run a server's patterns and
-// follow its references in one go, and either can hang the page. This walks in slices, and leaves
-// patterns, formats and conditions alone.
+// Finds where a value breaks its schema. A full validator would run a server's regular expressions
+// and follow its `$ref`s without a pause, and either can hang the page. This check yields to the
+// browser, and skips `pattern`, `format` and conditionals.
 import { validate } from '@cfworker/json-schema';
 import { isRecord } from '../util/json.js';
 import { runPaced } from '../util/pacing.js';

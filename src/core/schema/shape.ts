@@ -1,5 +1,5 @@
-// JSON Schema, reduced to what a reference, a form and an example need. Children are read on
-// demand, so recursive schemas are no special case.
+// A `Shape` is a JSON Schema reduced to what parameter docs, forms and examples need. Children are
+// read on demand, so recursive schemas are no special case.
 import { MAX_SCHEMA_STEPS } from '../limits.js';
 import {
   asArray,
@@ -22,11 +22,10 @@ export interface Shape {
   /** The keywords in force, with references folded in. */
   readonly schema: JsonObject;
   readonly reader: Reader;
-  /** What one visit to this shape costs, for code that comes to it by many paths. */
+  /** The cost of one visit to this shape, for walkers that cap their work (see work.ts). */
   readonly steps: number;
   readonly nullable: boolean;
   readonly choices: unknown[];
-  /** The titles of the choices that have one. */
   readonly titles: ReadonlyMap<unknown, string>;
   readonly branches: Shape[];
   readonly required: string[];
@@ -63,8 +62,8 @@ class Reader {
   }
 
   #readAnew(schema: unknown): Shape {
-    // A plain schema costs only its own length, so it is not charged to the others. Any other may
-    // take half of what is left, so that one bad field does not spoil the rest.
+    // A schema without `$ref` or combinators cannot blow up, so it spends no shared budget. Any
+    // other may take half of what is left, so that one bad field does not spoil the rest.
     const isPlain = !isCombined(schema) && !Array.isArray(asRecord(schema).type);
     const share = (isPlain ? MAX_SCHEMA_STEPS : this.#stepsLeft) / 2;
     const traversal = { root: this.root, parts: 0, stepsLeft: share };
@@ -107,7 +106,7 @@ function fold(schema: unknown, traversal: Traversal, reader: Reader): Shape {
   }
   const [only] = options;
   if (only && options.length === 1) {
-    // The field's own words and default say more than those of the type that it points to.
+    // The field's own title, description and default override those of its only branch.
     const { title, description, default: initial } = flat;
     const words = Object.entries({ title, description, default: initial });
     const given = Object.fromEntries(words.filter(([, value]) => value !== undefined));
@@ -117,7 +116,7 @@ function fold(schema: unknown, traversal: Traversal, reader: Reader): Shape {
   return { ...outer, kind: 'union', nullable, branches };
 }
 
-/** Two references to one schema are the same step of a cycle. */
+/** Compares by `$ref`, so that two references to one schema are detected as a cycle. */
 const identityOf = (schema: unknown): unknown => asRecord(schema).$ref ?? schema;
 
 /** In `oneOf: [{ const, title }]`, a branch's title is that of its one value. */
@@ -170,7 +169,7 @@ function leaf(schema: JsonObject, reader: Reader): Shape {
     schema,
     reader,
     steps: stepsOf(schema),
-    // OpenAPI's spelling, which servers that wrap a REST API pass on.
+    // `nullable` is OpenAPI's keyword, which servers that wrap a REST API pass on.
     nullable: schema.nullable === true,
     choices: choices ?? [],
     titles: new Map(stringsIn(schema.enumNames).map((title, i) => [choices?.[i], title])),
@@ -198,7 +197,7 @@ export function propertiesOf(shape: Shape): Property[] {
   return properties;
 }
 
-/** What is left to ask for when some members of an object are given. They may rule out branches. */
+/** An object's shape without the `given` members, or the union branches that they rule out. */
 export function remainderOf(shape: Shape, given: JsonObject): Shape {
   const names = Object.keys(given);
   if (!names.length) return shape;
@@ -217,7 +216,7 @@ export function remainderOf(shape: Shape, given: JsonObject): Shape {
   };
 }
 
-/** The leading items that have schemas of their own, in either draft's spelling. */
+/** A tuple's item schemas: `prefixItems` in draft 2020-12, or an `items` array before it. */
 export const tupleOf = ({ schema }: Shape): unknown[] =>
   asArray(schema.prefixItems ?? schema.items);
 
@@ -229,7 +228,7 @@ export function itemOf(shape: Shape, index: number): Shape {
 
 /** The shape of values under undeclared keys. */
 export function extraOf({ schema, reader }: Shape): Shape {
-  // Which pattern a key matches is left to the server.
+  // A server's regular expressions could hang the page, so keys are not matched against them.
   const patterns = Object.values(asRecord(schema.patternProperties));
   const closed = schema.additionalProperties === false;
   if (patterns.length) return reader.read(closed && patterns.length === 1 ? patterns[0] : true);

@@ -13,7 +13,7 @@ const DEFINITIONS = ['$defs', 'definitions'];
 
 export class TooComplex extends Error {}
 
-/** What it takes to copy, compare or print a schema's own keywords. */
+/** The steps that it costs to copy, compare or print a schema, not counting its subschemas. */
 export function stepsOf(schema: JsonObject): number {
   let bytes = BYTES_PER_SCHEMA;
   for (const [keyword, value] of Object.entries(schema)) {

@@ -25,8 +25,9 @@ export interface SnapshotAdapterOptions {
 }
 
 /**
- * An adapter whose lists come from a snapshot, or from the text of one. Throws if it is broken.
- * Given the `URL` of a snapshot, it does what `snapshot-url` does, and so also plays recordings.
+ * An adapter whose lists come from a snapshot or its JSON text. Throws if the snapshot is invalid.
+ * Given a `URL`, it fetches the snapshot as `snapshot-url` does, and also plays its recordings.
+ * @example const adapter = snapshotAdapter(new URL('/snapshot.json', location.href));
  */
 export function snapshotAdapter(data: unknown, { live }: SnapshotAdapterOptions = {}): McpAdapter {
   if (data instanceof URL) return remoteSnapshotAdapter(data.href, live);
@@ -34,7 +35,7 @@ export function snapshotAdapter(data: unknown, { live }: SnapshotAdapterOptions 
   return adapterOver(async () => stored, live);
 }
 
-/** For `snapshot-url`. The file is fetched on first use, and again after a failure or for a new user. */
+/** For `snapshot-url`. Fetches the file on first use, and again after a failure or a new user. */
 export function remoteSnapshotAdapter(url: string, live: McpAdapter | undefined): McpAdapter {
   let last: { cacheKey: object; loading: Promise<Snapshot> } | undefined;
   function load(): Promise<Snapshot> {
@@ -85,7 +86,7 @@ function adapterOver(
     if (!live && remote && stored.recordings)
       return (await loadReplay())(stored, name, params, remote.download) as never;
     if (!live) throw errorFor('not-live', 'This catalog is a snapshot, with no server behind it.');
-    // The id of an `mcp-url` server is its host, which need not be where the snapshot was taken.
+    // An `mcp-url` server's id is its host name, which may differ from the id in the snapshot.
     const server = (servers.length === 1 && control?.soleServer) || params.server;
     return perform(live, name, { ...params, server }, options) as never;
   };

@@ -1,13 +1,13 @@
-// Puts a server's text into a Markdown document, where it must not become HTML, a link with other
-// words than its address, an image, or a part of the document's own outline.
+// Escapes a server's text for a Markdown document. It must not become HTML, an image, a link whose
+// text hides its address, or a heading of the document itself.
 import stripAnsi from 'strip-ansi';
 import { fenceFor, fenced, oneLine } from '../util/text.js';
 
 const FENCE = /^(\s*)(`{3,}|~{3,})\s*([\w+-]*)/;
-/** In a table, or right after a bare URL, a reader may not take a span for code. */
+/** A code span to keep, or a mark to escape. Parsers may miss a span with `|` or after a URL. */
 const CODE_OR_MARK = /(?<=^\(?|\s\(?)`[^`|]+`(?!`)|[\\<[`]|~(?=~~)/g;
 
-/** Each of these opens a level of nesting, and a few thousand overflow a parser's stack. */
+/** Each `>` or list marker opens a nesting level, and a few thousand overflow a parser's stack. */
 const DEEP_NESTING = /^(?:[>\s]|[-*+]\s|\d+[.)]\s){40}/;
 /** Any control character but a tab or a line break. */
 const CONTROLS = /\r(?!\n)|[^\P{Cc}\t\n\r]/gu;
@@ -15,7 +15,7 @@ const CONTROLS = /\r(?!\n)|[^\P{Cc}\t\n\r]/gu;
 /** Text that cannot colour, clear or retitle the terminal that prints it. */
 export const withoutEscapes = (text: string): string => stripAnsi(text).replace(CONTROLS, '');
 
-/** A bare URL would swallow a backslash, and leave the `<` after it free. */
+/** `<` becomes an entity, since a bare URL before `\<` would absorb the backslash. */
 const escaped = (mark: string): string => (mark === '<' ? '&lt;' : `\\${mark}`);
 
 export const inlineText = (text: string): string =>
@@ -32,13 +32,13 @@ function inertLine(line: string): string {
   return DEEP_NESTING.test(inert) ? inert.trim().replace(/^(\d*)([>*+.)-])/, '$1\\$2') : inert;
 }
 
-/** With another backtick after it, a run of them starts a code span. */
+/** Backticks with another backtick later on their line start a code span, and not a fence. */
 function fenceIn(line: string): RegExpExecArray | undefined {
   const found = FENCE.exec(line);
   return found && !line.includes('`', found[0].length) ? found : undefined;
 }
 
-/** Markdown from a server, as a quotation. Its code blocks get fences that they cannot end. */
+/** A server's Markdown as a block quote. Code blocks get new fences that their text cannot end. */
 export function quotation(markdown: string): string {
   const parts: string[] = [];
   let block: { indent: number; fence: string; language: string; lines: string[] } | undefined;

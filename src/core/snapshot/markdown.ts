@@ -5,10 +5,12 @@ import { fenced } from '../util/text.js';
 import { readSnapshot, type SnapshotServer } from './format.js';
 import { inlineCode, inlineText, quotation } from './inert-markdown.js';
 
-/** A paragraph, or nothing. */
 type Block = string | false | undefined;
 
-/** A snapshot as one Markdown document, for crawlers and `llms.txt`. Throws if it is broken. */
+/**
+ * A snapshot as one Markdown document, for crawlers and `llms.txt`. Throws if it is invalid.
+ * @example await writeFile('llms.txt', toMarkdown(await snapshot(adapter)));
+ */
 export function toMarkdown(data: unknown): string {
   return `${readSnapshot(data).servers.flatMap(serverBlocks).filter(Boolean).join('\n\n')}\n`;
 }

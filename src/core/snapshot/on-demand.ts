@@ -5,7 +5,7 @@ import { onDemand } from '../util/on-demand.js';
 
 const loadAdapter = onDemand('remoteSnapshotAdapter', () => import('./adapter.js'));
 
-/** Stands in for the adapter of a `snapshot-url`. Few pages have one, so its code loads on first use. */
+/** The adapter for `snapshot-url`. Few pages set that, so the real code loads on first use. */
 export function snapshotOnDemand(url: string, live: McpAdapter | undefined): McpAdapter {
   let snapshot: McpAdapter | undefined;
   const loaded = (): Promise<McpAdapter> =>

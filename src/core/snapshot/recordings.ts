@@ -1,5 +1,5 @@
-// Results and apps that were stored with a snapshot, each in a file of its own. It is loaded on need.
-// docs/formats.md describes the format, and later releases must read it.
+// Replays the tool results and apps that are stored with a snapshot, one file each. It is loaded on
+// demand. docs/formats.md describes the format, and later releases must read it.
 import { errorFor } from '../errors.js';
 import { itemOf, propertiesOf, shapeOf, type Shape } from '../schema/shape.js';
 import { asArray, asRecord, isRecord, sameJson, type JsonObject } from '../util/json.js';
@@ -8,7 +8,7 @@ import { badSnapshot, callsOf, parseJson, type SnapshotServer } from './format.j
 
 export const RECORDING_VERSION = 1;
 
-/** A path below the snapshot's own folder, so that a snapshot cannot send the page anywhere else. */
+/** Only a path inside the snapshot's folder, so a snapshot cannot make the page fetch others. */
 const FILE = /^([\w-]+\/)*[\w-]+\.json$/;
 
 type Download = (file: string) => Promise<string>;
@@ -53,11 +53,11 @@ function matchingCall(server: SnapshotServer, name: string, args: unknown): Json
   return callsOf(server, name).find((call) => callKeyOf(call.arguments ?? {}, shape) === key);
 }
 
-/** It is the same for two calls of a tool that one recording answers. */
+/** A key that is equal for arguments that differ only in key order or in default values. */
 export const callKeyOf = (args: unknown, shape: Shape): string =>
   JSON.stringify(withoutDefaults(args, shape));
 
-/** A form sends the schema's defaults, which an example can leave out. Both are the same call. */
+/** A form sends the schema's defaults, which a recorded call may omit, so they are ignored. */
 function withoutDefaults(value: unknown, shape: Shape): unknown {
   if (Array.isArray(value)) return value.map((item, i) => withoutDefaults(item, itemOf(shape, i)));
   if (!isRecord(value)) return value;

@@ -11,8 +11,9 @@ const sorted = <T>(entries: Iterable<[string, T]>): [string, T][] =>
   [...entries].sort(([a], [b]) => byCodeUnit(a, b));
 
 /**
- * All that an adapter's servers list, in an order that does not depend on theirs. It rejects if a
+ * Collects the lists of an adapter's servers, sorted so that the output is stable. It rejects if a
  * server fails, so that half a catalog is never published.
+ * @example await writeFile('snapshot.json', JSON.stringify(await snapshot(adapter)));
  */
 export async function snapshot(
   adapter: McpAdapter,
@@ -24,7 +25,7 @@ export async function snapshot(
     );
   const first = await listServers();
   const lists = await Promise.all(first.map(({ id }) => listsOf(adapter, id, signal)));
-  // A server says who it is once it is connected, which it now is.
+  // Ask again: a server's name and version are known only now that it has connected.
   const infos = new Map((await listServers()).map((info) => [info.id, info]));
   const servers = first.map(
     (info, index) => ({ ...(infos.get(info.id) ?? info), ...lists[index] }) as SnapshotServer,

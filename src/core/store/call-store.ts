@@ -5,8 +5,8 @@ const STORE_TIMEOUT_MS = 10_000;
 const SWEEP_EVERY_MS = 5 * 60_000;
 
 /**
- * Where the handler remembers its calls. Instances that share one, such as Redis, do not run a
- * call again while it holds that call's entry. Every entry expires by itself.
+ * Where the handler records tool calls. Backend instances that share a store, such as Redis, do not
+ * repeat a call while its entry exists. Every entry expires by itself.
  */
 export interface CallStore {
   /** Stores the value only if the key is free, in one atomic step, and says whether it did. */
@@ -15,11 +15,11 @@ export interface CallStore {
   get(key: string): Answer<string | null | undefined>;
 }
 
-/** A `CallStore` that can also hold lasting records: without `ttlMs`, a value stays until deleted. */
+/** A `CallStore` that also holds lasting records: a value without `ttlMs` never expires. */
 export interface RecordStore extends CallStore {
   add(key: string, value: string, ttlMs?: number): Answer<boolean>;
   set(key: string, value: string, ttlMs?: number): Answer<unknown>;
-  /** Stores the value for good only if the key holds `expected`, in one atomic step, and says whether it did. */
+  /** Atomically stores the value, with no expiry, if the key holds `expected`. True if it did. */
   replace(key: string, expected: string, value: string): Answer<boolean>;
   delete(key: string): Answer<unknown>;
 }
@@ -30,8 +30,8 @@ export interface SharedStoreOptions {
 }
 
 /**
- * Runs `sweep` now and every few minutes, so that an idle site also clears expired entries. A failed
- * sweep is not retried early.
+ * Runs `sweep` now and every few minutes, so that an idle site also clears expired entries. A
+ * failed sweep is not retried early.
  */
 export function sweepRegularly(sweep: () => Promise<unknown>): void {
   const again = (): void => {

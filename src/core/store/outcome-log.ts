@@ -1,5 +1,5 @@
-// An approval can be open in two tabs, and a page can reload in the middle of a call. The store has
-// one entry for such a call. The first request to write it decides the call, and the others read it.
+// An approval can be open in two tabs, and a page can reload during a tool call. So each call has
+// one entry in the store. The first request to write it decides the call, and the others read it.
 import type { Ticket } from '../call/card.js';
 import { asOutcome, type Outcome, type OutcomeReport } from '../call/outcome.js';
 import { pause } from '../util/async.js';
@@ -7,9 +7,9 @@ import { sha256 } from '../util/ids.js';
 import { withDeadlines, type CallStore } from './call-store.js';
 
 export const APPROVAL_TTL_MS = 90 * 24 * 60 * 60_000;
-/** The lifetime of an entry for a call that needed no approval. It only decides what a stale card says. */
+/** For a tool call that needed no approval. Its entry only tells a reloaded card how it ended. */
 export const UNASKED_TTL_MS = 24 * 60 * 60_000;
-/** A live entry has a deadline, which its instance renews. So it ends soon after that has died. */
+/** A running call's entry has a deadline, which its process renews, so a crash shows up soon. */
 const LEASE_MS = 60_000;
 const RENEW_MS = 10_000;
 const POLL_MS = 300;
@@ -34,7 +34,7 @@ export class OutcomeLog {
     return { outcome: asOutcome(word), isLive: Number(deadline) > Date.now() };
   }
 
-  /** Writes the entry only if it is the first to, and says whether it was. */
+  /** Writes the entry only if none exists yet, and says whether it did. */
   async claim(report: OutcomeReport): Promise<boolean> {
     return this.#store.add(await this.#key, entryFor(report), this.#ttlMs);
   }
@@ -50,7 +50,7 @@ export class OutcomeLog {
     return write();
   }
 
-  /** If this fails, the entry that was held stands. */
+  /** If this write fails, readers get the outcome given to `hold`, once its deadline passes. */
   async end(outcome: Outcome): Promise<void> {
     clearInterval(this.#renewal);
     await this.#write({ outcome }).catch(console.error);

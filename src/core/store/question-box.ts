@@ -1,5 +1,5 @@
-// A chat's stream runs only from backend to page. An elicitation goes out on it, and the answer comes
-// back in a request to the handler, perhaps on another instance. The two meet in the store.
+// A chat's stream runs only from backend to browser. An elicitation goes out on it, and the answer
+// comes back in a request to the handler, perhaps on another instance, so it travels by the store.
 import type { ElicitResult } from '@modelcontextprotocol/client';
 import { errorFor } from '../errors.js';
 import { HELD_CALL_TTL_MS } from '../limits.js';
@@ -8,14 +8,11 @@ import { sha256 } from '../util/ids.js';
 import { withDeadlines, type CallStore } from './call-store.js';
 
 const POLL_MS = 300;
-/**
- * The instance that asks keeps renewing the entry, so the elicitation closes soon after that instance
- * dies.
- */
+/** The asking process renews the entry, so an elicitation closes soon after that process dies. */
 const RENEW_MS = 10_000;
 const ENTRY_TTL_MS = 60_000;
 
-/** Another user's answer leads to another key, where no question waits. */
+/** The key includes the user, so that nobody can answer another user's elicitation. */
 const keyOf = async (user: string | undefined, id: string): Promise<string> =>
   `mcp-question:${await sha256([user, id])}`;
 
@@ -25,7 +22,7 @@ interface Asking {
   id: string;
   user: string;
   signal: AbortSignal;
-  /** Called once the question can be answered, and then every few seconds. */
+  /** Called once the elicitation can be answered, and then every few seconds. */
   show(): void;
 }
 
@@ -43,7 +40,7 @@ export async function awaitAnswer(
   });
   show();
 
-  // From here on, a store that restarts must not end a question that the user is answering.
+  // Ignore store errors from here on: a store's restart must not close the user's open form.
   const renewal = setInterval(() => {
     show();
     mark('open').catch(ignore);
@@ -61,7 +58,7 @@ export async function awaitAnswer(
   throw errorFor('expired', 'The user did not answer the question in time.');
 }
 
-/** The first answer counts. A repeat of it succeeds, since the page may have missed the response. */
+/** The first answer counts. A repeat succeeds, since the browser may have missed the response. */
 export async function giveAnswer(
   given: CallStore | undefined,
   { id, user, answer }: { id: string; user: string | undefined; answer: unknown },

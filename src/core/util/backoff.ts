@@ -3,12 +3,12 @@ import { pause } from './async.js';
 
 const FIRST_DELAY_MS = 250;
 const MAX_DELAY_MS = 30_000;
-/** A stream that lasted this long was healthy, so the next failure starts a new series. */
+/** An attempt that lasted this long was healthy, so the delay starts again from the shortest. */
 const HEALTHY_MS = 10_000;
 
 /**
  * Runs `attempt` again each time it ends, with growing, jittered pauses, until aborted. It rejects
- * on a refusal, which no later attempt would get past.
+ * if access is denied, since no retry would get past that.
  */
 export async function keepOpen(
   signal: AbortSignal,
@@ -18,7 +18,7 @@ export async function keepOpen(
   while (!signal.aborted) {
     const started = Date.now();
     await attempt().catch((error: unknown) => {
-      // Any other fault shows on the next list or call.
+      // Other errors are ignored here, since the next list request or tool call reports them.
       if (isRefusal(error)) throw error;
     });
     if (Date.now() - started > HEALTHY_MS) delay = FIRST_DELAY_MS;

@@ -1,6 +1,6 @@
 import { abortable } from './async.js';
 
-/** A set of listeners over a source that runs only while somebody listens. */
+/** An event emitter. `start` runs for the first listener, and its cleanup after the last leaves. */
 export class Emitter<T> {
   readonly #listeners = new Set<(value: T) => void>();
   readonly #start: (() => (() => void) | undefined) | undefined;
@@ -24,7 +24,7 @@ export class Emitter<T> {
     };
   }
 
-  /** Keeps the source running, for its other effects, until the returned function is called. */
+  /** Subscribes a no-op, so that `start` stays in effect until the returned function is called. */
   keepRunning(): () => void {
     return this.subscribe(() => {});
   }
@@ -41,7 +41,7 @@ export class Emitter<T> {
   }
 }
 
-/** A fault in one listener, or in the source, must not break whoever else is involved. */
+/** Logs an error from one listener or from `start`, so that it cannot break the others. */
 function guarded<T>(work: () => T): T | undefined {
   try {
     return work();

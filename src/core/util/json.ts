@@ -15,16 +15,13 @@ export const asString = (value: unknown): string | undefined =>
 export const stringsIn = (value: unknown): string[] =>
   asArray(value).filter((item) => typeof item === 'string');
 
-/**
- * How many levels `plainCopy` walks itself. Deeper down `JSON.stringify` takes over, since it detects
- * cycles.
- */
+/** How deep `plainCopy` recurses before it hands over to `JSON.stringify`, which detects cycles. */
 const WALKED_LEVELS = 20;
 
-/** A copy as it would cross the wire. Unlike `structuredClone`, it sees through proxies. */
+/** A copy as a JSON round trip would make it. Unlike `structuredClone`, it accepts proxies. */
 export const plainCopy = <T>(value: T): T => copy(value, WALKED_LEVELS) as T;
 
-/** Walks what is plain JSON already. Printing and parsing a large result takes four times as long. */
+/** Copies plain JSON by hand, because stringifying and parsing takes four times as long. */
 function copy(value: unknown, room: number): unknown {
   const isScalar = typeof value === 'string' || typeof value === 'boolean' || value === null;
   if (isScalar || Number.isFinite(value)) return value;
@@ -56,7 +53,6 @@ export function sameJson(a: unknown, b: unknown): boolean {
   );
 }
 
-/** Drops `null` and `undefined` fields, one level deep. */
 export function withoutNulls(record: JsonObject): JsonObject {
   const copy = { ...record };
   for (const key in copy) if (copy[key] == null) delete copy[key];
@@ -66,7 +62,7 @@ export function withoutNulls(record: JsonObject): JsonObject {
 export const without = (record: JsonObject, keys: string[]): JsonObject =>
   Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key)));
 
-/** A copy with only the kept items in one array field. A value without that array is returned as it is. */
+/** Filters one array field into a copy. A value without that array is returned as it is. */
 export function filterField<T>(
   value: T,
   field: string & keyof T,

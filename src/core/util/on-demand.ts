@@ -26,13 +26,13 @@ export function onDemand<Module extends object, Name extends keyof Module>(
     }
   }
 
-  /** Some browsers never fetch a failed module's URL again, but their error names that URL. */
+  /** Some browsers cache a failed import, so retry the URL in its error with a new query. */
   async function underNewUrl(error: unknown): Promise<Module> {
     const [url] = /https?:\/\/\S+\.js$/.exec(messageOf(error)) ?? [];
     if (!url) throw error;
     const freshUrl = `${url}?retry=${failures}`;
     const module = (await import(/* @vite-ignore */ /* webpackIgnore: true */ freshUrl)) as Module;
-    // The URL may be that of a script which the wanted one imports.
+    // The failed URL may be a dependency's, and not that of the module with this export.
     if (!(name in module)) throw error;
     return module;
   }

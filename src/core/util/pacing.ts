@@ -17,7 +17,7 @@ export function pacer(): () => Promise<void> {
   };
 }
 
-/** Runs a generator to its end at such a pace. Gives up, with nothing, after `maxSteps`. */
+/** Runs a generator to its end, pausing as `pacer` does. `undefined` after `maxSteps`. */
 export async function runPaced<T>(
   steps: Generator<void, T>,
   maxSteps = Infinity,

@@ -16,7 +16,7 @@ export const jsonLine = (value: unknown): string =>
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
-/** An untrusted name, made fit to stand in a message. */
+/** Clips and JSON-quotes an untrusted name, so that it cannot pass for part of a message. */
 export const quote = (name: string): string => jsonLine(clip(name, 200));
 
 /** A run of backticks that is longer than any in the text, which therefore cannot end it. */

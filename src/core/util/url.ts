@@ -1,3 +1,3 @@
-/** Resolves a URL as the page would. On a backend, it must be absolute or have a `fallback` base. */
+/** Resolves against the document's base URL. On a backend, a relative URL needs `fallback`. */
 export const absoluteUrl = (url: string | URL, fallback?: string): URL =>
   new URL(url, globalThis.document?.baseURI ?? globalThis.location?.href ?? fallback);

@@ -2,7 +2,6 @@ const MAX_WARNINGS = 100;
 
 const warned = new Set<string>();
 
-/** Tells the developer of something that only they can mend. */
 export function warnOnce(message: string): void {
   if (warned.has(message) || warned.size >= MAX_WARNINGS) return;
   warned.add(message);

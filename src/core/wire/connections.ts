@@ -1,4 +1,4 @@
-// The routes over which a page changes its user's own servers. docs/formats.md describes them.
+// The routes by which a user manages the servers that they have added. See docs/formats.md.
 import type { JsonObject } from '../util/json.js';
 
 /** A route's name is also the `type` that `authorize` sees. */
@@ -9,7 +9,7 @@ export type ConnectionRoute =
 
 export interface ConnectionRequest {
   route: ConnectionRoute;
-  /** Empty for the two routes that are about no one server. */
+  /** The server's id. Empty for `connections` and `connection-add`, which name no server. */
   server: string;
   /** The body or the query, which nobody has checked yet. */
   fields: JsonObject;
@@ -21,7 +21,7 @@ export type ServerStatus = 'ready' | 'signed-out' | 'error' | 'off';
 
 export interface ListedServer {
   id: string;
-  /** With `***` for any key in its query. */
+  /** The server's URL, with secrets in its query shown as `***`. */
   url: string;
   title: string;
   enabled: boolean;
@@ -50,7 +50,7 @@ export interface ConnectionAnswers extends Record<ConnectionRoute, unknown> {
   };
   connection: {
     status: ServerStatus;
-    /** An error, as any other route sends it. */
+    /** The server's error, in the format in which the other routes send errors. */
     failure?: object;
     hasToken: boolean;
     /** The name of the header that a pasted token goes in, unless it is a bearer token. */

@@ -16,7 +16,7 @@ import { asRecord, isRecord } from '../util/json.js';
 export type ActionType =
   'servers' | 'events' | 'answer' | (typeof OPERATIONS)[keyof typeof OPERATIONS]['route'];
 
-/** A page also works with a backend that lacks these. */
+/** A backend may leave these routes out, and `fetchAdapter` still works. */
 export const OPTIONAL_ROUTES = ['lists', 'app', 'cancel', 'question', 'outcome'] as const;
 
 export type RouteName = ActionType | (typeof OPTIONAL_ROUTES)[number];
@@ -37,7 +37,7 @@ export interface WireError {
     reason?: McpUiErrorReason;
     message: string;
     rpcCode?: number;
-    /** What became of this one request. */
+    /** Whether this one request ran the tool. A tool call can span several requests. */
     effect?: CallEffect;
     signIn?: SignInTarget;
   };
@@ -45,7 +45,7 @@ export interface WireError {
 
 export type Outcome = { result: unknown } | WireError;
 
-/** What `cancel` answers. `isUnknown`: the call has not arrived, or another instance has it. */
+/** The `cancel` route's response. `isUnknown`: the call has not reached this backend instance. */
 export interface CancelAnswer {
   effect?: CallEffect;
   isUnknown?: true;
