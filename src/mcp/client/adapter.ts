@@ -20,7 +20,7 @@ const loadOwnProvider = onDemand('OwnProvider', () => import('../oauth/own-provi
 
 export interface ClientAdapter extends Required<Omit<McpAdapter, 'url'>> {
   readonly url?: string;
-  /** Passes on a change that the host's own notification handler received. */
+  /** Tells subscribers that a list has changed. Call it from your own notification handler. */
   notify(change: ChangeNotice): void;
   /** Closes the connections that the adapter opened. The host's own clients stay open. */
   close(): Promise<void>;
@@ -65,7 +65,7 @@ export function connectAdapter(url: string | URL, given: ConnectOptions = {}): C
   return adapterAt(url, given, loadConnect);
 }
 
-/** `load` imports the code that opens a connection. A backend passes one that can also fall back to SSE. */
+/** `load` imports the code that connects. A backend's version also falls back to HTTP+SSE. */
 export function adapterAt(
   url: string | URL,
   given: ConnectOptions,
@@ -79,7 +79,7 @@ export function adapterAt(
     authProvider && 'tokens' in authProvider
       ? ownProvider(endpoint, authProvider, given.fetch)
       : undefined;
-  // An adapter that brings credentials of its own must not be given those of the page's user.
+  // An adapter with its own `authProvider` or `headers` must not get the page user's token too.
   const login = auth || !(authProvider || headers) ? Login.for(endpoint) : undefined;
   login?.configure(given);
 
@@ -119,8 +119,8 @@ export function adapterAt(
       if (!own)
         throw errorFor('bad-property', 'finishAuth is for an OAuth authProvider of your own.');
       const guarded = await own();
-      // Requests that were sent without the new token must be repeated. After a redirect none has
-      // been sent yet, and a reset would abort those that wait for it.
+      // Requests sent without the new token must be repeated. After a full-page redirect none has
+      // been sent yet, and a reconnect would abort those that are waiting for the token.
       const isOutdated = guarded.hasSentRequests;
       await guarded.finish(new URLSearchParams(query));
       if (isOutdated) scope.noteSignIn();
@@ -146,7 +146,7 @@ export function adapterAt(
   return adapter;
 }
 
-/** Few pages bring an OAuth provider, so the code around it loads on first use. */
+/** Few hosts pass their own OAuth provider, so its wrapper is imported on first use. */
 function ownProvider(
   url: URL,
   given: OAuthClientProvider,
@@ -159,7 +159,7 @@ function ownProvider(
   };
 }
 
-/** The code behind the adapter loads on first use, side by side with any that `preload` loads. */
+/** Imports `ClientPool` on first use, and runs `preload` in parallel with that import. */
 function adapterOver(
   sources: Map<string, LinkSource>,
   { singleUser = !!globalThis.document }: SharingOptions,
@@ -185,7 +185,7 @@ function adapterOver(
 
   const changes = new Emitter<ChangeNotice>(() => {
     watching = new AbortController();
-    // If the code does not load, the first request reports that and tries again.
+    // A failed import is ignored here: the first request imports again, and reports any error.
     if (pool) pool.watch(notify, watching.signal);
     else withPool(() => {}).catch(() => {});
     return () => {

@@ -35,12 +35,12 @@ import { capabilitiesOf, hasHandler } from './workarounds.js';
 
 const HEADER_MISMATCH = -32020;
 const MISSING_CAPABILITY = -32021;
-/** Protocol 2025-11-25's error for URL elicitation: have the user visit these URLs, then call again. */
+/** Error code of 2025-11-25 for URL elicitation: the user must visit URLs, then call again. */
 const URL_REQUIRED = -32042;
 const CALL_AGAIN_STATE = `${KIT_STATE}again`;
 const CAPABILITIES_KEY = 'io.modelcontextprotocol/clientCapabilities';
 const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
-/** How long a cancel waits for an answer that the server should be about to send. */
+/** How long to delay a cancel when the server is probably about to respond. */
 const CANCEL_DELAY_MS = 1_000;
 const INPUT_METHODS = ['elicitation/create', 'sampling/createMessage', 'roots/list'];
 
@@ -53,13 +53,13 @@ interface WaitingTask {
 
 export class ToolCalls {
   readonly #held = new HeldCalls();
-  /** By state, the tasks that wait for an answer. */
+  /** The tasks that wait for the user's input, by `requestState`. */
   readonly #waitingTasks = new ExpiringMap<WaitingTask>(({ lease }) => lease?.release());
   readonly #cancelling = new Set<Promise<void>>();
 
   /** Resolves when the calls that are being cancelled have ended. */
   async afterCancels(): Promise<void> {
-    // A call with an open question is withdrawn a moment after its signal aborts.
+    // A call with an open elicitation starts its cancel a moment after its signal aborts.
     await pause(0);
     await Promise.all(this.#cancelling);
   }
@@ -146,7 +146,7 @@ export class ToolCalls {
     }
   }
 
-  /** A task that waits for an answer keeps its connection, since it may yet have to be cancelled. */
+  /** A task that waits for input keeps its connection open, in case it must be cancelled. */
   #keepOrRelease(lease: Lease | undefined, { waitingTask, user }: HeldCall): void {
     if (waitingTask) this.#waitingTasks.set(waitingTask, { user, lease }, HELD_CALL_TTL_MS);
     else lease?.release();
@@ -167,10 +167,7 @@ async function resultOf(
   return new Task(link, call, legacyId, lease).followLegacy(asRecord(task));
 }
 
-/**
- * Explains a result if the tool's elicitation was refused or never answered, which the tool itself
- * seldom mentions.
- */
+/** Tools seldom mention that their elicitation was refused or timed out, so this adds that. */
 function explained(result: unknown, { params: { server }, hasMissedAnswer }: HeldCall): unknown {
   const { isError, content } = asRecord(result);
   const blocks = asArray(content);
@@ -214,7 +211,7 @@ async function requestTool(
   try {
     return await sendOnce(link, client, call, signal).catch(async (error: unknown) => {
       if (rpcCodeOf(error) !== HEADER_MISMATCH || !isModern(client)) throw error;
-      // The server refused the call unrun, because the tool's headers were unknown or have changed.
+      // Missing or outdated `Mcp-Param-*` headers: the tool did not run, so relist and retry.
       await listTools();
       return sendOnce(link, client, call, signal);
     });
@@ -249,7 +246,7 @@ async function sendOnce(
     signal: request.signal,
     headers: headerParams ? headersFor(headerParams, params.arguments) : marked,
     allowInputRequired: kitAnswersQuestions && call.accepts.length > 0,
-    // Progress is always asked for, since it is what keeps a long call from timing out.
+    // Always ask for progress: each notification restarts the timeout of a long tool call.
     onprogress(progress) {
       hasProgress = true;
       call.progress(progress);
@@ -259,17 +256,14 @@ async function sendOnce(
     timeout: NO_TIMEOUT,
   });
 
-  /**
-   * How long to put off a cancel. The SDKs drop any response after one, and in these cases the
-   * response is still needed.
-   */
+  /** How long to delay a cancel. The SDKs drop a response after one, and these cases need it. */
   function waitBeforeCancelMs(): number {
     if (!call.signal.aborted) return 0;
-    // A task can be cancelled only by its id.
+    // Only the response has the task's id, which `tasks/cancel` needs.
     if (needsTask) return DELIVERY_TIMEOUT_MS / 2;
     const mayBeTask = !hasProgress && client.getServerCapabilities()?.extensions?.[TASKS_EXTENSION];
-    // A tool usually ends once its elicitation is dismissed. Without a response to prove that, other
-    // users' elicitations on this connection would have to be refused.
+    // A tool usually ends once its elicitation is dismissed. Without a response to prove that, it
+    // could still send another, so other users' elicitations here would have to be refused.
     return mayBeTask || (call.isAsking && !link.isUsersOwn) ? CANCEL_DELAY_MS : 0;
   }
 
@@ -289,8 +283,8 @@ async function sendOnce(
     return result;
   } catch (error) {
     const effect = requestEffect(failureOf(link.id, error, true, client));
-    // SDK 2.6 may have answered `input_required` by itself before this refusal, and then the tool has
-    // begun.
+    // The refused request may be SDK 2.6's own follow-up to an `input_required`, in which case the
+    // tool has already begun.
     const mayHaveBegun = effect === 'not-sent' && isModern(client) && !kitAnswersQuestions;
     if (!request.signal.aborted && !mayHaveBegun) call.effect = effect;
     throw error;
@@ -300,10 +294,7 @@ async function sendOnce(
   }
 }
 
-/**
- * Since 2026-07-28, each request declares the client's capabilities. These are cut to what this
- * caller can answer.
- */
+/** Since 2026-07-28 each request declares capabilities. Keeps those this caller can answer. */
 function capabilitiesFor(client: SdkClient, { accepts }: HeldCall): JsonObject {
   const { elicitation, sampling = {}, ...others } = capabilitiesOf(client);
   return {

@@ -11,7 +11,6 @@ import { QuestionRouter } from './question-router.js';
 import { lookUp } from './requests.js';
 import { ServerLink, type LinkSource } from './server-link.js';
 
-/** Sends each of an adapter's operations to the right server. */
 export class ClientPool {
   readonly #links: Map<string, ServerLink>;
   readonly #calls = new ToolCalls();
@@ -36,8 +35,8 @@ export class ClientPool {
       if (isList) link.noteList(noticeKindOf(route));
       if (isList || isModern(client) || link.isUsersOwn)
         return lookUp(client, name, params, signal);
-      // A read can send an elicitation too. A server before 2026-07-28 never reports the end of a
-      // cancelled one, so it is left to finish, and the router knows when it can no longer ask.
+      // A read can cause an elicitation too. Before 2026-07-28 a cancelled read gets no response,
+      // so it is left to finish: only then does `QuestionRouter` know that it can send no more.
       const answer = lookUp(client, name, params, new AbortController().signal);
       QuestionRouter.of(client).addRead(options.user, answer);
       return abortable(answer, signal);
@@ -54,7 +53,7 @@ export class ClientPool {
       link.watch((kind) => listener({ server, kind }), signal);
   }
 
-  /** Gives later requests new connections. It resolves when the cancels under way have been sent. */
+  /** Gives later requests new connections. Resolves once pending cancels have been sent. */
   retire(): Promise<void> {
     for (const link of this.#links.values()) void link.retire();
     return this.#calls.afterCancels();

@@ -13,7 +13,7 @@ export interface McpClient {
   close(): Promise<void>;
 }
 
-/** The members used here behave alike in both versions, so v2's type stands for both. */
+/** The members that the kit uses behave alike in SDK v1 and v2, so v2's type serves for both. */
 export type SdkClient = Omit<Client, 'getProtocolEra'> & Partial<Pick<Client, 'getProtocolEra'>>;
 
 export interface SendOptions {
@@ -40,8 +40,8 @@ export async function send<T>(
   options: SendOptions,
 ): Promise<T> {
   const result = resultAsSent(await client.request({ method, params }, ANY_RESULT, options));
-  // Servers on Python's SDK 1 often send a stray `meta`, which all other hosts pass over. From a
-  // backend it would be a sign of misspelled keys.
+  // Servers on Python's SDK 1 often send a stray `meta` beside `_meta`. Other hosts ignore it, but
+  // the kit would take it as a sign that a backend has misspelled its keys.
   const { tools, contents } = asRecord(result);
   for (const each of [result, ...asArray(tools), ...asArray(contents)]) delete asRecord(each).meta;
   return result as T;
@@ -49,7 +49,7 @@ export async function send<T>(
 
 const SDK_METHODS = ['request', 'getServerCapabilities'];
 
-/** Other libraries have MCP clients too. Used as an SDK client, one would look like a dead server. */
+/** Detects another library's MCP client, whose failures would look like a dead server. */
 export const isSdkClient = (given: unknown): boolean =>
   SDK_METHODS.every((name) => typeof asRecord(given)[name] === 'function');
 

@@ -4,8 +4,8 @@ import type { AuthSettings } from '../../core/control.js';
 
 export interface SharingOptions {
   /**
-   * The adapter serves one user, and its servers are that user's own. All calls then count as that
-   * user's, and errors repeat a server's internal messages. It is the default in a browser.
+   * The adapter serves one user, who owns its servers. Every tool call then counts as that user's,
+   * and errors include a server's internal messages. It is the default in a browser.
    */
   singleUser?: boolean;
 }
@@ -18,7 +18,7 @@ export interface ConnectOptions extends AuthSettings, SharingOptions {
   fetch?: FetchLike;
   /** Your own way to get a token, in place of `auth`. */
   authProvider?: AuthProvider | OAuthClientProvider;
-  /** The name that the server sees. */
+  /** The client's name and version, as the server sees them. */
   clientInfo?: ProgramInfo;
   /**
    * Declares the sampling capability to a server before 2026-07-28. An element with

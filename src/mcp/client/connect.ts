@@ -18,10 +18,7 @@ import { HttpLink } from './http-link.js';
 import { QuestionRouter } from './question-router.js';
 import { keepResultsAsSent, tieRequestsToStreams } from './workarounds.js';
 
-/**
- * How long an aborted handshake may go on. Its response has the session id, which is needed to delete
- * the session.
- */
+/** How long an aborted handshake may go on, to get the session id and delete that session. */
 const ABANDONED_HANDSHAKE_MS = 5_000;
 
 export interface ConnectSettings extends ConnectOptions {
@@ -78,14 +75,14 @@ async function connectIn(
   };
   const transport = new StreamableHTTPClientTransport(url, settings);
   const endSession = (): void => deleteSession(url, transport, settings);
-  // If the user comes back to a cached page, its next request finds the session gone and opens another.
+  // Leaving the page ends the session. After Back, the next request fails and opens a new one.
   const stopWatching = pageChanges.subscribe(() => pageState() === 'cached' && endSession());
   client.onclose = stopWatching;
   const handshake = client.connect(transport);
   try {
     await abortable(handshake, signal);
   } catch (error) {
-    // The client has its transport once `initialize` is sent, whose answer holds the session's id.
+    // Once `initialize` is sent (the client then has a transport), wait for its session id.
     const answered = client.transport && handshake;
     void abortable(answered, AbortSignal.timeout(ABANDONED_HANDSHAKE_MS))
       .catch(() => {})
@@ -103,8 +100,8 @@ async function connectIn(
 }
 
 /**
- * A session stays on its server until the client deletes it. The request has a transport of its
- * own, because the session's may be closed by now, and it outlives the page.
+ * A session stays on its server until the client deletes it. This uses a new transport, since the
+ * session's may be closed by now, and `keepalive`, since the page may be unloading.
  */
 function deleteSession(
   url: URL,

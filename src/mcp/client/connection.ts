@@ -10,21 +10,18 @@ import { statusOf } from './failure.js';
 const PROBE_TIMEOUT_MS = 5_000;
 const GOODBYE_MS = 1_000;
 
-/** A client, and what the kit can do with it beyond the SDK because it made the transport itself. */
+/** An SDK client, with extras that exist only if the kit created its transport. */
 export interface Connected {
   client: SdkClient;
-  /** Reads the stream on which a server with sessions sends its notifications. `false`: it has none. */
+  /** Reads the session's notification stream. Resolves with `false` if the server has none. */
   readSessionStream?(signal: AbortSignal, listener: StreamListener): Promise<false | void>;
 }
 
-/** The server has forgotten the session, and has not run the request. Many send 400 for 404. */
+/** The server has forgotten the session, so it ran nothing. That is a 404, but many send 400. */
 export const isSessionLost = (error: unknown, client: SdkClient): boolean =>
   !!client.transport?.sessionId && [400, 404].includes(statusOf(error) ?? 0);
 
-/**
- * The stdio transport of SDK 1.32 and 2.6 reports a message over its limit only to `onerror`, and
- * then closes.
- */
+/** The stdio transport of SDK 1.32 and 2.6 reports an oversized message only to `onerror`. */
 function overflowIn(cause: Error): McpUiError | undefined {
   const [, bytes] = /^ReadBuffer exceeded maximum size of (\d+) bytes/.exec(messageOf(cause)) ?? [];
   if (!bytes) return undefined;
@@ -70,7 +67,7 @@ export class OwnedConnection {
     }
   }
 
-  /** Closes once the requests under way have ended, so that one failure ends no other request. */
+  /** Closes after the requests in flight have ended, so that none of them is cut off. */
   async retire(): Promise<void> {
     this.ended.emit();
     if (this.#requests) await this.#idle.next();
@@ -88,7 +85,7 @@ export class OwnedConnection {
     await this.#client.close();
   }
 
-  /** Ends the connection only if its server or session is gone. Any other answer shows it alive. */
+  /** Pings the server, and closes the connection only if the server or the session is gone. */
   async #probe(): Promise<void> {
     const client = this.#client;
     this.#isProbing = true;

@@ -5,12 +5,12 @@ import { retryUntilDelivered } from '../../core/call/deliver.js';
 import { within } from '../../core/util/async.js';
 import { asRecord } from '../../core/util/json.js';
 
-/** How long a cancel waits for its call to reach the server, so that it does not arrive first. */
+/** How long a cancel waits for its tool call to be delivered, so that it does not overtake it. */
 const CALL_ARRIVAL_MS = 1_000;
 
 const known = new WeakMap<Transport, Deliveries>();
 
-/** `fetch` rejects with a TypeError when it gets no answer. SDK v1 has the status as `code`. */
+/** Whether a retry is futile. TypeError is a network failure, and SDK v1's status is `code`. */
 function isFinal(error: unknown): boolean {
   const { code, reason, status = code } = asRecord(error);
   const isTransient = error instanceof TypeError || reason === 'timeout';
@@ -27,7 +27,7 @@ export class Deliveries {
   readonly #send: Transport['send'];
   /** By request id, the calls whose delivery is not confirmed yet. */
   readonly #untaken = new Map<unknown, Promise<void>>();
-  /** By the id of a server's question, whom to tell if its answer is lost. */
+  /** By the id of an elicitation or sampling request, what to call if our response is lost. */
   readonly #answers = new Map<unknown, (error: unknown) => void>();
   #onCancel: ((isHeard: Promise<boolean>) => void) | undefined;
 
@@ -37,18 +37,18 @@ export class Deliveries {
     transport.send = (message, options) => this.#route(message, () => this.#send(message, options));
   }
 
-  /** Aborts a request. It resolves with whether the server is known to have heard of that. */
+  /** Aborts a request. Resolves with whether the server is known to have received the cancel. */
   async cancel(request: AbortController, reason: unknown): Promise<boolean> {
     let isHeard: Promise<boolean> | undefined;
-    // Both SDKs send their notification while the signal aborts. Over HTTP, protocol 2026-07-28 has
-    // none: it closes the request, and nothing tells whether the server has noticed.
+    // Both SDKs send `notifications/cancelled` synchronously during `abort`. Protocol 2026-07-28
+    // over HTTP only closes the request, and nothing tells whether the server has noticed.
     this.#onCancel = (sent) => (isHeard = sent);
     request.abort(reason);
     this.#onCancel = undefined;
     return isHeard ?? false;
   }
 
-  /** Has the answer to this server request repeated until it arrives. Returns a way to undo that. */
+  /** Retries our response to this server request until it arrives. Returns an undo function. */
   watchAnswer(requestId: unknown, onLost: (error: unknown) => void): () => void {
     this.#answers.set(requestId, onLost);
     return () => this.#answers.delete(requestId);
@@ -74,7 +74,7 @@ export class Deliveries {
     return sending;
   }
 
-  /** A server accepts a cancel and ignores it, if it comes before its call or outside any session. */
+  /** A server silently ignores a cancel that overtakes its tool call or has no session. */
   async #sendCancel(id: unknown, send: () => Promise<void>): Promise<boolean> {
     const sending = this.#untaken.get(id);
     const taken = sending?.then(() => true);

@@ -17,7 +17,7 @@ import { isClosed, type SdkClient } from './client.js';
 /** SDK 1.32 reports a closed connection and a timeout as if they were a server's JSON-RPC errors. */
 const V1_CLOSED = -32000;
 const V1_TIMEOUT = -32001;
-/** A server sends these before it runs anything. Any other code can come from inside a tool. */
+/** JSON-RPC codes that prove that the tool did not run. Any other can come from inside a tool. */
 const NOT_RUN = [-32700, -32600, -32020, -32022];
 
 const WRONG_URL = "Check that this is the server's MCP endpoint, whose path often ends in /mcp.";
@@ -46,7 +46,7 @@ export function rpcCodeOf(error: unknown, client?: SdkClient): number | undefine
   return isRpcError(error) && !isLocal ? (code as number) : undefined;
 }
 
-/** Ends a sentence with a server's own words. An internal error's are only for the server's owner. */
+/** Ends an error message with the server's text. Only its owner may see an internal error's. */
 export const serverSays = (text: string, rpcCode: unknown, isUsersOwn: boolean): string =>
   rpcCode === INTERNAL_ERROR && !isUsersOwn
     ? '. Its log has the cause.'
@@ -68,8 +68,7 @@ export function faultOf(cause: unknown, client?: SdkClient, isUsersOwn = false):
       cause,
     });
   }
-  // SDK 2.6 names its error for a missing scope after the class, which a minifier renames. So this
-  // goes by a field.
+  // SDK 2.6 takes this error's `name` from its class, which minifiers rename, so test a field.
   if ('requiredScope' in asRecord(cause)) return missingScope(asString(requiredScope), cause);
   // SDK 1.32 gives `UnauthorizedError` no `name` of its own.
   if ([name, asRecord(cause).constructor?.name].includes('UnauthorizedError'))
@@ -119,7 +118,7 @@ function rpcErrorIn(cause: unknown): unknown {
   }
 }
 
-/** A coded error whose message holds no address, path or stack. Those stay in `cause`. */
+/** Makes an `McpUiError` whose message has no address, path or stack. Those stay in `cause`. */
 export function failureOf(
   server: string,
   given: unknown,

@@ -6,22 +6,22 @@ import { asRecord, asString, isRecord } from '../../core/util/json.js';
 const MARK = 'x-mcp-header';
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const TYPES = ['string', 'integer', 'boolean'];
-/** Keywords that hold schemas by name, and those that hold one schema or a list of them. */
+/** JSON Schema keywords that hold subschemas: by name (maps), or one or an array (lists). */
 const SCHEMA_MAPS = ['patternProperties', 'dependentSchemas', '$defs', 'definitions'];
 const SCHEMA_LISTS =
   'items prefixItems contains additionalProperties unevaluatedProperties unevaluatedItems propertyNames oneOf anyOf allOf not if then else'.split(
     ' ',
   );
 
-/** The path to each marked argument, by header name. */
+/** By header name, the path to each argument that has `x-mcp-header`. */
 export type HeaderParams = Map<string, string[]>;
 
-/** The protocol has a tool left out of the list if there is a `problem` with one of its marks. */
+/** `problem` describes an invalid `x-mcp-header`. MCP then requires the tool to be left out. */
 export function headerParamsOf(tool: unknown): { params?: HeaderParams; problem?: string } {
   const params: HeaderParams = new Map();
   let problem: string | undefined;
 
-  /** `path` is absent below any keyword but `properties`, where no mark is allowed. */
+  /** `path` is undefined below any keyword but `properties`. `x-mcp-header` is invalid there. */
   function isValid(schema: unknown, path: string[] | undefined, depth: number): boolean {
     if (!isRecord(schema) || depth > MAX_JSON_DEPTH) return true;
     if (MARK in schema) {
@@ -58,7 +58,7 @@ export function headersFor(params: HeaderParams, args: unknown): Record<string, 
   return Object.fromEntries(headers) as Record<string, string>;
 }
 
-/** A value that a header cannot carry as it is goes as base64, in the protocol's wrapper. */
+/** Encodes a value that is not safe in a header as `=?base64?…?=`, as MCP specifies. */
 function encode(value: string): string {
   const isPlain =
     /^[\t -~]+$/.test(value) && value === value.trim() && !/^=\?base64\?.*\?=$/.test(value);

@@ -35,7 +35,7 @@ interface Question {
   answer(response: unknown): void;
 }
 
-/** One call that is under way on its server, whether or not its caller is listening now. */
+/** A tool call that is running on its server. It outlives each request of its caller. */
 export class HeldCall {
   readonly id = randomId();
   readonly params: CallParams;
@@ -44,11 +44,11 @@ export class HeldCall {
   /** Resolves when the call is over, however it ends. */
   readonly ended: Promise<void>;
   taskId: string | undefined;
-  /** The state of its task, if that is left waiting for an answer. */
+  /** The `requestState` of this call's task, while that task waits for the user's input. */
   waitingTask: string | undefined;
   /** What the server has been seen to do with the call so far. */
   effect: CallEffect = 'not-sent';
-  /** The server stopped waiting for its latest question before the answer came. */
+  /** The server gave up on its latest elicitation or sampling request before it was answered. */
   hasMissedAnswer = false;
 
   readonly #controller = new AbortController();
@@ -81,7 +81,7 @@ export class HeldCall {
     return this.#questions.size > 0;
   }
 
-  /** Resolves when the server has been told, or could not be. */
+  /** Cancels the call. Resolves when the server has been told, or could not be. */
   async end(reason?: unknown): Promise<CallEffect> {
     this.#controller.abort(reason);
     await within(DELIVERY_TIMEOUT_MS, this.ended);
@@ -95,7 +95,7 @@ export class HeldCall {
 
   readonly onQueued = (isQueued: boolean): void => this.#caller.onQueued?.(isQueued);
 
-  /** Ends the call if its server says nothing for too long. The clock stops while a question is open. */
+  /** Times the call out if its server goes silent. The timer stops while input is awaited. */
   async whileWatched<T>(request: Promise<T>): Promise<T> {
     this.#isWatched = true;
     this.#restartSilence();
@@ -106,8 +106,8 @@ export class HeldCall {
   }
 
   /**
-   * Resolves with the caller's answer. `withdrawn` aborts when the server stops waiting for it. Open
-   * questions stay in memory for long, so together they may take `maxBytes`.
+   * Passes on an elicitation or sampling request, and resolves with the answer. `withdrawn` aborts
+   * if the server gives up. `maxBytes` caps all open requests, which stay in memory for long.
    */
   async ask(
     request: ServerRequest,
@@ -146,7 +146,7 @@ export class HeldCall {
     }
   }
 
-  /** Waits for the result, or else for the questions that are open. */
+  /** Waits for the tool's result, or for the server to ask for input. */
   async listen(options: CallOptions): Promise<{ result: unknown } | { inputRequests: JsonObject }> {
     const { signal, onCancel } = options;
     const stop = onAbort(signal, () => {
@@ -158,7 +158,7 @@ export class HeldCall {
     const ended = this.#outcome.then((result) => ({ result }));
     try {
       for (;;) {
-        // The pause gathers the questions that a server sends together.
+        // `pause(0)` lets requests that the server sent together reach the caller together.
         const asked = Promise.resolve(this.#questions.size || this.#asked.next()).then(() =>
           pause(0),
         );
@@ -191,13 +191,13 @@ export class HeldCall {
   }
 }
 
-/** The calls that wait for an answer. Each state is unguessable, works once, and expires. */
+/** Tool calls that wait for input. Each `requestState` is unguessable, works once, and expires. */
 export class HeldCalls {
   readonly #byState = new ExpiringMap<HeldCall>(
     (call) => void call.end(expired(call.params.server)),
   );
 
-  /** The call's result, or `input_required` with the state under which it is now held. */
+  /** The call's result, or `input_required` with the `requestState` that resumes the call. */
   async next(call: HeldCall, options: CallOptions): Promise<unknown> {
     const outcome = await call.listen(options);
     if ('result' in outcome) return outcome.result;

@@ -21,11 +21,11 @@ const FIRST_SESSIONLESS = '2026-07-28';
 const noStream = (): Response => new Response(null, { status: 405 });
 
 export interface HttpListener {
-  /** Sends a request as the user. */
+  /** Sends a request with the user's credentials. */
   fetch(url: string | URL, init: RequestInit): Promise<Response>;
-  /** Sends a request as it is. */
+  /** Sends a request without adding or renewing credentials. */
   bareFetch(url: string, init: RequestInit): Promise<Response>;
-  /** A request of the server's has come on the stream of one of the kit's calls. */
+  /** An elicitation or sampling request has arrived on this tool call's response stream. */
   onServerRequest(requestId: unknown, callId: string): void;
 }
 
@@ -85,17 +85,14 @@ export class HttpLink {
     }
   }
 
-  /** The cause that the browser keeps from the SDK, or else the error itself. */
+  /** Finds the real cause of a failure, such as CORS, which the browser hides from the SDK. */
   async explain(error: unknown, transport: StreamableHTTPClientTransport): Promise<unknown> {
     const request =
       this.#failed.get(asRecord(error)) ?? this.#failed.get(asRecord(asRecord(error).cause));
     return request ? diagnose(error, request) : (this.#hiddenSession(error, transport) ?? error);
   }
 
-  /**
-   * If CORS hides `Mcp-Session-Id`, `initialize` succeeds and the next request is refused. This
-   * recognizes that case.
-   */
+  /** Detects CORS hiding `Mcp-Session-Id`: `initialize` succeeds, and the next request fails. */
   #hiddenSession(error: unknown, transport: StreamableHTTPClientTransport): Fault | undefined {
     const isGreeted = (transport.protocolVersion ?? FIRST_SESSIONLESS) < FIRST_SESSIONLESS;
     const isRefused = [400, 404].includes(statusOf(error) ?? 0);
@@ -109,10 +106,7 @@ export class HttpLink {
     });
   }
 
-  /**
-   * SDK 2.6 does not say on which response stream an elicitation came, and only that tells which call
-   * sent it.
-   */
+  /** Links each elicitation to the tool call whose stream carried it. SDK 2.6 does not say. */
   #requestSpotter(callId: string): TransformStream<Uint8Array, Uint8Array> {
     const decoder = new TextDecoder();
     const parser = createParser({

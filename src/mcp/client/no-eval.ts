@@ -2,5 +2,5 @@
 // page with a strict Content Security Policy reports that test as a violation.
 import { config } from 'zod/v4/core';
 
-// The setting is global, so a backend, which has no such policy, keeps its compiled parsers.
+// The setting is global, so it is applied only in a browser. A backend keeps the faster parsers.
 if ('document' in globalThis) config({ jitless: true });

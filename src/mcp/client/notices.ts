@@ -15,16 +15,16 @@ export const kindsOf = (client: SdkClient): Kind[] =>
   NOTICE_KINDS.filter((kind) => kind !== 'prompts' || client.getServerCapabilities()?.prompts);
 
 /**
- * How long the stream stays open after a call. A server may refuse a new one until it has seen the
- * last one close.
+ * How long the notification stream stays open after a tool call, for the next one to reuse. A
+ * server may refuse a new stream until it has seen the last one close.
  */
 const LINGER_MS = 2_000;
 
 const known = new WeakMap<SdkClient, ClientNotices>();
 
 /**
- * A client's `list_changed` notifications. A client holds one handler for each, and those belong to
- * the host. So this listens as the fallback handler, and calls any fallback that was there before.
+ * A client's `list_changed` notifications. The SDK allows one handler per method, which the host
+ * may need. So this listens as the fallback handler, and calls any earlier fallback too.
  */
 export class ClientNotices {
   /** Several adapters can share one of the host's clients. */
@@ -55,7 +55,7 @@ export class ClientNotices {
     this.#stream?.checkOnOpen(kind, () => this.changes.emit(kind));
   }
 
-  /** Runs a call with the session's stream open, since some servers send their questions there. */
+  /** Keeps the notification stream open for a tool call: some servers send elicitations there. */
   async during<T>(call: () => Promise<T>): Promise<T> {
     if (!this.#hasSessionStream) return call();
     const unsubscribe = this.changes.keepRunning();
@@ -84,7 +84,7 @@ export class ClientNotices {
     return () => this.#stream?.stop();
   }
 
-  /** Done on first use, by when the host has set any fallback of its own. */
+  /** Installs the fallback handler. It runs on first use, after the host has set any of its own. */
   #hook(client: SdkClient): void {
     if (this.#isHooked) return;
     this.#isHooked = true;

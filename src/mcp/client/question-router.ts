@@ -14,7 +14,7 @@ import type { HeldCall, ServerRequest } from './held-call.js';
 import { capabilitiesOf } from './workarounds.js';
 
 const RELATED_TASK = 'io.modelcontextprotocol/related-task';
-/** How long a question waits for other users' reads and cancels to end, which shows that it is not theirs. */
+/** How long an elicitation waits for other users' requests to end, which rules them out. */
 const OTHERS_WAIT_MS = 2_000;
 
 /** Tells `HttpLink` which call a request belongs to. It is removed before the request is sent. */
@@ -23,7 +23,7 @@ export const CALL_HEADER = 'x-mcp-web-components-call';
 export const UNROUTED =
   'The host cannot tell which call this question belongs to, because other requests, running or cancelled, share its connection, or no call is running.';
 
-/** A request with no named user may be anybody's. */
+/** A user id. `undefined` may be anybody, so it never matches another. */
 type User = string | undefined;
 
 const isSameUser = (a: User, b: User): boolean => a !== undefined && a === b;
@@ -33,8 +33,8 @@ export interface RoutedCall {
   user: User;
   onLostAnswer(error: unknown): void;
   /**
-   * Called when its elicitation is refused because another user's cancelled request could have sent
-   * it. The same would hold for all later ones on this connection.
+   * Called when this call's elicitation is refused because another user's cancelled request could
+   * have sent it. Every later elicitation on this connection would be refused too.
    */
   onBlocked(): void;
 }
@@ -47,7 +47,7 @@ export class QuestionRouter {
     return routers.get(client)!;
   }
 
-  /** Whether the transport reports on which call's stream each question came. */
+  /** Whether the transport reports which tool call's stream carried each elicitation. */
   knowsOrigins = false;
 
   readonly #client: SdkClient;
@@ -55,8 +55,8 @@ export class QuestionRouter {
   readonly #reads = new Set<{ user: User; ended: Promise<unknown> }>();
   readonly #origins = new Map<unknown, string>();
   /**
-   * Whose requests were cancelled or lost before the server answered them. A server never reports
-   * the end of those, so they can ask for as long as the connection lasts.
+   * The user whose requests were cancelled or lost (`undefined` if several or unknown). A server
+   * never reports the end of those, so they may send elicitations until the connection closes.
    */
   #abandoned: { user: User } | undefined;
 
@@ -68,9 +68,9 @@ export class QuestionRouter {
     this.#origins.set(requestId, callId);
   }
 
-  /** Routes questions to this call until the returned function is called. */
+  /** Routes elicitations and sampling to this call, until the returned function is called. */
   add(routed: RoutedCall): () => void {
-    // A handler for the method wins over the fallback, and a fallback of the host's is left alone.
+    // Only a fallback, and only if there is none, so that the host's own request handlers win.
     this.#client.fallbackRequestHandler ??= (request, context) => {
       const { signal, mcpReq } = asRecord(context);
       return this.#route(
@@ -86,7 +86,7 @@ export class QuestionRouter {
     };
   }
 
-  /** Tracks a read or a prompt, which can send an elicitation too. That must not be taken for a call's. */
+  /** Tracks a resource or prompt request, so that its elicitation is not given to a tool call. */
   addRead(user: User, answer: Promise<unknown>): void {
     const ended = answer
       .catch((error: unknown) => {

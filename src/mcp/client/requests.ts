@@ -21,7 +21,7 @@ export async function lookUp(
   const result = await send(client, method, declaredParams(name, given), { signal });
   if (!listField) return result;
   const page = learnTools(client, asRecord(result), !('cursor' in given));
-  // Since 2026-07-28 an empty cursor is a real one. `nextCursorOf` recognizes that protocol by
-  // `cacheScope`.
+  // Since 2026-07-28, `nextCursor: ''` means that more pages follow. `nextCursorOf` detects that
+  // protocol by `cacheScope`, so make sure that the field is there.
   return isModern(client) ? { cacheScope: 'private', ...page } : page;
 }

@@ -21,11 +21,11 @@ export type LinkSource = { given: McpClient } | Connector;
 
 interface Connector {
   connect(signal: AbortSignal): Promise<Connected>;
-  /** The endpoint, if the kit itself does the HTTP. It then also reconnects for a subscriber. */
+  /** The endpoint, if the kit does the HTTP itself. Only then does `watch` reconnect. */
   url?: URL;
 }
 
-/** A `wait` is `tasks/result`: it holds a connection as long as a call does, but is safe to send again. */
+/** `wait` is `tasks/result`, which stays open as long as a tool call but is safe to resend. */
 export type RequestKind = 'read' | 'wait' | 'call' | 'call-that-may-ask';
 
 interface Live {
@@ -61,7 +61,7 @@ export class ServerLink {
   #live: Live | undefined;
   /** The attempt to connect that new requests wait for. */
   #attempt: Attempt | undefined;
-  /** Aborts when the link is closed, which a connection that arrives later must not outlive. */
+  /** Aborts when the link is closed, so that a connection which opens after that is discarded. */
   #lifetime = new AbortController();
   /** Whether a connection has failed or ended, so that notifications may have been missed. */
   #hadGap = false;
@@ -88,7 +88,7 @@ export class ServerLink {
     return user ?? (this.isUsersOwn ? this.#owner : undefined);
   }
 
-  /** Runs `work` on a live client. It is tried again only where that cannot run a tool twice. */
+  /** Runs `work` on a connected client. It retries only where that cannot run a tool twice. */
   async use<T>(
     kind: RequestKind,
     signal: AbortSignal | undefined,
@@ -128,7 +128,7 @@ export class ServerLink {
     this.#live?.notices.noteList(kind);
   }
 
-  /** Reports changes until the signal aborts, on every connection that the link has until then. */
+  /** Reports list changes until the signal aborts, across reconnections. */
   watch(listener: (kind: ChangeNotice['kind']) => void, signal: AbortSignal): void {
     let detach: (() => void) | undefined;
     let listed: ChangeNotice['kind'][] = [];
@@ -150,8 +150,8 @@ export class ServerLink {
       stop();
       detach?.();
     });
-    // A refused reconnection means that the sign-in has ended. Reporting the lists as changed makes
-    // their readers load them, meet the refusal, and drop them.
+    // If the server refuses to reconnect, the user is signed out. Reporting the lists as changed
+    // makes subscribers reload them, get the same refusal, and drop their copies.
     const onRefusal = (): void => listed.splice(0).forEach((kind) => listener(kind));
     if (this.#connector?.url) this.#stayConnected(signal, onRefusal).catch(() => {});
   }
@@ -167,7 +167,7 @@ export class ServerLink {
     await this.#leave()?.retire();
   }
 
-  /** Replaces the connection for the same user. One that is still opening first serves those who wait. */
+  /** Reconnects as the same user. A connection that is still opening first serves its waiters. */
   async renew(): Promise<void> {
     if (this.#attempt) await Promise.allSettled([this.#attempt.live]).then(() => pause(0));
     await this.#live?.owned?.retire();
@@ -209,7 +209,7 @@ export class ServerLink {
       return await abortable(Promise.race([attempt.live, opened]), signal);
     } finally {
       stop?.();
-      // An attempt that somebody has given up on may be hung, so the next request makes its own.
+      // A caller has given up, so this attempt may be hung. The next request starts a new one.
       if (this.#attempt === attempt) this.#attempt = undefined;
       if (!--attempt.waiters) attempt.controller.abort();
     }
@@ -233,7 +233,7 @@ export class ServerLink {
 
   #adopt(connected: Connected, lifetime: AbortSignal): Live {
     if (!isSdkClient(connected.client)) {
-      // It is the adapter's to close, and may have started a process.
+      // The adapter owns what `connect` returns, so close it: it may have started a process.
       Promise.resolve(connected.client)
         .then((client) => client.close())
         .catch(() => {});

@@ -1,4 +1,4 @@
-// The HTTP+SSE transport of protocol 2024-11-05, for a backend and the command. No page loads it.
+// The HTTP+SSE transport of protocol 2024-11-05, for backends and the CLI. Browsers never load it.
 import {
   SSEClientTransport,
   SdkErrorCode,
@@ -28,7 +28,7 @@ class NotSse extends Fault {
   }
 }
 
-/** Tries SSE as the specification says. If that is wrong too, the first error is the one that helps. */
+/** Falls back to SSE, as MCP specifies. If the URL is not SSE either, throws the first error. */
 export function orOverSse<T>(overHttp: Promise<T>, overSse: () => Promise<T>): Promise<T> {
   return overHttp.catch((first: unknown) => {
     if (!SSE_SERVER_STATUSES.includes(statusOf(first) ?? 0)) throw first;
@@ -38,7 +38,7 @@ export function orOverSse<T>(overHttp: Promise<T>, overSse: () => Promise<T>): P
   });
 }
 
-/** The SDK's transport, with errors that keep their cause, and which ends when its stream does. */
+/** The SDK's SSE transport, changed to keep the causes of errors and to close with its stream. */
 export function sseTransport(
   url: URL,
   options: SSEClientTransportOptions & { fetch: FetchLike },

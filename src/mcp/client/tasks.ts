@@ -1,5 +1,5 @@
-// Follows a task to its end, in either protocol revision. A poll can be repeated at no risk, so a
-// lost one is, and the call that began the task never is.
+// Polls an MCP task (a tool call that runs in the background) to its end, in either protocol
+// revision. A failed poll is retried. The tool call that began the task never is.
 import { retryUntilDelivered } from '../../core/call/deliver.js';
 import { INPUT_KINDS, KIT_STATE, needsInput, type InputRequired } from '../../core/call/input.js';
 import {
@@ -19,7 +19,7 @@ import { failureOf, serverSays } from './failure.js';
 import type { HeldCall } from './held-call.js';
 import type { ServerLink } from './server-link.js';
 
-/** The state holds only the task's id, so any instance of a backend can go on with it. */
+/** This `requestState` prefix is followed by the task id, so any backend instance can resume. */
 export const TASK_STATE = `${KIT_STATE}task:`;
 export const TASK_TTL_MS = 3_600_000;
 /** The longest time that a timer can wait. */
@@ -50,7 +50,7 @@ export function leaseOn(client: SdkClient, owned: OwnedConnection | undefined): 
   return { client, release };
 }
 
-/** One task, for as long as one request of its caller follows it. */
+/** Follows one task until it ends, or until it has to return to the caller for input. */
 export class Task {
   readonly #link: ServerLink;
   readonly #call: HeldCall;
@@ -71,8 +71,8 @@ export class Task {
   async cancel(): Promise<void> {
     const refusal = await this.#deliver('tasks/cancel').then(() => undefined, toUiError);
     if (refusal && refusal.rpcCode === undefined) return;
-    // The task may have been over already. A 2025-11-25 server then refuses the cancel, but a
-    // 2026-07-28 one does not, so its status decides.
+    // The task may already have ended. A 2025-11-25 server then refuses the cancel, but a
+    // 2026-07-28 one accepts it, so ask for the task's status.
     const { status } = asRecord(await this.#deliver('tasks/get').catch(() => undefined));
     if (status === 'completed' || status === 'failed') this.#call.effect = 'ended';
     else if (!refusal || status === 'cancelled') this.#call.effect = 'cancelled';
@@ -98,7 +98,7 @@ export class Task {
     return retryUntilDelivered(attempt, (error) => !isTransient(error));
   }
 
-  /** Protocol 2025-11-25. `tasks/result` waits for the end, and carries any question until then. */
+  /** Protocol 2025-11-25: `tasks/result` blocks until the end, and carries any elicitation. */
   followLegacy(created: JsonObject): Promise<unknown> {
     return this.#cancelOnFailure(async () => {
       const polling = childOf(this.#call.signal);
@@ -109,7 +109,7 @@ export class Task {
       try {
         await pollWhile((status) => status === 'working');
         if (task.status === 'cancelled') throw this.#ended(task);
-        // Only the status is left to learn from polls, so their failure does not matter now.
+        // From here, polls only report progress, so a failed one is ignored.
         pollWhile((status) => status === 'working' || status === 'input_required').catch(() => {});
         const result = await this.#call.whileWatched(
           this.#request(
@@ -130,7 +130,7 @@ export class Task {
     });
   }
 
-  /** Protocol 2026-07-28. It resolves with the result, or with the task's next questions. */
+  /** Protocol 2026-07-28: resolves with the task's result, or with `input_required`. */
   follow(created: JsonObject | undefined, inputResponses: JsonObject = {}): Promise<unknown> {
     const { signal, accepts } = this.#call;
     return this.#cancelOnFailure(async () => {
@@ -141,7 +141,7 @@ export class Task {
         const task = await this.#poll(signal, waits);
         if (task.status === 'completed') return task.result;
         if (task.status === 'failed' || task.status === 'cancelled') throw this.#ended(task);
-        // A poll may still show the questions that have just been answered.
+        // A poll may still list the input requests that have just been answered.
         const open = Object.entries(asRecord(task.inputRequests)).filter(
           ([key]) => !Object.hasOwn(inputResponses, key),
         );
@@ -171,7 +171,7 @@ export class Task {
     }
   }
 
-  /** A task that nobody follows any more must not go on unseen. */
+  /** Cancels the task if polling fails or is aborted, so that it does not run on unobserved. */
   async #cancelOnFailure(follow: () => Promise<unknown>): Promise<unknown> {
     const call = this.#call;
     try {
@@ -179,7 +179,7 @@ export class Task {
       return await abortable(follow(), call.signal);
     } catch (error) {
       if (call.effect !== 'may-have-run') throw error;
-      // The caller hears of the failure now, and does not wait for the cancel.
+      // Fail the caller's request now, so that it does not wait for `tasks/cancel`.
       void call.end(error);
       await this.cancel();
       throw error;
@@ -229,7 +229,7 @@ export class Task {
         );
       } catch (error) {
         signal.throwIfAborted();
-        // A wait that a proxy cuts after a long time is no sign of a server in trouble.
+        // Proxies cut long requests. That is no sign of a failing server, so restart the clock.
         if (Date.now() - sentAt > 2 * POLL_TIMEOUT_MS) failingSince = undefined;
         failingSince ??= Date.now();
         if (!isWorthRepeating(error) || Date.now() - failingSince > GIVE_UP_MS)
@@ -254,7 +254,7 @@ export class Task {
   }
 }
 
-/** A poll's own reason, such as `rate-limited`, could be taken to mean that the task never began. */
+/** Reports a failed poll as `interrupted`: `rate-limited` would imply the tool never ran. */
 const lost = (cause: McpUiError): McpUiError =>
   cause.code === 'adapter-failed' && cause.rpcCode === undefined
     ? errorFor('interrupted', cause.message, { cause })

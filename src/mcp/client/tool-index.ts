@@ -7,7 +7,7 @@ import { headerParamsOf, type HeaderParams } from './header-params.js';
 
 export interface ToolNeeds {
   headerParams: HeaderParams | undefined;
-  /** Protocol 2025-11-25: its `taskSupport` is `required`, so the call must ask for a task. */
+  /** Protocol 2025-11-25: the tool has `taskSupport: 'required'`, so it must run as a task. */
   needsTask: boolean;
 }
 
@@ -17,12 +17,12 @@ const indexes = new WeakMap<SdkClient, Map<unknown, ToolNeeds>>();
 export const needsOf = (client: SdkClient, name: string): ToolNeeds | undefined =>
   indexes.get(client)?.get(name);
 
-/** Notes what a page's tools need. Returns the page without those whose header marks are invalid. */
+/** Indexes one page of `tools/list`, and returns it without tools that misuse `x-mcp-header`. */
 export function learnTools(client: SdkClient, page: JsonObject, isFirst: boolean): JsonObject {
   if (!Array.isArray(page.tools)) return page;
   const index = indexes.get(client) ?? new Map<unknown, ToolNeeds>();
   indexes.set(client, index);
-  // Tools that have gone would pile up. A small index is kept, since a call may be about to read it.
+  // Removed tools would pile up. Clear only a large index: a tool call may be about to read it.
   if (isFirst && sizeOf([...index.keys()]) > MB) index.clear();
   const usesHeaders = isModern(client) && isOverHttp(client);
   const tools = page.tools.filter((tool: unknown) => {

@@ -10,7 +10,7 @@ import { asRecord, type JsonObject } from '../../core/util/json.js';
 import { cutOff } from '../network/fault.js';
 import { Deliveries } from './deliveries.js';
 
-/** A server should end a request's stream with its answer. One that does not would use up sockets. */
+/** When to close a stream that a server leaves open after its response, to free the socket. */
 const ANSWERED_STREAM_MS = 1_000;
 
 const EMPTY_LISTS = { tools: [], resources: [], resourceTemplates: [], contents: [], content: [] };
@@ -29,7 +29,7 @@ export const ANY_RESULT = {
   safeParse: (data: unknown): object => ({ success: true, data }),
 };
 
-/** The key under which a stand-in carries the result that the server really sent. */
+/** The key under which the placeholder from `standIn` carries the server's real result. */
 const AS_SENT = 'mcp-web-components/as-sent';
 
 export const resultAsSent = (result: unknown): unknown => asRecord(result)[AS_SENT] ?? result;
@@ -77,8 +77,7 @@ export function tieRequestsToStreams(
 
 /**
  * With protocol 2026-07-28, SDK 2.6 validates results whatever schema it is given, and rejects a
- * whole list for one odd tool or one `null`. So it gets a valid stand-in that carries the real
- * result.
+ * whole list for one odd tool or one `null`. So it gets a valid placeholder that wraps the result.
  */
 export function keepResultsAsSent(transport: StreamableHTTPClientTransport): void {
   const { onmessage } = transport;
@@ -103,10 +102,7 @@ function standIn(result: JsonObject): JsonObject {
   };
 }
 
-/**
- * SDK 1.32 and 2.6 have no getter for a client's own capabilities, which a request must repeat to add
- * one.
- */
+/** Reads a private field: SDK 1.32 and 2.6 have no getter for a client's own capabilities. */
 export const capabilitiesOf = (client: object): JsonObject =>
   asRecord(Reflect.get(client, '_capabilities'));
 

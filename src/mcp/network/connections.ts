@@ -8,8 +8,8 @@ import { pageChanges, pageState } from './page.js';
 
 export const NOTICES_LOCK = 'notices';
 /**
- * A lock for a second notification stream, which a call needs when another tab has the first. A
- * server before 2026-07-28 may send its elicitation there.
+ * A lock for a second notification stream. A tool call needs one if another tab has the first,
+ * since a server before 2026-07-28 may send its elicitation there.
  */
 export const QUESTIONS_LOCK = 'questions';
 const CALL_LOCKS = ['call 1', 'call 2', 'call 3'];
@@ -20,8 +20,8 @@ type Send<T> = (signal: AbortSignal) => Promise<T>;
 let reported: Map<string, string> | undefined;
 
 /**
- * The host's HTTP version. Resource Timing reveals it only after a request, and for another origin
- * only with `Timing-Allow-Origin`.
+ * The HTTP version of a URL's origin. Resource Timing reveals it only after a request, and for
+ * another origin only with `Timing-Allow-Origin`.
  */
 function protocolOf(url: URL): string | undefined {
   if (url.protocol !== 'https:') return 'http/1.1';
@@ -38,20 +38,17 @@ function protocolOf(url: URL): string | undefined {
 }
 
 /**
- * Whether a site's tabs share one notification stream. They do unless the host is known to speak
- * HTTP/2 or 3, which has no connection limit.
+ * Whether tabs share one notification stream. They do unless the origin is known to use HTTP/2 or
+ * 3, which have no connection limit.
  */
 export const sharesStreams = (url: URL | undefined): url is URL =>
   !!url && !!globalThis.location && !/^h[23]/.test(protocolOf(url) ?? '');
 
-/**
- * Whether calls queue for a connection. Users notice that wait, so they queue only if the host is
- * known to speak HTTP/1.
- */
+/** Whether tool calls queue for a connection. Users notice, so only if HTTP/1 is certain. */
 const capsCalls = (url: URL | undefined): url is URL =>
   !!url && !!globalThis.location && !!protocolOf(url)?.startsWith('http/1');
 
-/** Sends a call once a connection is free for it. */
+/** Sends a tool call once one of the browser's connections is free for it. */
 export function sendInTurn<T>(
   url: URL | undefined,
   signal: AbortSignal | undefined,
@@ -62,7 +59,7 @@ export function sendInTurn<T>(
     let lock: Lock | undefined;
     try {
       if (capsCalls(url)) {
-        // Even a free lock takes a moment, which is not worth reporting.
+        // Even a free lock takes a moment to get, which should not be reported as queueing.
         const timer = setTimeout(() => onQueued?.(true), NOTICEABLE_WAIT_MS);
         lock = await lockAny(url.origin, CALL_LOCKS, request).finally(() => clearTimeout(timer));
         onQueued?.(false);
@@ -74,7 +71,7 @@ export function sendInTurn<T>(
   });
 }
 
-/** Sends a request that changes nothing. If the user leaves the page and comes back, it is sent again. */
+/** Sends a read-only request, and resends it if the user leaves the page and comes back. */
 export async function sendLookup<T>(signal: AbortSignal | undefined, send: Send<T>): Promise<T> {
   try {
     return await untilPageIsLeft(signal, send);

@@ -10,7 +10,7 @@ export interface FailedRequest {
   url: URL;
   init: RequestInit;
   fetch(url: string, init: RequestInit): Promise<Response>;
-  /** How this kind of server is made to allow the page's origin. */
+  /** Advice for a CORS error message: how to make this kind of server allow the page's origin. */
   corsAdvice: string;
 }
 
@@ -31,7 +31,7 @@ export async function diagnose(cause: unknown, request: FailedRequest): Promise<
     { signal },
   );
 
-  // The same method and headers meet the same CORS checks. With no body, it cannot run a tool.
+  // The probe has the same method and headers, so CORS treats it alike. No body, so no tool runs.
   const probe = { ...init, body: undefined, redirect: 'manual', signal } as const;
   const answer = await answerTo(send(url.href, probe));
   if (answer) return answer.type === 'opaqueredirect' ? redirected(cause) : cutOff(cause);
@@ -66,7 +66,7 @@ export async function diagnose(cause: unknown, request: FailedRequest): Promise<
       cause,
     });
   }
-  // It may have gone down after the request reached it.
+  // The server may have gone down after the request reached it.
   if (!isCrossOrigin(url)) return unreachable('may-have-run', cause);
   // With Cross-Origin-Resource-Policy, which `helmet()` sets, a running server fails the probes too.
   const problem = `cannot be reached, or does not allow requests from ${origin} (CORS).`;

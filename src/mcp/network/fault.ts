@@ -1,4 +1,4 @@
-// What went wrong on the way to a server, in the words of every adapter's errors.
+// Network failures, with the error messages that all adapters share.
 import {
   errorFor,
   type CallEffect,
@@ -9,7 +9,6 @@ import { asRecord } from '../../core/util/json.js';
 import { oneLine, quote } from '../../core/util/text.js';
 
 interface FaultDetails {
-  /** What to do about it. */
   advice?: string;
   /** What became of this one request. Without proof, it may have run. */
   effect?: CallEffect;
@@ -17,8 +16,8 @@ interface FaultDetails {
 }
 
 /**
- * A failure on the network, before it is known which server to name and whether the request was a
- * tool call. `toError` adds those. Its words hold no address, path or stack.
+ * A network failure, before it is known which server to name and whether the request was a tool
+ * call. `toError` adds those. Its message has no address, path or stack.
  */
 export class Fault extends Error {
   readonly advice: string | undefined;
@@ -35,7 +34,7 @@ export class Fault extends Error {
     this.effect = effect;
   }
 
-  /** The same fault, met while connecting. */
+  /** This fault as it applies while connecting, when the request itself has not been sent. */
   beforeSending(): Fault {
     const { reason, problem, advice, cause } = this;
     return reason === 'interrupted'
@@ -84,7 +83,7 @@ export const redirected = (cause?: unknown): Fault =>
     cause,
   });
 
-/** A success in a form that is not MCP's. The tool may have run, and only its answer be lost. */
+/** A 2xx response with the wrong content type. The tool may have run all the same. */
 export function wrongType(contentType: unknown, wrongUrlAdvice: string, cause?: unknown): Fault {
   const answer = /html/i.test(String(contentType))
     ? 'an HTML page, such as a login page or the site itself'
@@ -92,13 +91,10 @@ export function wrongType(contentType: unknown, wrongUrlAdvice: string, cause?: 
   return new Fault('not-mcp', `answered with ${answer}.`, { advice: wrongUrlAdvice, cause });
 }
 
-/**
- * These statuses refuse a request on arrival, so its tool did not run. Any other may come after the
- * tool has started.
- */
+/** HTTP statuses that prove that the tool did not run. Any other may come after it started. */
 const REFUSED_UNRUN = [400, 403, 404, 405, 406, 410, 413, 415, 429];
 
-/** The fault behind an HTTP status that came with no error of the protocol. */
+/** The fault for an HTTP error status whose response holds no JSON-RPC error. */
 export function statusFault(status: number, wrongUrlAdvice: string, cause?: unknown): Fault {
   // A browser shows a redirect that it did not follow as status 0.
   if (status < 400) return redirected(cause);

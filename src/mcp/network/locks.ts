@@ -1,4 +1,4 @@
-// Named locks that all of a site's tabs share, or this page alone where Web Locks are not offered.
+// Named locks that all of a site's tabs share. Without Web Locks, they cover only this tab.
 import { abortable, childOf } from '../../core/util/async.js';
 
 export interface Lock {
@@ -6,10 +6,10 @@ export interface Lock {
   release(): void;
 }
 
-/** The end of each local lock's queue. */
+/** The fallback for Web Locks: by lock name, the last promise in its queue. */
 const queues = new Map<string, Promise<void>>();
 
-/** Holds the lock from its turn until the promise that `use` returns has settled. */
+/** Calls `use` once the lock is free, and holds the lock until its promise settles. */
 function request(key: string, signal: AbortSignal, use: () => Promise<void> | void): void {
   const locally = (): void => void queues.set(key, Promise.resolve(queues.get(key)).then(use));
   // A page on plain http has no Web Locks, and one whose storage is blocked is refused them.
@@ -17,7 +17,7 @@ function request(key: string, signal: AbortSignal, use: () => Promise<void> | vo
   navigator.locks.request(key, { signal }, use).catch(() => signal.aborted || locally());
 }
 
-/** Waits for whichever of a host's locks is free first. */
+/** Takes whichever of an origin's named locks is free first. */
 export async function lockAny(origin: string, names: string[], signal: AbortSignal): Promise<Lock> {
   const waiting = childOf(signal);
   const granted = new Promise<Lock>((resolve) => {

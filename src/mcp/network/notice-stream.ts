@@ -6,9 +6,9 @@ import { NOTICES_LOCK, QUESTIONS_LOCK, sharesStreams } from './connections.js';
 import { lockAny } from './locks.js';
 import { pageChanges, pageState } from './page.js';
 
-/** How long a call waits for the stream on which its server may ask a question. */
+/** How long a tool call waits for the stream to open, since an elicitation may come on it. */
 const OPENING_MS = 1_000;
-/** How often to look for changes while another tab has the stream, or a proxy holds it back. */
+/** How often to reload lists while another tab has the stream, or a proxy buffers it. */
 const POLL_MS = 30_000;
 
 export interface StreamListener {
@@ -26,8 +26,8 @@ export interface NoticeSource {
 }
 
 /**
- * Keeps a stream of change notifications open while the page can be seen. No change is lost: a list
- * that was asked for before the stream opened is checked once, and after a break everything is.
+ * Keeps a stream of change notifications open while the page is visible. No change is lost: a list
+ * that was loaded before the stream opened is reloaded, and after a disconnection all lists are.
  */
 export class NoticeStream {
   readonly #source: NoticeSource;
@@ -37,7 +37,7 @@ export class NoticeStream {
   #run: AbortController | undefined;
   #lock: string | undefined;
   #calls = 0;
-  /** Resolves when the stream has opened or ended, or has had its time. */
+  /** Resolves when the stream has opened or ended, or after `OPENING_MS`. */
   #opening: Promise<void> | undefined;
   readonly #checks = new Map<string, () => void>();
 
@@ -137,14 +137,14 @@ export class NoticeStream {
       if (signal.aborted) return;
       this.#end('refused');
       warnOnce(`Lists will not update by themselves. ${messageOf(refusal)}`);
-      // If the user has been signed out, loading the lists again shows that.
+      // The user may have been signed out. Reloading the lists makes the elements show that.
       if (wasOpen) this.#catchUp();
     }
   }
 
   /**
-   * Takes a lock until the signal aborts. While it waits, it hears from the tab that has the stream.
-   * That tab may have another user, so it says only that there is news.
+   * Takes a stream lock until the signal aborts. While it waits, the tab that has the stream relays
+   * changes. That tab may have another user, so its message says only that something changed.
    */
   async #awaitLock(url: URL, signal: AbortSignal): Promise<BroadcastChannel> {
     this.#state = 'standby';

@@ -1,11 +1,11 @@
-// Whether the user can see the page. Outside a browser, that is always so.
+// Whether the user can see the web page. Outside a browser, it always counts as visible.
 import { Emitter } from '../../core/util/emitter.js';
 
 /** `cached`: the user has left, though the browser may keep the page for its Back button. */
 export type PageState = 'visible' | 'hidden' | 'cached';
 
 let isCached = false;
-/** Other documents that show elements, with how many. A pop-out can be in view while its opener is not. */
+/** Element counts for other windows' documents. A pop-out can be visible when its opener is not. */
 const shownIn = new Map<Document, number>();
 
 export function pageState(): PageState {

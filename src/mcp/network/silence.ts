@@ -2,15 +2,15 @@ import { interrupted } from './fault.js';
 
 /** The longest usual pause between heartbeats, for a stream that does not state its own. */
 const ASSUMED_HEARTBEAT_MS = 20_000;
-/** Many servers open a stream with a comment or two, and send no more. */
+/** Many servers send an SSE comment or two on opening, and no more. Those are not heartbeats. */
 const OPENING_COMMENTS_MS = 1_000;
 const MAX_MISSED_HEARTBEATS = 3;
 const COMMENT = /^:(?: heartbeat (\d{1,7})|[ \w-]*)\r?\n/;
 
 /**
- * Passes an event stream on, and fails it when its heartbeats stop, as they do when a network
- * drops a connection without closing it. A stream has heartbeats if it says so, or once it
- * repeats a comment after a pause. Any other may stay quiet.
+ * Fails an event stream when its heartbeats stop, as they do when a network drops a connection
+ * without closing it. This applies once the stream announces heartbeats, or repeats an SSE comment
+ * after a pause. Any other stream may stay quiet.
  */
 export function failOnSilence(body: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
   const reader = body.getReader();
@@ -34,7 +34,7 @@ export function failOnSilence(body: ReadableStream<Uint8Array>): ReadableStream<
     let timer: ReturnType<typeof setInterval> | undefined;
     return new Promise<ReadableStreamReadResult<Uint8Array>>((resolve, reject) => {
       reader.read().then(resolve, reject);
-      // Ticks are counted and not time, so that a page which was frozen reads its backlog first.
+      // Count ticks and not elapsed time, so that a tab which was frozen reads its backlog first.
       let missed = 0;
       if (!intervalMs) return;
       timer = setInterval(() => {

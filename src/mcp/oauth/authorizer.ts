@@ -6,9 +6,9 @@ export interface Authorizer {
   around?(send: FetchLike, url: string | URL, init: RequestInit): Promise<Response>;
 }
 
-/** The token that a request carries, under any scheme. */
+/** The token in a request's `Authorization` header, after `Bearer` or any other prefix. */
 export const tokenIn = (init: RequestInit): string | undefined =>
   new Headers(init.headers).get('authorization')?.split(' ').at(-1);
 
-/** `fetch` refuses any other text as a header, with an error that quotes it. */
+/** Visible ASCII only. `fetch` may reject other text with an error that quotes the token. */
 export const isToken = (text: string): boolean => /^[!-~]+$/.test(text);

@@ -1,9 +1,9 @@
-/** Names both the channel to the page, and the key under which the popup finds its attempt's id. */
+/** Names the popup's BroadcastChannel, and the `sessionStorage` key of the attempt's id. */
 export const SIGN_IN_CHANNEL = 'mcp-web-components sign-in';
 
 /**
- * Where the popup returns. A login page can cut `window.opener`, so it reports by a channel, which
- * only pages of the same origin can hear.
+ * The OAuth redirect page, shown in the popup. A login page can clear `window.opener`, so this
+ * reports on a BroadcastChannel, which only pages of the same origin can hear.
  */
 export const CALLBACK_PAGE = `<!doctype html>
 <html lang="en">

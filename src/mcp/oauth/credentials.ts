@@ -7,7 +7,7 @@ import type { Grant } from './grant.js';
 
 /** Whoever stores a sign-in: the page, or the backend. */
 export interface GrantKeeper {
-  /** The grant to go on with, after its token has expired or was refused. */
+  /** Returns the grant to use after the access token has expired or was refused. */
   renew(grant: Grant): Promise<Grant>;
   /** Gets the `WWW-Authenticate` of a refusal, which says where to sign in and for what scope. */
   onChallenge(challenge: string): unknown;
@@ -18,13 +18,13 @@ export interface GrantKeeper {
 }
 
 /**
- * The tokens of one sign-in. A connection keeps those that it was opened with, so a request of the
- * last user's is never sent again as the next one, and its late refusal cannot sign that one out.
+ * The tokens of one sign-in. A connection keeps those that it was opened with, so one user's
+ * request is never retried with the next user's token, and its late 401 cannot sign that user out.
  */
 export class Credentials implements Authorizer {
   grant: Grant;
 
-  /** Absent once the user has signed out, or in again. */
+  /** Cleared when this sign-in ends or is replaced, which stops renewals and callbacks. */
   #keeper: GrantKeeper | undefined;
   #renewing: Promise<void> | undefined;
   #wasAccepted = false;
@@ -90,8 +90,8 @@ export class Credentials implements Authorizer {
   }
 
   /**
-   * Stops renewing, and resolves with the last grant, which a renewal under way may yet bring. The
-   * token stays, so that a connection can still close its session.
+   * Stops renewing, and resolves with the final grant once any renewal in flight has ended. The
+   * token is kept, so that a connection can still close its session.
    */
   async end(): Promise<Grant> {
     this.#keeper = undefined;

@@ -9,15 +9,15 @@ import { isToken } from './authorizer.js';
 /** What a finished sign-in leaves behind. A pasted token has only `tokens`. */
 export interface Grant {
   tokens?: OAuthTokens;
-  /** On a backend, a key that the user has given for a header of the server's own. */
+  /** On a backend, custom headers that the user has entered, such as `X-API-Key`. */
   headers?: Record<string, string>;
-  /** When the access token expires, in milliseconds since 1970, if the authorization server has said so. */
+  /** When the access token expires, as for `Date.now()`, if the authorization server has said. */
   expiresAt?: number;
   client?: OAuthClientInformationMixed;
   discovery?: OAuthDiscoveryState;
-  /** The scope that was asked for, which a server need not repeat in its answer. */
+  /** The requested OAuth scope, which the token response need not repeat. */
   scope?: string;
-  /** The MCP server, as the authorization server was told of it. */
+  /** OAuth's `resource` parameter: the URL of the MCP server that the token is for. */
   resource?: string;
 }
 
@@ -35,8 +35,8 @@ export function pastedGrant(pasted = ''): Grant {
 }
 
 /**
- * Whether a new sign-in leaves the last one to be revoked. Many authorization servers keep one grant
- * for each user and client, and would end the new tokens with the old ones.
+ * Whether to revoke `last` after a new sign-in. Not if the client id is the same: many
+ * authorization servers keep one grant per user and client, and would revoke the new tokens too.
  */
 export const supersedes = (next: Grant, last: Grant): boolean =>
   next.client?.client_id !== last.client?.client_id;

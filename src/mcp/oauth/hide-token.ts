@@ -1,20 +1,20 @@
-// A server may quote the token that it was sent, and its words go on to a page, a model and a log.
+// A server may echo the token that it was sent, which would leak it to the page, a model or a log.
 import type { FetchLike } from '@modelcontextprotocol/client';
 
 /** In an error response, a shorter token is not hidden: it could be part of an ordinary word. */
 const MIN_CHARS_IN_REFUSALS = 8;
-/** In a result the bar is higher, since hiding a token such as `development` would corrupt the data. */
+/** Higher for results, where hiding a token such as `development` would corrupt the data. */
 const MIN_CHARS_IN_DATA = 16;
-/** A token that could also be a JSON number, which takes an exponent from 22 digits on. */
+/** A token that could be a JSON number in a result. From 22 digits on, numbers use exponents. */
 const NUMBER = /^\d{1,21}$/;
 const ESCAPED_LETTER_OR_DIGIT = /\\u00(3\d|[4-7])/;
 
-/** Any other header was given by the host or the user, and may hold a key. */
+/** Headers that hold no secret. Any other comes from the host or the user, and may be a key. */
 const PROTOCOL_HEADER = /^(accept|content-type|last-event-id|mcp-.*)$/;
 
 const inJsonString = (text: string): string => JSON.stringify(text).slice(1, -1);
 
-/** As it is, and as a URL or another JSON text would hold it: PHP escapes `/`, and .NET `+`. */
+/** The token as is, URL-encoded, and JSON-escaped as PHP (`/`) and .NET (`+`) do it. */
 const spellingsOf = (token: string): string[] => [
   token,
   encodeURIComponent(token),
@@ -23,13 +23,13 @@ const spellingsOf = (token: string): string[] => [
   token.replaceAll('/', '\\/').replaceAll('+', '\\u002B'),
 ];
 
-/** A value may have a scheme, such as `Basic`, before its token. */
+/** The words of each header that may be secret, since `Basic` or the like may precede a token. */
 const tokensIn = (init: RequestInit): string[] =>
   [...new Headers(init.headers)].flatMap(([name, value]) =>
     PROTOCOL_HEADER.test(name) ? [] : value.split(' '),
   );
 
-/** The text without the tokens that this request carried. JSON is searched without its escapes. */
+/** Replaces this request's tokens in `text`. JSON is normalized first, so escapes hide none. */
 export const withoutToken = (text: string, init: RequestInit, isRefusal = false): string =>
   tokensIn(init).reduce((rest, token) => without(rest, token, isRefusal), text);
 

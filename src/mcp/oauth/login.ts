@@ -37,7 +37,7 @@ export class Login implements AdapterSignIn {
   readonly #url: URL;
   #settings: Settings = {};
   #credentials: Credentials;
-  /** The server's last refusal, which says where to sign in and for what scope. */
+  /** The server's last `WWW-Authenticate`, which says where to sign in and for what scope. */
   #challenge: string | undefined;
   #attempt: SignIn['attempt'];
   #flow: AbortController | undefined;
@@ -99,7 +99,7 @@ export class Login implements AdapterSignIn {
       };
       await runInPopup(opened, signal, (visit) => {
         const finished = signIn(need, visit, fetch).then(finish);
-        // This can still fail after `runInPopup` has taken the popup for closed.
+        // The sign-in can still fail after `runInPopup` has wrongly reported the popup as closed.
         finished.catch((error: unknown) => fail(toUiError(error)));
         return finished;
       });
@@ -123,7 +123,7 @@ export class Login implements AdapterSignIn {
     this.#setAttempt(undefined);
   }
 
-  /** Keeps a replaced token valid until its user's calls have been cancelled, which needs the token. */
+  /** Delays revoking a token until its tool calls are cancelled, since a cancel needs it. */
   revokeAfter(cancelled: Promise<void>): void {
     this.#cancelling.add(cancelled);
     void cancelled.finally(() => this.#cancelling.delete(cancelled));
@@ -189,7 +189,7 @@ export class Login implements AdapterSignIn {
     });
   }
 
-  /** Session storage ends with the tab. Where a browser refuses it, a sign-in ends with the page. */
+  /** If the browser blocks `sessionStorage`, a sign-in lasts only until the page unloads. */
   #withStorage<T>(use: (storage: Storage, key: string) => T): T | undefined {
     try {
       return use(window.sessionStorage, `mcp-web-components sign-in ${this.#url.href}`);

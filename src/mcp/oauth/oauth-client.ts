@@ -1,4 +1,4 @@
-// The client that the kit signs in as: one that the host has registered, or one of its own.
+// Picks the OAuth client to sign in as: the host's, or one that the kit registers dynamically.
 import '../client/no-eval.js';
 import {
   isHttpsUrl,
@@ -12,7 +12,7 @@ import { NeedsToken, startFailure } from './oauth-requests.js';
 
 type Client = OAuthClientInformationMixed;
 
-/** Where registrations are remembered. Some authorization servers take only so many. */
+/** Remembers client registrations, since some authorization servers limit their number. */
 export interface ClientStore {
   get(key: string): Promise<Client | undefined>;
   set(key: string, client: Client): Promise<void>;
@@ -24,8 +24,8 @@ export interface ClientNeed {
   client: Client | undefined;
   clients: ClientStore;
   /**
-   * The user's last sign-in failed or was abandoned. An authorization server that has forgotten a
-   * client says so only to the user, on a page that leads nowhere, so the stored client is replaced.
+   * The last sign-in failed or was abandoned, so register a new client. An authorization server
+   * that has forgotten the stored one shows its error only to the user, and never redirects back.
    */
   isRetry?: boolean;
   redirectUrl: string;
@@ -48,8 +48,8 @@ export async function clientFor(
     throw new NeedsToken(`The login server ${problem}.${advice}`);
   }
 
-  // A client may ask only for the scope that it was registered with. Each server gets its own, or an
-  // authorization server could skip the consent for one because the user has given it for another.
+  // A client may ask only for the scope that it was registered with. Each MCP server gets its own
+  // client, or the user's consent for one server could be reused for another without asking.
   const key = JSON.stringify([metadata.issuer, serverUrl.origin, redirectUrl, scope]);
   const known = await clients.get(key);
   if (known && !isRetry) return known;
@@ -64,7 +64,7 @@ export async function clientFor(
   });
   const options = { metadata, clientMetadata, scope, fetchFn };
   const client = await registerClient(metadata.issuer, options).catch((error: unknown) => {
-    // It may take only so many, and the stored one may be good after all.
+    // The authorization server may limit registrations, and the stored client may still work.
     if (known) return known;
     throw startFailure(error, 'The login server refused to register a client', advice);
   });

@@ -1,4 +1,4 @@
-// Finds a server's authorization server, and checks what that says of itself.
+// Finds an MCP server's authorization server, and validates its metadata.
 import '../client/no-eval.js';
 import {
   discoverOAuthServerInfo,
@@ -16,7 +16,7 @@ export type Discovery = OAuthDiscoveryState & {
 export const noAuthorizationServer = (): NeedsToken =>
   new NeedsToken(`This server names no login server, so it may need a token instead.${corsHint()}`);
 
-/** Real authorization servers write their own name both with and without a final slash. */
+/** Real authorization servers write their issuer URL both with and without a final slash. */
 export const isSameIssuer = (a: string, b: string): boolean =>
   a.replace(/\/$/, '') === b.replace(/\/$/, '');
 

@@ -59,7 +59,7 @@ async function signIn(
   return grant;
 }
 
-/** A page's own provider, with the server that it signs in to. */
+/** An `authProvider` that the host has passed, with the MCP server that it signs in to. */
 export interface OwnLogin {
   provider: OAuthClientProvider;
   serverUrl: URL;
@@ -67,13 +67,13 @@ export interface OwnLogin {
   send: FetchLike | undefined;
 }
 
-/** The authorization server's metadata. A provider's `discoveryState` is optional, so it may be fetched again. */
+/** Fetches the authorization server's metadata, unless the provider has stored it. */
 async function discoveryOf(own: OwnLogin): Promise<OAuthDiscoveryState> {
   const options = { ...readChallenge(own.challenge), fetchFn: loginFetch(own.send) };
   return (await own.provider.discoveryState?.()) ?? discoverOAuthServerInfo(own.serverUrl, options);
 }
 
-/** Finishes the login that a page's own provider has sent the user to. */
+/** Finishes the login that the host's own `authProvider` has sent the user to. */
 async function finishOwn(own: OwnLogin, answer: URLSearchParams): Promise<void> {
   try {
     await auth(own.provider, {

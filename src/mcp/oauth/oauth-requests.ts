@@ -14,7 +14,7 @@ export const LOGIN_TIMEOUT_MS = 30_000;
 
 export const failed = (message: string): McpUiError => errorFor('sign-in-failed', message);
 
-/** OAuth is no way in to this server, though a pasted token may be. */
+/** The server cannot be signed in to with OAuth, but may accept a pasted token. */
 export class NeedsToken extends McpUiError {
   constructor(message: string) {
     super('denied', message, { reason: 'sign-in-failed' });
@@ -36,7 +36,7 @@ export function loginFetch(send: FetchLike = fetch): FetchLike {
   };
 }
 
-/** Only https will do, or http on this machine. */
+/** Whether a URL is https, or http on a loopback address. */
 export function isSecure(url: string | URL): boolean {
   try {
     return /^https?:$/.test(assertSecureTokenEndpoint(url).protocol);
@@ -45,10 +45,7 @@ export function isSecure(url: string | URL): boolean {
   }
 }
 
-/**
- * An authorization server's own words may quote the code or a token, so only its error code is passed
- * on.
- */
+/** Only the OAuth error code: the description may quote an authorization code or a token. */
 export const errorCodeOf = (error: unknown): string | undefined =>
   error instanceof OAuthError && /^[a-z_]{1,40}$/.test(error.code) ? error.code : undefined;
 
@@ -66,7 +63,7 @@ function knownFailure(error: unknown): McpUiError | undefined {
   return failed(`The login server cannot be reached.${corsHint()}`);
 }
 
-/** Discovery or registration has failed. There is no secret yet that a message could quote. */
+/** The error for failed discovery or registration. No secret exists yet, so it can quote text. */
 export function startFailure(error: unknown, what: string, advice = ''): McpUiError {
   const isMalformed = /ZodError|SyntaxError/.test(String(asRecord(error).name));
   const problem = isMalformed ? 'its answer is not valid' : oneLine(messageOf(error), 200);

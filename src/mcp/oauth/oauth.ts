@@ -1,5 +1,5 @@
-// OAuth for a page and for a backend, on the SDK's discovery, PKCE and token requests. It keeps
-// nothing itself: each step returns plain data, which the next may get in another process.
+// OAuth for browsers and backends, built on the SDK's discovery, PKCE and token requests. It is
+// stateless: each step returns plain data, so the next step can run in another process.
 import '../client/no-eval.js';
 import {
   OAuthError,
@@ -44,17 +44,17 @@ const PASSING_ERRORS = ['server_error', 'temporarily_unavailable', 'too_many_req
 export interface SignInNeed extends ClientNeed {
   /** Exactly the scope to ask for. Without it, the server's challenge or metadata decides. */
   scope: string | undefined;
-  /** The sign-in so far, whose scope is asked for again. */
+  /** The current grant, whose scope is requested again so that the user loses no permission. */
   last: Grant;
   /** The server's last `WWW-Authenticate`. */
   challenge: string | undefined;
-  /** What one refused call lacked, which need not be the last one. */
+  /** The scope that one refused tool call lacked. `challenge` may be from a later request. */
   missingScope?: string;
   /** Throws if the host's client is not meant for the authorization server that the server names. */
   checkIssuer?(issuer: string): Promise<void>;
 }
 
-/** A sign-in that waits for its user. */
+/** A sign-in that has begun, and waits for the user to return from the login page. */
 export interface PendingSignIn {
   loginUrl: string;
   redirectUrl: string;
@@ -103,7 +103,7 @@ export async function beginSignIn(need: SignInNeed, send?: FetchLike): Promise<P
  */
 function resourceOf(serverUrl: URL, { resourceMetadata }: Discovery): string {
   const requestedResource = resourceUrlFromServerUrl(serverUrl);
-  // A query may hold a key, which is none of the authorization server's business.
+  // Leave out the URL's query: it may hold an API key, which the authorization server must not see.
   const resource = resourceMetadata?.resource ?? serverUrl.origin + serverUrl.pathname;
   if (checkResourceAllowed({ requestedResource, configuredResource: resource })) return resource;
   throw failed(`The server's metadata is for another address: ${oneLine(resource, 200)}`);
@@ -118,7 +118,7 @@ function scopeFor(discovery: Discovery, ...needed: (string | undefined)[]): stri
   return scope && canStay ? computeScopeUnion(scope, 'offline_access') : scope || undefined;
 }
 
-/** `answer` is the query that the user has come back with. */
+/** `answer` is the query string of the authorization server's redirect back. */
 export async function finishSignIn(
   { state, verifier, redirectUrl, grant }: PendingSignIn,
   answer: URLSearchParams,
@@ -182,7 +182,7 @@ export async function refresh(grant: Grant, send?: FetchLike): Promise<Grant> {
   const post = loginFetch(send);
   const fetchFn: FetchLike = async (url, init) => {
     const response = await post(url, init);
-    // Whatever an authorization server in trouble calls its error, that says nothing about the grant.
+    // A 5xx or 429 says nothing about the grant, so its error code must not sign the user out.
     return response.status >= 500 || response.status === 429
       ? Response.json({ error: 'server_error' }, { status: 503 })
       : response;
@@ -197,7 +197,7 @@ export async function refresh(grant: Grant, send?: FetchLike): Promise<Grant> {
       fetchFn,
     });
   try {
-    // Some authorization servers need the scope. Others take none, or have granted less of it.
+    // Some authorization servers require `scope` here. Others reject it, so retry without it.
     const renewed = await ask(grant.scope).catch((error: unknown) => {
       if (grant.scope && /^invalid_(scope|request)$/.test(errorCodeOf(error) ?? '')) return ask();
       throw error;
@@ -229,7 +229,7 @@ export async function revoke(
     metadata?.token_endpoint_auth_methods_supported ?? [],
   );
   const fetchFn = loginFetch(send);
-  // Not every authorization server ends the access token with the refresh token.
+  // Revoke both: not every authorization server revokes the access token with the refresh token.
   const requests = [tokens.refresh_token, tokens.access_token].map(async (token) => {
     if (!token) return;
     const body = new URLSearchParams({ token, client_id });
@@ -237,7 +237,7 @@ export async function revoke(
     if (method === 'client_secret_post') body.set('client_secret', client_secret ?? '');
     if (method === 'client_secret_basic')
       headers.set('authorization', `Basic ${btoa(`${client_id}:${client_secret}`)}`);
-    // A page often leaves right after a sign-out.
+    // `keepalive`, since a page often navigates away right after a sign-out.
     await fetchFn(endpoint, { method: 'POST', headers, body, redirect: 'error', keepalive: true });
   });
   await Promise.allSettled(requests);

@@ -1,20 +1,19 @@
-// The one step of a sign-in that must happen during the click, and so cannot be loaded on demand.
+// Browsers allow a popup only during a click, so this step of a sign-in cannot be lazy-loaded.
 import { errorFor } from '../../core/errors.js';
 import { randomId } from '../../core/util/ids.js';
 import { absoluteUrl } from '../../core/util/url.js';
 import { SIGN_IN_CHANNEL } from './callback-page.js';
 
-/** The URL beside which `oauth-callback.html` is served. Each script bundle sets it to its own. */
+/** The base URL of `oauth-callback.html`. Each script bundle sets it to its own URL. */
 export const callbackHome = { url: '/' };
 
 export interface OpenedPopup {
-  /** The window that opened it. */
   view: Window;
   popup: Window;
   attempt: string;
 }
 
-/** Where the popup returns to, for a sign-in that the page does by itself. */
+/** The OAuth redirect URL, for a sign-in that runs in the browser without a backend. */
 export function redirectUrlFor(givenRedirectUrl: string | undefined): string {
   const path = givenRedirectUrl || 'oauth-callback.html';
   const base = givenRedirectUrl ? document.baseURI : absoluteUrl(callbackHome.url);
@@ -25,7 +24,7 @@ export function redirectUrlFor(givenRedirectUrl: string | undefined): string {
       `Serve the kit's oauth-callback.html on ${origin}, and set oauth-redirect-url to it.`,
     );
   }
-  // PKCE needs `crypto.subtle`, which other pages do not have.
+  // PKCE needs `crypto.subtle`, which exists only in a secure context.
   if (!isSecureContext) throw errorFor('bad-property', 'To sign in, serve this page over https.');
   return redirectUrl.href;
 }
@@ -49,7 +48,7 @@ export function openPopup(view: Window): OpenedPopup {
   return { view, popup, attempt };
 }
 
-/** Waits for the sign-in's code to load. If it does not, a blank popup must not stay open. */
+/** Closes the blank popup if the OAuth code fails to load. */
 export const closingOnFailure = <Code>(
   opened: OpenedPopup | undefined,
   loading: Promise<Code>,

@@ -6,9 +6,8 @@ import { loadOAuth } from './load-oauth.js';
 import type { OwnLogin } from './oauth-in-page.js';
 
 /**
- * The host's own OAuth provider, held to one login at a time. SDK 2.6 starts a login for every
- * request that is refused, and each overwrites the client and PKCE verifier of the one that the user
- * is in.
+ * Wraps the host's OAuth provider to allow one login at a time. SDK 2.6 starts a login for every
+ * refused request, and each overwrites the client and PKCE verifier of the login in progress.
  */
 export class OwnProvider implements Authorizer {
   readonly provider: OAuthClientProvider;
@@ -21,7 +20,7 @@ export class OwnProvider implements Authorizer {
   #requests = 0;
   /** The login that is under way, with the token that the provider had when it began. */
   #pending: { token: string | undefined; state?: string } | undefined;
-  /** A change of tokens that requests wait for. */
+  /** A sign-out or code exchange in progress. Requests wait for it before they read tokens. */
   #changing: Promise<unknown> | undefined;
   /** Requests to the authorization server that are under way, by URL and body. */
   readonly #posts = new Map<string, Promise<Response>>();
@@ -87,7 +86,7 @@ export class OwnProvider implements Authorizer {
       throw errorFor('sign-in-failed', 'The answer was not for this sign-in (state). Try again.');
     }
     await this.#change(async () => {
-      // After a page load nothing is pending. If the user has said no, they must not be sent back.
+      // Mark a login as pending even after a page load, so that a declined one does not restart.
       this.#pending ??= { token: (await this.#given.tokens())?.access_token };
       await (await loadOAuth()).finishOwn(this.#login, answer);
       this.abandon();
@@ -102,7 +101,7 @@ export class OwnProvider implements Authorizer {
   /** The SDK asks for `state` just before it saves a verifier and redirects. */
   async #begin(): Promise<string | undefined> {
     const token = (await this.provider.tokens())?.access_token;
-    // With a token that nobody has refused yet, the request was sent before the last login ended.
+    // The current token has not been refused, so the failed request predates the last login.
     const isLate = token !== undefined && token !== this.#refusal?.token;
     // A new token means that the page has finished the pending login by itself.
     const isPending = this.#pending && (token === undefined || token === this.#pending.token);
@@ -117,7 +116,7 @@ export class OwnProvider implements Authorizer {
     return done;
   }
 
-  /** Requests that are refused together share one registration, and one use of a refresh token. */
+  /** Merges identical POSTs, so that parallel 401s register once and use a refresh token once. */
   async #postOnce(send: FetchLike, url: string | URL, init: RequestInit): Promise<Response> {
     const key = `${String(url)} ${init.body as string}`;
     let post = this.#posts.get(key);

@@ -11,8 +11,8 @@ const CLOSED_POLL_MS = 50;
 export type Visit = (url: string, state: string) => Promise<URLSearchParams>;
 
 /**
- * Runs an OAuth flow in a popup, and then closes it. Rejects as soon as the user seems to have closed
- * the popup. The flow goes on all the same, because a login page can make its popup look closed.
+ * Runs an OAuth flow in a popup, then closes it. Rejects as soon as the popup seems closed, but the
+ * flow goes on: Cross-Origin-Opener-Policy on a login page makes an open popup look closed.
  */
 export function runInPopup(
   { view, popup, attempt }: OpenedPopup,
@@ -37,8 +37,8 @@ export function runInPopup(
         if (hasLeft(popup)) sightings++;
         return;
       }
-      // A login page with Cross-Origin-Opener-Policy looks closed just after it has loaded. So the
-      // user must be back on this page, after leaving it or after the login was seen to stay open.
+      // Cross-Origin-Opener-Policy makes `popup.closed` true once the login page loads. So trust it
+      // only if this page has focus, and either lost it earlier or saw the login page stay open.
       const hasGivenUp = stage === 'sent' && isBack && (wasAway || sightings > 1);
       if (stage !== 'blank' && !hasGivenUp) return;
       clearInterval(poll);

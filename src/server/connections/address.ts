@@ -4,10 +4,10 @@ import { errorFor } from '../../core/errors.js';
 
 const MAX_URL_CHARS = 2_000;
 const MAX_NAME_CHARS = 24;
-/** All of IPv6 that is in use on the internet. The library counts some unassigned ranges as usable. */
+/** The IPv6 range in use on the internet. ipaddr.js calls some unassigned ranges unicast too. */
 const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR('2000::/3');
 const THIS_MACHINE = /^(localhost|127\.0\.0\.1|\[::1\])([:/]|$)/i;
-/** A host name ends in a word, and an IP address in a small number. A JWT has dots too, but does not. */
+/** Tells a host from a JWT, which has dots too: a host ends in a word or a small number. */
 const HOST = /^[^/?#]+\.(\p{L}{2,24}|xn--[a-z\d-]{1,59}|\d{1,3})\.?(:\d+)?([/?#]|$)/iu;
 const MASK = '***';
 const SECRET_NAME = /key|token|secret|auth|pass|sig|code/i;
@@ -35,14 +35,14 @@ export function readUrl(pasted: unknown): URL {
   throw errorFor('bad-address', `An address can have at most ${MAX_URL_CHARS} characters.`);
 }
 
-/** Any other text may be a token in the wrong field, which must not be looked up. */
+/** Adds `http(s)://` to a host. Other text may be a mispasted token, which must not reach DNS. */
 function withScheme(text: string): string | undefined {
   if (/^https?:\/\//i.test(text)) return text;
   if (THIS_MACHINE.test(text)) return `http://${text}`;
   return HOST.test(text) ? `https://${text}` : undefined;
 }
 
-/** Many servers take their key in the query, which should be on no screen and in no page. */
+/** Masks likely API keys in a URL's query, so that they never reach the browser. */
 export function maskedUrl(href: string): string {
   const url = new URL(href);
   url.search = url.search.replace(/([^?&=]*=)?([^?&]+)/g, (whole, name = '', value: string) =>

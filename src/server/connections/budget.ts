@@ -1,6 +1,6 @@
-// Any user can point the backend, which all users share, at a server of their own. So all that such a
-// server costs is counted here, where its bytes come in, and the code further in can take what it
-// gets. Every limit is in docs/limits.md.
+// Any user can point the shared backend at a server of their own, which could exhaust its memory.
+// So each server's requests and bytes are limited here, as they arrive, and later code needs no
+// checks of its own. Every limit is in docs/limits.md.
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { requestError } from '../../core/effect.js';
 import { McpUiError } from '../../core/errors.js';
@@ -33,11 +33,11 @@ const QUOTAS = {
     perUser: 96 * MB,
     words: (size) => `${size / MB} MB of lists in memory`,
   },
-  // A catalog remembers each name for good, so that it never passes to another tool.
+  // `ToolCatalog` never forgets a tool's name, so that its alias never passes to another tool.
   names: { perServer: 40_000, perUser: 80_000, words: (count) => `${count} different tool names` },
 } satisfies Record<string, QuotaRule>;
 
-/** A tool's name counts once towards the quota for each this many characters. */
+/** A long tool name counts as several: one for every this many characters. */
 const NAME_CHARS = 256;
 const BYTES_PER_VALUE = 64;
 const METHOD = /"method":"([^"]*)"/;
@@ -54,7 +54,7 @@ interface QuotaRule {
   words(limit: number): string;
 }
 
-/** One server's part of something that all of a user's servers share. */
+/** One server's usage of a resource, limited both per server and across the user's servers. */
 class Quota {
   readonly #server: string;
   readonly #rule: QuotaRule;
@@ -72,7 +72,7 @@ class Quota {
     return this.#amounts.get(holder) ?? 0;
   }
 
-  /** Sets how much one holder takes. It throws, and changes nothing, if that does not fit. */
+  /** Sets the usage of one request, list or name. Over a limit, it throws and changes nothing. */
   set(holder: unknown, amount: number): void {
     const { perServer, perUser, words } = this.#rule;
     const more = amount - this.get(holder);
@@ -99,7 +99,7 @@ export class UserBudget {
   };
   readonly #servers = new Map<string, Budget>();
 
-  /** A server's budget outlasts its connections, as the user's catalog and the tool names in it do. */
+  /** A server's budget outlasts its connections, since the catalog keeps its tool names. */
   of(server: string): Budget {
     const quota = (name: QuotaName): Quota => new Quota(server, QUOTAS[name], this.#totals[name]);
     if (!this.#servers.has(server)) this.#servers.set(server, new Budget(server, quota));
@@ -119,9 +119,9 @@ export class Budget {
    * stream for a lost connection, and try again.
    */
   readonly #overruns = new Emitter<unknown>();
-  /** The size of the last list of each kind that came whole. */
+  /** The size of the last fully loaded list of each kind. */
   readonly #listSizes = new Map<string, number>();
-  /** The size so far of each list that is loading. All of its pages are asked for with one signal. */
+  /** The size so far of each list that is loading, by the AbortSignal that its pages share. */
   readonly #loading = new WeakMap<object, Record<string, number>>();
   #window = { since: 0, messages: 0 };
   #isInHandshake = false;
@@ -183,7 +183,7 @@ export class Budget {
           this.#countPage(listField, asRecord(result), 'cursor' in params, options.signal);
         return result as never;
       } catch (error) {
-        // The pages so far are dropped, and a catalog keeps the list that it had.
+        // A failed load drops its pages and the catalog keeps the previous list, so count that one.
         if (listField) this.#lists.set(listField, this.#listSizes.get(listField) ?? 0);
         throw error;
       } finally {

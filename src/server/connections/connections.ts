@@ -8,9 +8,9 @@ import type { UserAdapter } from './user-adapter.js';
 import { User, type UserServers } from './user-servers.js';
 
 export interface Connections extends HandlerConnections {
-  /** One user's servers. It is cheap, so call it for each request. */
+  /** One user's servers. This is cheap, so call it for each request. */
   of(user: string): UserServers;
-  /** Ends every connection. A later request opens its own again. */
+  /** Closes all users' connections. A later request reconnects. */
   close(): Promise<void>;
 }
 
@@ -25,7 +25,7 @@ export function createConnections(options: ConnectionsOptions): Connections {
   checkOptions(options);
   const site = new Site(options);
   const open = new Set<UserAdapter>();
-  // A user stays in memory only while their connections are open, or the host holds on to them.
+  // Weak, so that a `User` is freed once its connections have closed and the host has dropped it.
   const users = new Map<string, WeakRef<User>>();
   const collected = new FinalizationRegistry<string>((id) => {
     if (!users.get(id)?.deref()) users.delete(id);

@@ -6,11 +6,11 @@ import { oneLine, quote } from '../../core/util/text.js';
 import { pastedGrant, type Grant } from '../../mcp/oauth/grant.js';
 
 const MAX_CHARS = 16 * KB;
-/** A token may have a colon of its own, so a line needs a space after it, or a name that is usual. */
+/** Matches `Name: value`. Tokens can hold colons, so it needs the space or a well-known name. */
 const LINE = /^(?:([^:]+):\s|(x-[\w-]+|api[_-]?key|authorization):)(.*)$/is;
 /** What surrounds a header in a command line or a JSON file. */
 const WRAPPING = /^(-H|--header)\s|["']|,$/g;
-/** Those of HTTP, of proxies and of MCP. With one, a user could change where a request goes, or whose it seems. */
+/** HTTP, proxy and MCP headers, with which a user could reroute a request or forge its sender. */
 const RESERVED =
   /^((accept|content|mcp|proxy|sec|x-forwarded|x-mcp-web-components)(-.*)?|connection|cookie|expect|forwarded|host|keep-alive|last-event-id|origin|te|trailer|transfer-encoding|upgrade|via|x-real-ip)$/i;
 
@@ -25,13 +25,13 @@ const invalid = (message: string): McpUiError => errorFor('sign-in-failed', mess
 
 export const hasCredential = ({ tokens, headers }: Grant): boolean => !!(tokens ?? headers);
 
-/** The one header that a grant consists of, if it does. */
+/** The header's name, if the grant is exactly one custom header and no token. */
 export function soleHeaderOf({ tokens, headers = {} }: Grant): string | undefined {
   const [name, second] = Object.keys(headers);
   return tokens || second ? undefined : name;
 }
 
-/** Reads a credential that nobody has checked yet. A bare token goes in `defaultHeader`, if there is one. */
+/** Validates a pasted credential. A bare token goes in `defaultHeader`, if that is given. */
 export function grantFor({ token, headers }: Credential, defaultHeader?: string): Grant {
   const pasted = token || '';
   const named = headers ?? {};
@@ -63,7 +63,7 @@ function checkedHeader([givenName, givenValue]: [string, unknown]): [string, str
     throw invalid(`${shown} is not the name of a header. One looks like X-API-Key.`);
   if (RESERVED.test(name))
     throw invalid(`The header ${shown} belongs to HTTP or MCP, so it cannot be set.`);
-  // `fetch` refuses any other text, with an error that quotes it.
+  // Printable ASCII only. `fetch` may reject other text with an error that quotes the secret.
   if (/^[ -~]+$/.test(value)) return [name, value];
   throw invalid(`The value of ${shown} must be one line of text, with no accents. Copy it again.`);
 }

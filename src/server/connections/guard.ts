@@ -32,13 +32,13 @@ const publicLookup: LookupFunction = (host, options, done) => {
 };
 
 /**
- * undici 7 installs itself as the global dispatcher if it loads before Node's own `fetch`, and would
- * then carry the host's requests too. So it is imported with the first request, by when `Headers` has
- * loaded Node's.
+ * undici 7 installs itself as the global dispatcher if it loads before Node's own `fetch`, and
+ * would then carry the host's requests too. So it is imported on the first request, after `new
+ * Headers()` has made Node load its own copy.
  */
 async function publicFetch(): Promise<FetchLike> {
   const { Agent, fetch } = await import('undici');
-  // The kit has its own timeouts, and a tool may take longer than these would allow.
+  // Turn off undici's timeouts, which a slow tool could exceed. The kit has its own.
   const dispatcher = new Agent({
     connect: { lookup: publicLookup },
     headersTimeout: 0,
@@ -63,8 +63,8 @@ export class Guard {
   }
 
   /**
-   * A guarded `fetch`, which follows no redirect. SDK 2.6 follows those within an origin, and sends
-   * each through here again.
+   * A `fetch` that refuses private addresses and follows no redirect. SDK 2.6 follows same-origin
+   * redirects itself, and sends each through here again.
    */
   readonly fetch: FetchLike = async (given, init) => {
     const url = new URL(given);
@@ -83,12 +83,12 @@ export class Guard {
   async check(url: URL): Promise<void> {
     if (await this.#isExempt(url)) return;
     await publicAddressesOf(addressIn(url) ?? url.hostname).catch((error: unknown) => {
-      // A name that cannot be looked up shows as a server that cannot be reached.
+      // A failed DNS lookup passes here. It is reported later, as an unreachable server.
       if (error instanceof Fault) throw error;
     });
   }
 
-  /** Whether the host allows the URL at any address. Throws if the URL alone rules it out. */
+  /** Whether `allowUrl` exempts the URL from the address check. Throws if the URL is refused. */
   async #isExempt(url: URL): Promise<boolean> {
     const verdict = await this.#allowUrl?.(new URL(url));
     if (verdict === true) return true;

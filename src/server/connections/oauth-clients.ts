@@ -14,7 +14,7 @@ const REGISTRATION_TTL_MS = 90 * 24 * 3_600_000;
 const issuerOf = ({ discovery }: Grant): string =>
   discovery?.authorizationServerMetadata?.issuer ?? '';
 
-/** The client that the host has registered for this server, or else its metadata document. */
+/** The host's OAuth client for this server, or else the host's client ID metadata document. */
 export function hostClientFor(site: Site, url: string): Client | undefined {
   const { oauthClientId, oauthClientSecret } = site.offeredAt(url) ?? {};
   const { clientMetadataUrl } = site.options;
@@ -26,13 +26,13 @@ export function hostClientFor(site: Site, url: string): Client | undefined {
 export function registrationsIn({ store }: Site): ClientStore {
   const keyOf = async (key: string): Promise<string> => `mcp-client:${await sha256(key)}`;
   return {
-    // One that cannot be opened is registered again.
+    // A registration that cannot be read or decrypted counts as missing, so a new one is made.
     get: async (key) => store.get<Client>(await keyOf(key)).catch(() => undefined),
     set: async (key, client) => store.set(await keyOf(key), client, REGISTRATION_TTL_MS),
   };
 }
 
-/** A server can name any authorization server, which would then be sent the host's client secret. */
+/** Refuses an unexpected authorization server, which would be sent the host's client secret. */
 export async function checkIssuer(site: Site, server: StoredServer, named: string): Promise<void> {
   const { url, grant } = server;
   const { issuer, oauthClientId } = site.offeredAt(url) ?? {};
@@ -46,7 +46,7 @@ export async function checkIssuer(site: Site, server: StoredServer, named: strin
   );
 }
 
-/** The stored grant, with the host's client as it is now: its secret or its issuer may have changed. */
+/** The stored grant, updated for the host's current client secret and `issuer` option. */
 export function currentGrant(site: Site, { url, grant }: StoredServer): Grant {
   const client = hostClientFor(site, url);
   if (!client || client.client_id !== grant.client?.client_id) return grant;

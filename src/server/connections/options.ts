@@ -4,15 +4,15 @@ import type { RecordStore } from '../../core/store/call-store.js';
 
 const MIN_SECRET_CHARS = 32;
 
-/** A server that your product suggests. You vouch for it, so it skips the address guard. */
+/** A server that your product suggests. You vouch for it, so it may be on a private network. */
 export interface OfferedServer {
   id: string;
   url: string;
   title?: string;
-  /** A client that you have registered with its authorization server. Without it, the kit registers one. */
+  /** Your OAuth client at its authorization server. Without it, the kit registers one. */
   oauthClientId?: string;
   oauthClientSecret?: string;
-  /** The only authorization server that it may name. Without it, your client stays with the first one seen. */
+  /** The only authorization server it may name. By default, your client keeps the first seen. */
   issuer?: string;
   /** Exactly the scope to ask for. */
   oauthScope?: string;
@@ -23,7 +23,7 @@ export type AllowUrl = (url: URL) => boolean | undefined | Promise<boolean | und
 export interface ConnectionsOptions {
   /** Where the records are kept: `fileStore` for one machine, or `postgresStore` or `redisStore`. */
   store: RecordStore;
-  /** 32 characters or more, which seal the records. Of several, the first seals and any opens. */
+  /** Encrypts the records: 32 characters or more. Of several, the first encrypts, any decrypts. */
   secret: string | readonly string[];
   /** Where the page serves `oauth-callback.html`, as a URL or a path. Only OAuth needs it. */
   redirectUrl?: string;
@@ -35,11 +35,11 @@ export interface ConnectionsOptions {
    * `false` refuses it, and `undefined` leaves it to the default: https to a public address.
    */
   allowUrl?: AllowUrl;
-  /** What this user may have, as for `withPolicy`. It binds the page, the panel and the model alike. */
+  /** This user's policy, as for `withPolicy`. It applies to the elements and the model alike. */
   policy?: (user: string) => Policy | Promise<Policy>;
   /** How long a user's connections stay open after their last use. */
   idleMs?: number;
-  /** The name that servers see. */
+  /** The client's name and version, as servers see them. */
   clientInfo?: ProgramInfo;
 }
 

@@ -8,8 +8,8 @@ type Kind = ChangeNotice['kind'];
 const debouncer = (): Debouncer => new Debouncer(() => false);
 
 /**
- * A server's change notifications, with equal ones merged. Each makes every open page list again,
- * so a server that announces a change after every list has to wait longer each time.
+ * Debounces a server's change notifications. Each makes every open page reload the list, so if a
+ * server announces a change after every list request, the delay grows each time.
  */
 export class PacedChanges {
   readonly #adapter: McpAdapter;
@@ -21,7 +21,7 @@ export class PacedChanges {
     this.#server = server;
   }
 
-  /** Call it when a request ends. A notification just after a list may have been caused by that list. */
+  /** Call it when a request ends, to detect notifications that a list request itself causes. */
   noteRequest(name: OperationName): void {
     const { route } = operationOf(name);
     if (isListKind(route)) this.#byKind[noticeKindOf(route)].noteLoad();

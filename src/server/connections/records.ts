@@ -25,13 +25,13 @@ export interface StoredServer {
   grant: Grant;
   /** The server's last `WWW-Authenticate`, since a sign-in may begin on another instance. */
   challenge?: string;
-  /** What the last requests of this sign-in have shown. */
+  /** The failure, if any, that the latest requests of this sign-in have shown. */
   problem?: Problem;
 }
 
 export interface UserRecord {
   servers: StoredServer[];
-  /** Removed servers, oldest first. Chats and permissions name an id, so no other URL may get it. */
+  /** Removed servers, oldest first. Chats and permissions store ids, so no other URL reuses one. */
   removed: { id: string; urlHash: string }[];
 }
 
@@ -44,14 +44,14 @@ export function serverIn({ servers }: UserRecord, id: string): StoredServer {
 }
 
 export class Records {
-  /** Emits each record that is read, except one whose read began before that of the last one emitted. */
+  /** Emits each record that is read, unless a read that began later has already been emitted. */
   readonly seen = new Emitter<UserRecord>();
 
   readonly #store: SealedStore;
   readonly #key: string;
   #clock = 0;
   #seenAt = 0;
-  /** This instance's changes take turns, since all but one would only have to try again. */
+  /** Queues this instance's writes, since parallel ones would conflict and have to retry. */
   #lastChange: Promise<unknown> = Promise.resolve();
 
   constructor(store: SealedStore, user: string) {
@@ -72,19 +72,19 @@ export class Records {
 
   /**
    * Saves what `edit` does to the record. If another instance saves first, `edit` runs again on the
-   * newer record, so it must change nothing else.
+   * newer record, so it must have no other side effects.
    */
   async change<T>(edit: (record: UserRecord) => T): Promise<T> {
     const giveUpAt = Date.now() + GIVE_UP_MS;
     const saved = this.#lastChange.then(() => this.#save(edit, giveUpAt));
     this.#lastChange = saved.catch(() => {});
     const result = await saved;
-    // Open connections follow the change now, and not with their next request.
+    // Reading emits `seen`, so open connections apply the change now and not on their next request.
     await this.read().catch(() => {});
     return result;
   }
 
-  /** Any change seals the record with the first secret. A user who has no record gets none. */
+  /** Re-encrypts the record with the first secret, as any write does. It never creates a record. */
   async reseal(): Promise<void> {
     if (await this.#store.get(this.#key)) await this.change(() => {});
   }
@@ -94,8 +94,8 @@ export class Records {
       const last = await this.#store.getVersion<UserRecord>(this.#key);
       const record = last?.value ?? emptyRecord();
       const result = edit(record);
-      // Even an edit that changes nothing is written. The new version makes any delayed write of an
-      // earlier one fail its condition.
+      // Write even if nothing changed. The new version makes any earlier write that is still in
+      // flight fail its compare-and-swap.
       const isSaved = await (last
         ? this.#store.replace(this.#key, last, record)
         : this.#store.add(this.#key, record));

@@ -6,7 +6,7 @@ import { pacer } from '../../core/util/pacing.js';
 import { isEventStream } from '../../mcp/network/events.js';
 import { Fault } from '../../mcp/network/fault.js';
 
-/** An event stream says how soon to reconnect, and SDK 2.6 would obey `retry: 0` without end. */
+/** The least `retry:` delay of an event stream. SDK 2.6 would obey `retry: 0` in a tight loop. */
 const MIN_RETRY_MS = 500;
 
 const withBody = ({ status, headers }: Response, body: ReadableStream | undefined): Response =>
@@ -80,12 +80,12 @@ export function byMessage(
       },
     },
     undefined,
-    // It reads ahead, so that a response which nobody reads still ends.
+    // Read ahead, so that `onEnd` is reached even if nobody reads the response.
     { highWaterMark: 1 },
   );
   const passedOn = withBody(response, response.body ? messages.readable : undefined);
   const end = (): void => {
-    // An error that is kept holds on to these functions, and so to an unfinished message.
+    // A stored error can keep these closures alive, so free any unfinished message.
     chunks.length = complete.length = 0;
     parser.reset();
     listener.onEnd();

@@ -42,7 +42,7 @@ export const ROUTES: Routes = {
 
   async connection(user, { server }) {
     const { status, error, tools } = await user.link.check(server);
-    // The check may have ended a sign-in that had expired.
+    // Read the record after the check, which may have cleared expired tokens.
     const stored = serverIn(await user.records.read(), server);
     const { grant, challenge } = stored;
     const isOff = matcherOfOff(stored);

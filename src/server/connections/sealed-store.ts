@@ -1,4 +1,4 @@
-// The host's store, with every value sealed and a deadline on every request.
+// Wraps the host's store, to encrypt ("seal") every value and put a timeout on every request.
 import { hkdfSync } from 'node:crypto';
 import { CompactEncrypt, compactDecrypt } from 'jose';
 import type { Answer } from '../../core/call/input.js';
@@ -14,17 +14,17 @@ const RETRY_MS = 20;
 const failure = (problem: string, cause?: unknown): McpUiError =>
   errorFor('store-failed', `Your servers ${problem}`, { cause });
 
-/** Each of the store's keys has its own cipher key, so a value that is copied to another is useless. */
+/** Derives a cipher key per store key, so a value copied to another key cannot be decrypted. */
 const cipherKey = (secret: string, key: string): Uint8Array =>
   new Uint8Array(hkdfSync('sha256', secret, key, 'mcp-web-components', 32));
 
-/** What a key held. Each sealing has a random nonce, so no later version has the same text. */
+/** A value with its ciphertext, which serves as a version: a random nonce makes each unique. */
 export interface Version<T> {
   value: T;
   text: string;
 }
 
-/** A lock ends by itself, since its holder may crash. */
+/** A held lock. It expires by itself, since the process that took it may crash. */
 export interface Lease {
   /** Whether a request to the store that starts now will end while the lock is still held. */
   hasTime(): boolean;
@@ -39,7 +39,7 @@ export class SealedStore {
     this.#secrets = secrets;
   }
 
-  /** Resolves with nothing only if the key is free. A value that cannot be opened is an error. */
+  /** `undefined` means that the key has no value. One that cannot be decrypted throws. */
   async get<T>(key: string): Promise<T | undefined> {
     return (await this.getVersion<T>(key))?.value;
   }
@@ -71,7 +71,7 @@ export class SealedStore {
     return this.#write(key, value, (store, text) => store.replace(key, last.text, text));
   }
 
-  /** Keeps the first text that a key is given. It is not sealed, so that it outlasts the secret. */
+  /** Returns the first text ever stored at `key`. It is unencrypted, to survive a new secret. */
   pin(key: string, text: string): Promise<string> {
     return this.#ask(async (store) =>
       (await store.add(key, text)) ? text : String(await store.get(key)),
@@ -79,8 +79,8 @@ export class SealedStore {
   }
 
   /**
-   * Runs `work` while no other instance holds this lock. `workMs` is the longest that it takes. It
-   * is for a code or a refresh token, which is good only once. No record relies on it.
+   * Runs `work`, which takes at most `workMs`, under a lock that all instances share. It protects
+   * single-use authorization codes and refresh tokens. Records use compare-and-swap instead.
    */
   async locked<T>(name: string, workMs: number, work: (lease: Lease) => Promise<T>): Promise<T> {
     const key = `mcp-lock:${name}`;
@@ -96,7 +96,7 @@ export class SealedStore {
     try {
       return await work({ hasTime });
     } finally {
-      // Any later, the lock may be another's.
+      // After that time the lock may have expired and been taken by another instance.
       if (hasTime()) await this.#ask((store) => store.delete(key)).catch(() => {});
     }
   }
@@ -108,7 +108,7 @@ export class SealedStore {
   ): Promise<boolean> {
     const text = await this.#seal(key, value);
     if ((await this.#ask((store) => request(store, text))) === true) return true;
-    // A client that reconnects may send a write twice, and then reports the second one's refusal.
+    // A database client that reconnects may resend a write that succeeded, and report a conflict.
     return (await this.#ask((store) => store.get(key))) === text;
   }
 

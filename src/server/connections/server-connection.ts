@@ -24,16 +24,13 @@ import type { Site } from './site.js';
 import { problemAfter, type Problem } from './status.js';
 import { withSwitches } from './tool-switches.js';
 
-/** The panel and each turn of a chat wait for every server's tools, and so for the slowest. */
+/** `<mcp-server-list>` and each chat turn wait for all servers' tools, so cap the slowest. */
 export const TOOLS_TIMEOUT_MS = 10_000;
 
 export interface ServerCheck {
   status: ServerStatus;
   error?: McpUiError;
-  /**
-   * The server's tools, including those that the user has switched off, but not those that the host's
-   * policy removes.
-   */
+  /** Includes tools that the user has switched off, but not those that the policy removes. */
   tools: Tool[];
 }
 
@@ -50,9 +47,9 @@ export class ServerConnection {
   readonly #budget: Budget;
   readonly #client: ConnectAdapter;
   readonly #changes: PacedChanges;
-  /** The client, within its budget. */
+  /** The client with the budget's limits applied. It still has every tool. */
   readonly #whole: McpAdapter;
-  /** Without the tools that the user has switched off. */
+  /** `#whole`, without the tools that the user has switched off. */
   #allowed: McpAdapter;
   /** The latest problem. It is kept here too, because saving it to the record takes a while. */
   #problem: Problem | undefined;
@@ -100,7 +97,7 @@ export class ServerConnection {
     return this.#server.url;
   }
 
-  /** Takes over a newer record of the same sign-in, and says whether a page should look at it again. */
+  /** Applies a newer record of the same sign-in. Returns whether open pages should reload it. */
   follow(server: StoredServer): boolean {
     const before = this.#server;
     this.#server = server;
@@ -111,8 +108,7 @@ export class ServerConnection {
       [server.disabledTools, server.exceptTools],
     );
     if (hasOtherTools) this.#allowed = withSwitches(this.#whole, server);
-    // `<mcp-server-list>` reloads on the same notification, so a change to what its row shows counts
-    // too.
+    // `<mcp-server-list>` reloads on that notification too, so compare what its row shows.
     const rowOf = ({ alwaysAllowed, problem, grant }: StoredServer): unknown => [
       alwaysAllowed,
       problem,
@@ -150,7 +146,7 @@ export class ServerConnection {
     }
   }
 
-  /** A listener keeps the connection open. */
+  /** Sets the one listener for list changes. While there is one, the client stays connected. */
   listen(listener: ((change: ChangeNotice) => void) | undefined): void {
     this.#unsubscribe?.();
     this.#unsubscribe = listener && this.#changes.subscribe(listener);
@@ -176,7 +172,7 @@ export class ServerConnection {
     throw refused('redirects to another site. If it has moved, add it with its new address.');
   };
 
-  /** The host is asked each time, so that a change of its rules counts at once. */
+  /** Calls the host's `policy` option each time, so that a changed rule applies at once. */
   async #underPolicy(adapter: McpAdapter): Promise<McpAdapter> {
     try {
       return withPolicy(adapter, await this.#site.policyFor(this.#user));
@@ -185,7 +181,7 @@ export class ServerConnection {
     }
   }
 
-  /** Every request passes here, whether the panel, a card or a model has made it. */
+  /** Updates the server's stored status from the outcome of a request, whoever made it. */
   #learnFrom<T>(name: OperationName, request: Promise<T>): Promise<T> {
     const note = (error?: unknown): void => {
       const problem = problemAfter(this.#problem, name, error);
@@ -197,7 +193,7 @@ export class ServerConnection {
     return request.catch(this.#offerSignIn);
   }
 
-  /** Tells the page that it is this server, and not the site, that wants a sign-in. */
+  /** Adds `signIn` to an auth error, so the page signs in to this server and not to the site. */
   readonly #offerSignIn = (error: unknown): never => {
     if (!isUiError(error) || (error.reason !== 'signed-out' && error.reason !== 'forbidden'))
       throw error;

@@ -1,4 +1,4 @@
-// One user's sign-ins. Every step goes through the store, so the next may come to another instance.
+// One user's sign-ins. All state is in the store, since each step may reach a different instance.
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { errorFor } from '../../core/errors.js';
 import { KB, SIGN_IN_TIMEOUT_MS } from '../../core/limits.js';
@@ -24,13 +24,10 @@ import type { Site } from './site.js';
 
 /** An authorization server's answers are stored, and so must stay small. */
 const MAX_LOGIN_ANSWER_BYTES = 64 * KB;
-/**
- * How long a renewal may hold its lock: the token request's timeout, and as long again to save the
- * tokens.
- */
+/** A renewal's lock time: the token request's timeout, and as long again to save the tokens. */
 const RENEWAL_MS = 2 * LOGIN_TIMEOUT_MS;
 const SAVE_AGAIN_MS = 250;
-/** A user who leaves a server waits this long for it to be told. The request goes on after that. */
+/** How long a sign-out or removal waits to notify the server. The request continues after that. */
 export const GOODBYE_MS = 2_000;
 
 const sameSignIn = (
@@ -62,7 +59,7 @@ export class SignIns {
       client: hostClientFor(this.#site, server.url),
       clients: registrationsIn(this.#site),
       checkIssuer: (issuer: string) => checkIssuer(this.#site, server, issuer),
-      // A sign-in that succeeds leaves nothing under this key, since it changes the `signInId`.
+      // Success changes `signInId`, and so the key. A value here means an unfinished attempt.
       isRetry: !!(await this.#site.store.get(key).catch(() => undefined)),
       scope: this.#site.offeredAt(server.url)?.oauthScope,
       last: server.grant,
@@ -76,7 +73,7 @@ export class SignIns {
     return { loginUrl: pending.loginUrl, redirectUrl: pending.redirectUrl, state: pending.state };
   }
 
-  /** The pending sign-in is stored under a key that includes the user, so no other user can finish it. */
+  /** The pending sign-in's store key includes the user, so no other user can finish it. */
   async finish(id: string, answer: URLSearchParams): Promise<void> {
     const server = serverIn(await this.#records.read(), id);
     const key = await this.#pendingKey(server);
@@ -84,7 +81,7 @@ export class SignIns {
       const found = await this.#site.store.get<PendingSignIn>(key);
       if (found?.state !== answer.get('state'))
         throw failed('This sign-in has expired, or was not begun by you. Sign in again.');
-      // An authorization server that gets a code twice revokes what it gave for it.
+      // Mark it as spent: an authorization server that gets a code twice revokes its tokens.
       await this.#site.store.set(key, { isSpent: true }, SIGN_IN_TIMEOUT_MS);
       return found;
     });
@@ -100,7 +97,7 @@ export class SignIns {
     });
   }
 
-  /** Puts a pasted token, or no token at all, in the place of the sign-in so far. */
+  /** Replaces the current sign-in with a pasted token, or with an empty grant to sign out. */
   replace(id: string, grant: Grant): Promise<void> {
     return this.#replace((record) => serverIn(record, id), grant);
   }
@@ -109,10 +106,7 @@ export class SignIns {
     return within(GOODBYE_MS, revoke(currentGrant(this.#site, server), this.#fetchFor(server)));
   }
 
-  /**
-   * Saves token renewals and status for the server's current sign-in. Once that is replaced, it saves
-   * nothing.
-   */
+  /** Saves renewed tokens and status to the record, for as long as this sign-in is current. */
   keeperOf(server: StoredServer): SignInKeeper {
     const save = (fields: Partial<StoredServer>): Promise<unknown> =>
       this.#records.change((record) => Object.assign(sameSignIn(record, server) ?? {}, fields));
@@ -123,7 +117,7 @@ export class SignIns {
         const current = sameSignIn(await this.#records.read(), server);
         if (current && current.challenge !== challenge) await save({ challenge });
       },
-      // No request waits for this, or fails because of it.
+      // Best effort: no request should wait for the status to be saved, or fail because of it.
       onProblem: (problem) => void save({ problem }).catch(() => {}),
     };
   }
@@ -138,9 +132,9 @@ export class SignIns {
     if (supersedes(grant, last.grant)) await this.revoke(last);
   }
 
-  /** A refresh token may be good only once, so one instance renews, and the others take its result. */
+  /** A refresh token may work only once, so one instance renews and the others use its result. */
   async #renew(server: StoredServer, refused: Grant): Promise<Grant> {
-    // A pasted token is kept, since the server may take it again, and the user may have no copy.
+    // A pasted token cannot be renewed. Keep it: it may work again, and the user may have no copy.
     if (!refused.discovery) return refused;
     return this.#site.store.locked(`renew:${server.signInId}`, RENEWAL_MS, async (lease) => {
       const current = sameSignIn(await this.#records.read(), server);
@@ -154,14 +148,14 @@ export class SignIns {
   }
 
   /**
-   * Resolves with `false` if the sign-in has ended. The stored refresh token is spent by now, so a
-   * store that fails for a moment is waited for.
+   * Saves renewed tokens, or resolves with `false` if the sign-in has ended. The stored refresh
+   * token is spent by now, so a failing store is retried for as long as the lock lasts.
    */
   async #save(server: StoredServer, grant: Grant, lease: Lease): Promise<boolean> {
     try {
       return await this.#records.change((record) => {
         const current = sameSignIn(record, server);
-        // An attempt that seemed to fail may have been saved, and renewed again since.
+        // A write that seemed to fail may have succeeded and been renewed since. Keep newer tokens.
         if (current && sameJson(current.grant.tokens, server.grant.tokens)) current.grant = grant;
         return !!current;
       });

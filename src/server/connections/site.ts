@@ -6,7 +6,7 @@ import { Guard } from './guard.js';
 import type { ConnectionsOptions, OfferedServer } from './options.js';
 import { SealedStore } from './sealed-store.js';
 
-/** What all users share: the host's options, its store, and the way out to the network. */
+/** What all users share: the host's options, its store, and the guard on outbound requests. */
 export class Site {
   readonly options: ConnectionsOptions;
   readonly store: SealedStore;
@@ -37,7 +37,7 @@ export class Site {
     throw new TypeError('The policy of createConnections must return an object. {} allows all.');
   }
 
-  /** Carries the requests to one server, and to its authorization server. */
+  /** The `fetch` for one server and its authorization server. Offered servers skip the guard. */
   fetchFor(url: string): FetchLike {
     return this.offeredAt(url) ? (...request) => fetch(...request) : this.#guard.fetch;
   }

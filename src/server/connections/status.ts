@@ -1,11 +1,11 @@
-// What the requests to a server have shown. It is stored, so that every instance and page learns of it.
+// A server's health, as its requests show it. It is stored, so every instance and page sees it.
 import { isUiError, type McpUiError } from '../../core/errors.js';
 import type { OperationName } from '../../core/operations.js';
 
-/** `calls-refused`: the server lists its tools for anyone, so only a call shows that a sign-in is due. */
+/** `calls-refused`: anyone may list the server's tools, but a tool call asked for a sign-in. */
 export type Problem = 'error' | 'signed-out' | 'calls-refused';
 
-/** A server that offers tools may fail these for good, which would flip its status with each reload. */
+/** A working server may always fail these, which would flip its status on each reload. */
 const IGNORED: OperationName[] = ['listResources', 'listResourceTemplates', 'listPrompts'];
 /** The reasons that mean that the server is down. Any other concerns only the one request. */
 const DOWN: McpUiError['reason'][] = [
@@ -17,7 +17,7 @@ const DOWN: McpUiError['reason'][] = [
   'address-refused',
 ];
 
-/** The problem after a request has ended, with this error or with none. */
+/** The server's new status after a request. `error` is absent if the request succeeded. */
 export function problemAfter(
   last: Problem | undefined,
   name: OperationName,
@@ -32,7 +32,7 @@ export function problemAfter(
     if (isList || last === 'signed-out') return 'signed-out';
     return name === 'callTool' ? 'calls-refused' : (last ?? 'signed-out');
   }
-  // A server that answers a request with an error of the protocol is working.
+  // A server that answers with a JSON-RPC error is still up.
   const isDown = DOWN.includes(error.reason) && error.rpcCode === undefined;
   return isList || isDown ? 'error' : last;
 }

@@ -13,7 +13,7 @@ export function matcherOfOff({ disabledTools, exceptTools }: Switches): (name: s
   return (name) => isCovered(name) && !exceptions.has(name);
 }
 
-/** A pattern stays when one of its tools is switched on, so it still covers the rest and any new ones. */
+/** Switching a tool on adds an exception to a wildcard, which still covers other and new tools. */
 export function switched(last: Switches, names: string[], isOn: boolean): Required<Switches> {
   const named = new Set(names);
   const disabledTools = last.disabledTools.filter((name) => !named.has(name));
@@ -24,7 +24,7 @@ export function switched(last: Switches, names: string[], isOn: boolean): Requir
   return { disabledTools, exceptTools };
 }
 
-/** Hides and refuses the tools that are off. `withPolicy` cannot, since in it a deny has no exceptions. */
+/** Hides and refuses the tools that are off. `withPolicy` has no exceptions to a deny rule. */
 export function withSwitches(adapter: McpAdapter, switches: Switches): McpAdapter {
   const isOff = matcherOfOff(switches);
   return {

@@ -1,4 +1,4 @@
-// One adapter over a user's servers, which follows their record, and closes when they are idle.
+// One adapter over a user's servers. It tracks their stored record, and disconnects when idle.
 import type { ChangeNotice, McpAdapter, ServerInfo } from '../../core/adapter.js';
 import { KIT_STATE, isInputRequired } from '../../core/call/input.js';
 import { ToolCatalog } from '../../core/catalog/tool-catalog.js';
@@ -16,10 +16,7 @@ import { serverIn, type Records, type StoredServer, type UserRecord } from './re
 import { TOOLS_TIMEOUT_MS, type ServerCheck, type ServerConnection } from './server-connection.js';
 
 const IDLE_MS = 5 * 60_000;
-/**
- * How often the record is read while somebody subscribes, to find changes made through another
- * instance.
- */
+/** How often to reread the record while subscribed, to see other instances' changes. */
 const POLL_MS = 10_000;
 const KINDS = ['tools', 'resources', 'prompts'] as const;
 
@@ -28,7 +25,7 @@ interface UserAdapterOptions {
   ownServers: Omit<OwnServers, 'addressOf'>;
   connect(server: StoredServer, budget: Budget): ServerConnection;
   idleMs: number | undefined;
-  /** It holds each adapter from its first use until it closes. */
+  /** All adapters that are in use. Each adds itself on first use, and leaves when it closes. */
   open: Set<UserAdapter>;
 }
 
@@ -39,7 +36,7 @@ export class UserAdapter {
   readonly #options: UserAdapterOptions;
   readonly #idleMs: number;
   readonly #budget = new UserBudget();
-  /** By their state, the calls that wait on a connection for the user's answer. */
+  /** The `requestState` of each tool call that awaits input. These prevent an idle close. */
   readonly #questions = new ExpiringMap<true>();
   /** Absent while closed. `connections` is absent until the record has been read. */
   #open: { timer: NodeJS.Timeout; connections?: Map<string, ServerConnection> } | undefined;
@@ -58,7 +55,7 @@ export class UserAdapter {
     const addressOf = (id: string): string | undefined => this.#open?.connections?.get(id)?.url;
     this.adapter = withControl(adapter, {
       ownServers: { ...options.ownServers, addressOf },
-      // A connection here belongs to one user and one sign-in from the start.
+      // Nothing to do: each connection belongs to one sign-in, and is replaced with it.
       reconnect() {},
     });
     this.catalog = new ToolCatalog(this.adapter, {
@@ -68,7 +65,7 @@ export class UserAdapter {
     options.records.seen.subscribe((record) => this.#follow(record));
   }
 
-  /** Resolves when the connections that have ended so far have said goodbye to their servers. */
+  /** Resolves when the connections that were closed so far have ended their MCP sessions. */
   get closing(): Promise<unknown> {
     return this.#closing;
   }
@@ -77,12 +74,11 @@ export class UserAdapter {
     this.#neededUntil = Date.now() + this.#idleMs;
   }
 
-  /** For a brief second connection to this server, which must not release what the first one holds. */
+  /** A separate budget for testing a token, so closing the test does not reset the real counts. */
   trialBudget(id: string): Budget {
     return this.#budget.of(`${id} (new token)`);
   }
 
-  /** Asks a server for its status and its tools. */
   check(id: string): Promise<ServerCheck> {
     return this.#use(
       async (connections) => connections.get(id)?.check() ?? { status: 'off', tools: [] },
@@ -112,7 +108,7 @@ export class UserAdapter {
       const { listField } = operationOf(name);
       const connection = connections.get(params.server);
       if (!connection) return absent(record, params.server, listField && emptyResult(name));
-      // Lists do not count as use, since a server's own notifications make the catalog load them.
+      // Lists do not reset the idle timer, or a server's notifications could keep it open for ever.
       if (listField) return connection.perform(name, params, options);
       const request = connection.perform(name, params, options).finally(() => this.keepOpen());
       return this.#noteQuestions(request, asString(asRecord(params).requestState));
@@ -124,8 +120,8 @@ export class UserAdapter {
       throw error;
     });
     this.#questions.delete(answered);
-    // Only a state that the kit made refers to an open call. A server's own state works on any later
-    // connection.
+    // Only a `requestState` that the kit made needs this connection to stay open. A server's own
+    // works on any later connection.
     if (isInputRequired(result) && asString(result.requestState)?.startsWith(KIT_STATE))
       this.#questions.set(result.requestState!, true, HELD_CALL_TTL_MS);
     return result;
@@ -171,7 +167,7 @@ export class UserAdapter {
     else if (isIdle) void this.close();
   }
 
-  /** A store that fails shows on the next request. */
+  /** Rereads the record. A store error is ignored here, since the next request reports it. */
   #poll(): void {
     this.#options.records.read().catch(() => {});
   }
@@ -212,7 +208,7 @@ export class UserAdapter {
   }
 }
 
-/** A page asks once more for the lists of a server that has just left, and should see no error. */
+/** Answers for a removed or disabled server. Pages reload its lists once, so those are empty. */
 function absent(record: UserRecord, id: string, emptyList: unknown): unknown {
   const wasRemoved = record.removed.some((each) => each.id === id);
   if (!wasRemoved) serverIn(record, id);

@@ -35,12 +35,12 @@ export interface ServerRecord {
   /** Any tools that the user has switched on, although a pattern in `disabledTools` covers them. */
   exceptTools?: string[];
   status: ServerStatus;
-  /** The cause of the status `error`. */
+  /** What went wrong, when `status` is `'error'`. */
   error?: McpUiError;
 }
 
 export interface NewServer extends Credential {
-  /** As the user has pasted it. */
+  /** The server's address, as the user pasted it. */
   url: string | URL;
   title?: string;
 }
@@ -50,7 +50,6 @@ export interface ServerChange {
   disabledTools?: readonly string[];
 }
 
-/** One user's servers. */
 export interface UserServers {
   /** The servers that are switched on, without the tools that are switched off. */
   readonly adapter: McpAdapter;
@@ -58,12 +57,12 @@ export interface UserServers {
   readonly catalog: ToolCatalog;
   /** Asks each server that is switched on for its status. */
   list(): Promise<ServerRecord[]>;
-  /** A URL that the user already has is not added twice, and only a credential that works replaces its sign-in. */
+  /** Never adds a URL twice. For a known URL, only a working credential replaces the sign-in. */
   add(server: NewServer): Promise<ServerRecord>;
   update(id: string, change: ServerChange): Promise<void>;
-  /** Also revokes its sign-in. */
+  /** Removes the server, and revokes its OAuth tokens. */
   remove(id: string): Promise<void>;
-  /** Seals the user's record with the first secret, so that the others can be dropped. */
+  /** Re-encrypts the user's record with the first secret, so that the others can be dropped. */
   reseal(): Promise<void>;
 }
 
@@ -148,7 +147,7 @@ export class User implements UserServers {
 
   readonly reseal = (): Promise<void> => this.records.reseal();
 
-  /** Adds a server without asking it anything, unless the user has it and gives a new credential. */
+  /** Adds a server without contacting it, except to test a credential that replaces another. */
   async save({ url: pasted, title, token, headers }: NewServer): Promise<Saved> {
     const url = readUrl(pasted);
     const grant = grantFor({ token, headers });
@@ -192,7 +191,7 @@ export class User implements UserServers {
     await this.signIns.replace(id, grant);
   }
 
-  /** Changes only the tools that it names, so that two tabs do not undo each other. */
+  /** Changes only the named tools, so that two tabs do not overwrite each other's changes. */
   switchTools(id: string, names: unknown, enabled: boolean): Promise<void> {
     const named = toolNames(names);
     return this.records.change((record) => {
@@ -212,7 +211,7 @@ export class User implements UserServers {
     });
   }
 
-  /** A new credential is tried before it is saved, since the sign-in that it replaces is gone for good. */
+  /** Tests a new credential before saving it: the sign-in it replaces cannot be restored. */
   async #assertWorks(server: StoredServer, grant: Grant): Promise<void> {
     const refusal = (message: string): McpUiError =>
       errorFor('sign-in-failed', message, { signIn: { server: server.id, method: 'bearer' } });

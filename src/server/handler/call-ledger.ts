@@ -14,14 +14,11 @@ const CLAIM_TTL_MS = 600_000;
 const OUTCOME_TTL_MS = 60_000;
 const MAX_CLAIM_CHARS = 16 * MB;
 const MAX_OUTCOME_CHARS = 32 * MB;
-/**
- * A shared store that fills up drops claims. So a larger result goes there only if a repeat is
- * waiting for it.
- */
+/** A full shared store evicts claims, so a larger result goes there only if a repeat awaits it. */
 const MAX_SHARED_OUTCOME_CHARS = 64 * KB;
 /** How long a call goes on after its connection has closed, in case it is repeated. */
 const GRACE_MS = 2_000;
-/** A running call renews its claim, so that another instance can tell when this one has died. */
+/** A running call renews its claim (its store entry), so others notice if this instance dies. */
 const RENEW_MS = 5_000;
 const MISSED_RENEWALS = 3;
 const POLL_MS = 250;
@@ -30,19 +27,19 @@ interface CallIdentity {
   callId: string;
   key: string;
   user: string;
-  /** A digest of the user and of what the call says. Only a repeat with the same one may join. */
+  /** A hash of the user and the call's parameters. A repeat must match it to get the result. */
   digest: string;
 }
 
 /**
- * Without `userOf`, a sender's id is a hash of their credentials, which can change before the repeat.
- * Such an id stays out of the key, so that the repeat finds the first call and is refused, and does
- * not run.
+ * Without `userOf`, a sender's id is a hash of their credentials, which can change before a repeat.
+ * That id is left out of the key, so the repeat finds the first call and is refused, instead of
+ * running the tool again.
  */
 const keyOf = (callId: string, { id, isExact }: Sender): string =>
   `mcp-call:${isExact ? `${id}:` : ''}${callId}`;
 
-/** Marks a call id as used, by whichever user. A repeat that `authorize` refuses may no longer have one. */
+/** Marks a call id as used, by any user: a repeat that `authorize` refuses may be signed out. */
 const seenKeyOf = (callId: string): string => `mcp-call:${callId}:seen`;
 
 interface Claim {
@@ -59,7 +56,7 @@ type Work = (options: Listening) => Promise<Outcome>;
 
 interface Run extends CallIdentity {
   controller: AbortController;
-  /** Every request that waits for the run listens here. */
+  /** Each HTTP request that awaits this call subscribes, so no listeners means nobody waits. */
   progress: Emitter<Progress>;
   outcome: Promise<Outcome>;
 }
@@ -96,8 +93,8 @@ const parseOutcome = (json: string | null | undefined): Outcome =>
 
 export class CallLedger {
   readonly #runs = new Map<string, Run>();
-  // What has ended here, kept even if the shared store loses it. There are two stores, so that
-  // large results cannot push out the record that a call has run.
+  // Calls that ended on this instance, kept even if the shared store loses them. There are two
+  // stores, so that large results cannot evict the record that a call has run.
   readonly #digests = new MemoryStore(MAX_CLAIM_CHARS);
   readonly #outcomes = new MemoryStore(MAX_OUTCOME_CHARS);
   readonly #shared: CallStore | undefined;
@@ -106,7 +103,7 @@ export class CallLedger {
     this.#shared = shared && withDeadlines(shared);
   }
 
-  /** Runs `work`, or joins the run that has this key. It rejects if the store takes no claim. */
+  /** Runs `work`, or joins the call with the same id. Rejects if the claim cannot be saved. */
   async once(
     { callId, sender, params }: { callId: string; sender: Sender; params: unknown },
     work: Work,
@@ -130,8 +127,8 @@ export class CallLedger {
   }
 
   /**
-   * Ends a call of this instance at once. Any other ends when its grace period does. It resolves
-   * with the call's outcome, or with nothing if none is known yet.
+   * Cancels a call that runs on this instance. One on another instance ends `GRACE_MS` after its
+   * connection closes. Resolves with the call's outcome, if that is known yet.
    */
   async cancel(callId: string, sender: Sender): Promise<Outcome | undefined> {
     const key = keyOf(callId, sender);
@@ -143,7 +140,7 @@ export class CallLedger {
     return json ? parseOutcome(json) : undefined;
   }
 
-  /** Whether a call with this id has begun, on any instance. A store that fails proves nothing. */
+  /** Whether a call with this id may have begun on any instance. True if the store fails. */
   async mayKnow(callId: string): Promise<boolean> {
     try {
       return !!(await (this.#shared ?? this.#digests).get(seenKeyOf(callId)));
@@ -213,7 +210,7 @@ export class CallLedger {
     }
   }
 
-  /** Waits for a run that another instance has, or has had. */
+  /** Polls the shared store for the outcome of a call that another instance has claimed. */
   async #awaitOther(
     shared: CallStore,
     { key, digest }: CallIdentity,
@@ -227,7 +224,7 @@ export class CallLedger {
         const { renewedAt } = claim;
         if (claim.digest !== digest) return NOT_YOURS;
         if (!renewedAt) return parseOutcome(await shared.get(`${key}:outcome`));
-        // The two instances' clocks may differ, so only a change of the other's time counts.
+        // Clocks differ between instances, so note when `renewedAt` changes and ignore its value.
         if (renewedAt !== last.renewedAt) last = { renewedAt, seenAt: Date.now() };
       }
       if (Date.now() - last.seenAt > RENEW_MS * MISSED_RENEWALS) return LOST;

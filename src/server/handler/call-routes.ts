@@ -1,4 +1,4 @@
-// The handler's side of a tool call: running it, cancelling it, and keeping its open questions.
+// The handler's side of a tool call: running it, cancelling it, and tracking its elicitations.
 import type { CallOptions, CallParams, McpAdapter } from '../../core/adapter.js';
 import { KIT_STATE, expired, isInputRequired, isWithdrawal } from '../../core/call/input.js';
 import { withdraw } from '../../core/call/withdraw.js';
@@ -25,7 +25,7 @@ import { errorResponse } from './request.js';
 const OWNER_MARK = '#owner:';
 
 interface CallDetails extends Pick<CallOptions, 'caller' | 'accepts'> {
-  /** The same in a request that a browser or a proxy has repeated. */
+  /** Identifies the call, so that a POST which a browser or proxy resends does not run twice. */
   callId?: string;
 }
 
@@ -37,7 +37,7 @@ interface AllowedCall extends CallDetails {
   identity: Identity;
 }
 
-/** A call that waits on its server for an answer. */
+/** A tool call that is paused on its server until the user answers an elicitation. */
 interface OpenQuestion {
   /** Ends the call as the user who made it. */
   withdraw(): Promise<CallEffect>;
@@ -59,10 +59,7 @@ function unmarked(state: string): string {
 
 export class CallRoutes {
   readonly #ledger: CallLedger;
-  /**
-   * The open elicitations, by `requestState`. Nobody can guess one, and only the call's own page is
-   * told it.
-   */
+  /** Open elicitations by `requestState`, which is unguessable and sent only to the caller. */
   readonly #questions = new ExpiringMap<OpenQuestion>();
 
   constructor(store: CallStore | undefined) {
@@ -81,7 +78,7 @@ export class CallRoutes {
       return 'error' in outcome ? errorResponse(outcome) : Response.json(outcome.result);
     }
     return context.stream(async (send, gone) => {
-      // A browser repeats a POST only until its answer has begun, so the headers go out first.
+      // A browser may resend a POST until the response has begun, so send the headers first.
       await pause(0);
       if (gone.aborted) return;
       const outcome = await this.#run(context, call, {
@@ -93,10 +90,7 @@ export class CallRoutes {
     });
   }
 
-  /**
-   * Whether the tool of a refused request ran. The request may be a proxy's repeat of one that was
-   * allowed.
-   */
+  /** Whether a refused request's tool ran: it may be a proxy's resend of an allowed request. */
   async effectOfRefused(callId: string | undefined): Promise<CallEffect> {
     return callId && (await this.#ledger.mayKnow(callId)) ? 'may-have-run' : 'not-sent';
   }
@@ -106,7 +100,7 @@ export class CallRoutes {
     if (!outcome) return { isUnknown: true };
     if ('error' in outcome) return { effect: requestEffect(decodeError(outcome)) };
     if (!isInputRequired(outcome.result)) return { effect: 'ended' };
-    // The server asked just as the page cancelled, so nobody will answer.
+    // The server sent an elicitation just as the page cancelled, so nobody will answer it.
     return { effect: await this.#withdraw(outcome.result.requestState) };
   }
 
@@ -127,7 +121,7 @@ export class CallRoutes {
     const state = unmarked(given);
     const question = this.#questions.get(state);
     if (!question) return undefined;
-    // It is kept a little longer, for a page that asks again because it has missed the answer.
+    // Keep the entry briefly, so that a page which lost this response can ask again.
     this.#questions.set(state, question, DELIVERY_TIMEOUT_MS);
     return (question.withdrawal ??= question.withdraw());
   }
@@ -170,7 +164,7 @@ export class CallRoutes {
   }
 }
 
-/** The parameters without their owner's mark. It throws if they answer another user's question. */
+/** Strips the user hash from `requestState`. Throws if the state belongs to another user. */
 async function paramsOwnedBy(user: string | undefined, params: CallParams): Promise<CallParams> {
   const { server, requestState: given } = params;
   if (given === undefined || (user === undefined && !given.includes(OWNER_MARK))) return params;

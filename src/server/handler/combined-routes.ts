@@ -32,7 +32,7 @@ async function serversOf(context: RequestContext): Promise<ServerInfo[]> {
 const reuseFields = (context: RequestContext, { ttlMs, isPublic }: Reuse): object =>
   context.scoped({ ttlMs, cacheScope: isPublic ? 'public' : undefined });
 
-/** Each list costs a run of `authorize` and perhaps a read of the store, even for a made-up id. */
+/** Checks a long list of ids against the real servers, since even a fake id costs `authorize`. */
 async function serversToList(
   context: RequestContext,
   named: string[] | undefined,
@@ -60,7 +60,7 @@ export async function serveLists(
   });
 }
 
-/** Reads an app for a page that is still waiting to learn its server or its URI. */
+/** Finds and reads an app in one round trip, for a page that may not know its server or URI. */
 export async function serveApp(context: RequestContext, name: AppName): Promise<Response> {
   if (!name.tool && !name.uri) throw new Refusal(400, '"tool" or "uri" is required.');
   const { request } = context;
@@ -97,7 +97,7 @@ export async function appResponse(request: Request, value: unknown): Promise<Res
   const json = JSON.stringify(value);
   const tag = (await sha256(json)).slice(0, 32);
   const headers = { etag: `W/"${tag}"`, 'cache-control': 'private, no-cache, must-revalidate' };
-  // A proxy may add to a tag, as Apache does with "-gzip".
+  // `includes`, since a proxy may add to an ETag, as Apache does with "-gzip".
   return request.headers.get('if-none-match')?.includes(tag)
     ? new Response(null, { status: 304, headers })
     : new Response(json, { headers: { ...headers, 'content-type': 'application/json' } });

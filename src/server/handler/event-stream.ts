@@ -2,7 +2,7 @@ import { KB } from '../../core/limits.js';
 import type { StreamEvent } from '../../core/wire/routes.js';
 import { EVENT_STREAM } from '../../mcp/network/events.js';
 
-/** When this much is unread, progress and notifications are no longer queued. Results always are. */
+/** Past this backlog, progress is dropped and a notification ends the stream. Results queue. */
 const MAX_BACKLOG_BYTES = 256 * KB;
 
 export type Send = (event: StreamEvent, data: unknown) => void;
@@ -26,7 +26,7 @@ export function eventStream(
         const isBehind = (): boolean => (stream.desiredSize ?? 0) <= 0;
         const leave = (): void => gone.abort();
         const send: Send = (event, data) => {
-          // Progress can be skipped. A notification cannot, but a client that reconnects catches up.
+          // A slow client can skip progress. After a change it is cut off, to reconnect and reload.
           if (event === 'progress' && isBehind()) return;
           write(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
           if (event === 'change' && isBehind()) leave();
@@ -54,7 +54,7 @@ export function eventStream(
     { highWaterMark: MAX_BACKLOG_BYTES, size: (chunk) => chunk.byteLength },
   );
   return new Response(body, {
-    // A proxy or middleware that compresses a stream holds its events back.
+    // These headers stop proxies from compressing or buffering the stream, which delays events.
     headers: {
       'content-type': EVENT_STREAM,
       'cache-control': 'no-store, no-transform',

@@ -10,7 +10,7 @@ import { CONNECTION_ROUTES, ROUTES, type Route } from './routes.js';
 
 const ROUTES_BY_NAME = new Map(Object.entries({ ...ROUTES, ...CONNECTION_ROUTES }));
 
-/** Whatever a response holds, a browser must not show it as a page. */
+/** Responses carry untrusted content, so a browser must never run one as an HTML page. */
 const INERT_HEADERS = {
   'content-security-policy': "default-src 'none'; sandbox",
   'x-content-type-options': 'nosniff',
@@ -29,7 +29,7 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
   const { maxBodyBytes = MAX_BODY_BYTES } = options;
   const allowedOrigins = new Set(options.allowedOrigins);
   const store = options.callStore ?? options.connections?.store;
-  // Only handlers read the ledger, so it can be sealed. A chat's loop reads the rest of the store.
+  // Only handlers read `CallLedger`'s entries, so they can be encrypted. Chat code reads the rest.
   const calls = new CallRoutes(store && (options.connections?.sealed(store) ?? store));
   if (typeof options.authorize !== 'function') {
     throw new TypeError('createHandler needs authorize(request, action). It decides who may call.');
@@ -66,7 +66,7 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
     } catch (error) {
       const { status, headers } = error instanceof Refusal ? error : {};
       let failure = context.report(error);
-      // A call that has reached the adapter reports its own failure, so this one was refused before.
+      // `calls.serve` reports adapter failures itself, so this request never reached the tool.
       if (name === 'tool-call')
         failure = requestError(failure, await calls.effectOfRefused(asString(params.callId)));
       return errorResponse(encodeError(failure), { status, headers });

@@ -16,24 +16,24 @@ export interface Action {
   url?: string;
 }
 
-/** What the handler needs of `createConnections`, whose code it does not load. Only `of` is for hosts. */
+/** What the handler needs of `createConnections`, without importing it. Hosts use only `of`. */
 export interface HandlerConnections {
   readonly store: CallStore;
-  /** The same store, with each value sealed. */
+  /** Wraps a store so that each value is encrypted. */
   sealed(store: CallStore): CallStore;
   of(user: string): { readonly adapter: McpAdapter };
-  /** Answers a route for `createHandler`, which has asked `authorize`. */
+  /** Serves a connection route. `createHandler` calls it once `authorize` has allowed that. */
   serve(user: string, request: ConnectionRequest): Promise<unknown>;
 }
 
 export interface HandlerOptions {
-  /** The adapter, or a function that picks one for the request's user. With `connections`, it can be left out. */
+  /** The adapter, or a function that picks one per request. Optional with `connections`. */
   adapter?: McpAdapter | ((request: Request) => McpAdapter | Promise<McpAdapter>);
   /** Each user's own servers, from `createConnections`. It needs `userOf`. */
   connections?: HandlerConnections;
   /**
-   * Asked for all that a request would do or return. Only `true` allows, and `'signed-out'` refuses
-   * with HTTP 401. On `servers` and `events` it is asked again for each server that would be named.
+   * Called for each action of a request. Only `true` allows it, and `'signed-out'` refuses with
+   * HTTP 401. For `servers` and `events` it is called again for each server in the response.
    */
   authorize: (
     request: Request,
@@ -42,7 +42,7 @@ export interface HandlerOptions {
   /** Other origins that may call the routes, with credentials. */
   allowedOrigins?: readonly string[];
   maxBodyBytes?: number;
-  /** Shared by all instances, so that a repeated call joins the first wherever it arrives. */
+  /** A store that all instances share, so that a resent tool call runs only once. */
   callStore?: CallStore;
   /**
    * The id of the request's user, who alone may answer their calls' elicitations. Without it, each
@@ -51,6 +51,6 @@ export interface HandlerOptions {
   userOf?: (request: Request) => string | undefined | Promise<string | undefined>;
   /** The pause between heartbeats on a stream. Keep it below your proxy's idle timeout. */
   heartbeatMs?: number;
-  /** Gets each upstream failure whole, since the browser does not. Defaults to `console.error`. */
+  /** Gets upstream errors in full, unlike the browser. Defaults to `console.error`. */
   onError?: (error: unknown, request: Request) => void;
 }

@@ -14,7 +14,7 @@ import { Refusal } from './request.js';
 
 /** Often enough for proxies, which tend to drop a connection that is idle for 30 s or more. */
 const HEARTBEAT_MS = 10_000;
-/** Equal notifications that come this close together cost one run of `authorize`. */
+/** Identical notifications within this time are merged, so that `authorize` runs once. */
 const MERGE_MS = 20;
 const CREDENTIAL_HEADER = /cookie|auth|token|key|session|user(?!-agent)|tenant/;
 
@@ -39,7 +39,6 @@ export class RequestContext {
     readonly store: CallStore | undefined,
   ) {}
 
-  /** Why the user may not do this, if they may not. */
   async #refusalOf(action: Action): Promise<Refusal | undefined> {
     const verdict = await this.options.authorize(this.request, action);
     if (verdict === true) return undefined;
@@ -79,7 +78,7 @@ export class RequestContext {
     return user;
   }
 
-  /** The servers that the user may know of. */
+  /** The servers that `authorize` lets this user see. */
   async visibleServers(): Promise<ServerInfo[]> {
     const adapter = await this.adapter();
     const options = { signal: this.request.signal, ...(await this.identity()) };
@@ -90,7 +89,7 @@ export class RequestContext {
     return servers.filter((_, index) => !refusals[index]);
   }
 
-  /** Sends on each notice that the user may hear, until the returned function is called. */
+  /** Forwards the change notifications that `authorize` allows. Returns an unsubscribe function. */
   relayChanges(adapter: McpAdapter, send: Send, onSignedOut: () => void): (() => void) | undefined {
     const waiting = new Set<string>();
     const relay = async ({ server, kind }: ChangeNotice): Promise<void> => {
@@ -120,7 +119,7 @@ export class RequestContext {
     return { user, sender: { id, isExact: user !== undefined } };
   }
 
-  /** Who may answer this request's questions: its user, or else whoever has the same credentials. */
+  /** Who may answer this request's elicitations: its user, or anyone with the same credentials. */
   ownerOf({ user, sender }: Identity): string | undefined {
     return user ?? (this.#credentials().length ? sender.id : undefined);
   }
@@ -163,7 +162,7 @@ export class RequestContext {
     tell().catch((failure: unknown) => console.error(error, failure));
   }
 
-  /** Never rejects, since a stream that has begun can no longer fail with a status. */
+  /** Turns a rejection into a value: a stream that has begun cannot change its HTTP status. */
   outcomeOf(work: Promise<unknown>, signal: AbortSignal): Promise<Outcome> {
     return work.then(
       (result) => ({ result }),

@@ -52,9 +52,9 @@ export const errorResponse = (body: WireError, init: ResponseInit = {}): Respons
   Response.json(body, { ...init, status: init.status ?? STATUS[body.error.code] ?? 502 });
 
 /**
- * `Sec-Fetch-Site` decides where the browser sends it, which holds behind a proxy that rewrites
- * the host. On plain http it sends only `Origin`. A request with neither header is not a browser's
- * cross-origin one.
+ * The CSRF check. `Sec-Fetch-Site` decides if present, since it works behind a proxy that rewrites
+ * `Host`. On plain http, browsers send only `Origin`. A request with neither header is not a
+ * cross-origin request from a browser.
  */
 export function isSameOrigin(request: Request): boolean {
   const site = request.headers.get('sec-fetch-site');
@@ -79,7 +79,7 @@ export const optional =
   (value, key) =>
     value == null ? undefined : read(value, key);
 
-/** For a value that `createConnections` checks itself, as it must when a host calls it directly. */
+/** Passes a value through, for parameters that `createConnections` validates itself. */
 export const unchecked: Reader<unknown> = (value) => value;
 
 export const text: Reader<string> = (value, key) => {

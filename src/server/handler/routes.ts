@@ -38,7 +38,7 @@ import {
 export interface Route<Params = JsonObject> {
   method: 'GET' | 'POST';
   params: Readers<Params>;
-  /** What `authorize` must allow before `serve` runs. With `null`, the row says why that is safe. */
+  /** What `authorize` must allow before `serve` runs. A route with `null` says why that is safe. */
   action: ((params: Params) => Action) | null;
   /** Answers in place of `authorize` and `serve`, unless it returns `undefined`. */
   shortcut?(params: Params, calls: CallRoutes): Promise<unknown> | undefined;
@@ -46,7 +46,7 @@ export interface Route<Params = JsonObject> {
   serve(context: RequestContext, params: Params, calls: CallRoutes): unknown;
 }
 
-/** Infers a row's parameters from its readers. */
+/** Infers a route's parameter types from its `params` validators. */
 const route = <Params>(row: Route<Params>): Route => row as unknown as Route;
 
 const ACTION_FIELDS = ['server', 'name', 'uri', 'arguments', '_meta'];
@@ -124,7 +124,7 @@ export const ROUTES: Record<RouteName, Route> = {
   }),
 };
 
-/** The routes of a handler with `connections`. That entry's own `routes.ts` has what each does. */
+/** The routes that `connections` adds. `../connections/routes.ts` implements them. */
 export const CONNECTION_ROUTES = Object.fromEntries([
   connection('connections', 'GET', {}),
   connection('connection', 'GET', { server: text }),
@@ -184,7 +184,7 @@ function connection(
   return [name, row];
 }
 
-/** What a user has entered wrongly is no failure of the backend, and does not belong in its log. */
+/** Turns a user's input error into a `Refusal`, so that it gets HTTP 400 and is not logged. */
 function asRefusal(error: unknown): never {
   if (!isUiError(error)) throw error;
   const isUsers =
@@ -197,7 +197,7 @@ async function serveEvents(context: RequestContext): Promise<Response> {
   if (!adapter.subscribe) return new Response(null, { status: 204 });
   return context.stream(async (send, gone) => {
     let unsubscribe: (() => void) | undefined;
-    // A page whose stream ends connects again, and so learns that its user is signed out.
+    // End the stream on sign-out. The page then reconnects, and learns of it from the 401.
     const untilSignedOut = new Promise<void>((end) => {
       unsubscribe = context.relayChanges(adapter, send, end);
     });

@@ -1,5 +1,5 @@
-// A store in a folder, which processes can share. Node has no file locks, and a lock file needs a
-// timer to outlive a crash, after which its holder could still write. So writers take no lock.
+// A store in a folder that processes can share. Writers take no lock: Node has no file locks, and a
+// lock file must expire to survive a crash, after which a slow owner could still write.
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, open, readFile, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -47,10 +47,10 @@ async function flushFolder(path: string): Promise<void> {
 }
 
 interface Change {
-  /** Without it, the file is removed. */
+  /** The file's new content. Without it, the file is removed. */
   text?: string;
   isExpiring?: boolean;
-  /** Asked about the key's file, which may not exist. */
+  /** Whether to go ahead with the change. It gets the key's file path, which may not exist. */
   condition: (path: string) => Promise<boolean | undefined>;
 }
 
@@ -62,20 +62,20 @@ interface Change {
 export function fileStore(folder: string): RecordStore {
   if (typeof folder !== 'string' || !folder)
     throw new TypeError("fileStore takes a folder's path, such as '.data/mcp'.");
-  // Two folders, so that clearing what has expired never reads the records of every user.
+  // Values that expire have their own folder, so that the sweep never reads every user's record.
   const [lasting, expiring] = [resolve(folder, 'lasting'), resolve(folder, 'expiring')];
   const drafts = resolve(folder, 'drafts');
 
-  /** A key's file stays in its first folder, so that no change takes two steps. */
+  /** A key's file stays in the folder where it was created, so that each change is one rename. */
   async function pathOf(name: string, isExpiring = false): Promise<string> {
     const [usual, other] = isExpiring ? [expiring, lasting] : [lasting, expiring];
     return join((await exists(join(other, name))) ? other : usual, name);
   }
 
   /**
-   * A writer makes a draft folder, deletes its rivals' drafts, checks its condition, and commits by
-   * a rename out of or into its own draft. Of two writers that overlap, at least one sees the other's
-   * draft and deletes it, so that one's rename fails. This then resolves with `undefined`.
+   * A writer makes a draft folder, deletes other writers' drafts for the key, checks its condition,
+   * and commits by a rename out of or into its draft. If two overlap, at least one deletes the
+   * other's draft. The loser's rename then fails, and this resolves with `undefined`.
    */
   async function attempt(name: string, change: Change): Promise<boolean | undefined> {
     const draft = join(drafts, `${name}.${randomUUID()}`);
@@ -84,8 +84,8 @@ export function fileStore(folder: string): RecordStore {
       await mkdir(draft, PRIVATE_FOLDER);
       if (change.text) await writeFile(staged, change.text, PRIVATE_FILE);
       const writers = (await readdir(drafts)).filter((each) => each.startsWith(name));
-      // If a rival has deleted this draft, stop here. Deleting drafts now could undo the winner's
-      // next attempt.
+      // Another writer has deleted this draft, so stop. Deleting drafts now could make that writer
+      // fail too.
       if (!writers.includes(basename(draft))) return undefined;
       for (const each of writers)
         if (each !== basename(draft)) await removeFolder(join(drafts, each));
@@ -105,7 +105,7 @@ export function fileStore(folder: string): RecordStore {
 
   async function commit(name: string, change: Change): Promise<boolean> {
     for (let attempts = 1; attempts <= MAX_ATTEMPTS; attempts++) {
-      // A change that is due to fail need not disturb the other writers.
+      // Check first, so that a change which will fail anyway does not delete other writers' drafts.
       if (!(await change.condition(await pathOf(name)))) return false;
       const isDone = await attempt(name, change);
       if (isDone !== undefined) return isDone;

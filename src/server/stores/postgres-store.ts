@@ -7,7 +7,7 @@ import {
 type Row = Record<string, unknown>;
 type Query = (text: string, values: unknown[]) => Promise<{ rows: Row[] }>;
 
-// `IF NOT EXISTS` alone fails when two instances start together, or for a role that may not create.
+// `IF NOT EXISTS` alone fails if two instances start together, or if the role lacks CREATE rights.
 const CREATE = `DO $$ BEGIN
   IF to_regclass('mcp_store') IS NULL THEN
     PERFORM pg_advisory_xact_lock(hashtext('mcp_store'));

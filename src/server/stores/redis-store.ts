@@ -2,7 +2,7 @@ import type { RecordStore, SharedStoreOptions } from '../../core/store/call-stor
 
 type Command = [name: string, ...args: string[]];
 
-/** `SET` has a condition of its own only from Redis 8.4 on. A script is atomic too. */
+/** Compare-and-set as an atomic Lua script, since `SET … IFEQ` needs Redis 8.4. */
 const REPLACE =
   "if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('SET', KEYS[1], ARGV[2]) end";
 
@@ -23,7 +23,7 @@ export function redisStore(
       'redisStore takes a function that sends one command, such as (command) => client.sendCommand(command).',
     );
 
-  /** Any other kind of reply would read as "this key is taken", and no call would ever run. */
+  /** Throws on other reply types: `add` would read them as "key taken", and no tool would run. */
   async function textOf(head: Command, key: string, ...args: string[]): Promise<string | null> {
     const reply = await send([...head, prefix + key, ...args], prefix + key);
     if (reply === null || typeof reply === 'string') return reply;
