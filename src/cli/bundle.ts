@@ -1,4 +1,4 @@
 const FOLDER = '../bundle/';
 
-/** The built scripts, beside this file's folder in `dist`. Vite would take a literal here for an asset. */
+/** `dist/bundle/`. The path is in a constant, since Vite would treat a literal here as an asset. */
 export const BUNDLE = new URL(FOLDER, import.meta.url);

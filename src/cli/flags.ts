@@ -1,4 +1,3 @@
-// Reads the command line.
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { KIT_INFO } from '../core/adapter.js';
 import { messageOf } from '../core/errors.js';
@@ -114,7 +113,7 @@ function parse<Options extends ParseArgsConfig['options']>(
   try {
     return parseArgs({ args, options, allowPositionals: true });
   } catch (cause) {
-    // Node goes on to advise putting the flag after `--`, where the server would get it.
+    // Keep one sentence: Node then advises putting the flag after `--`, which is for the server.
     throw new Error(`${messageOf(cause).split(/\.\s/)[0]}. See --help.`, { cause });
   }
 }

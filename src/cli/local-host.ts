@@ -1,4 +1,4 @@
-// What a web server on the user's own computer needs so that no website can use it, and the kit's files.
+// The local web server's base: it serves the kit's files, and keeps other websites from using it.
 import { readFile } from 'node:fs/promises';
 import { Hono, type Context } from 'hono';
 import { compress } from 'hono/compress';
@@ -7,10 +7,10 @@ import { BUNDLE } from './bundle.js';
 
 const PAGE_HOSTS = ['127.0.0.1', 'localhost'];
 
-/** Routes to add to. They serve the bundle under `/assets/mcp/`, and a sandbox on `*.localhost`. */
+/** A Hono app that serves the bundle under `/assets/mcp/`, and a sandbox on `*.localhost`. */
 export function localHost(): Hono {
   const routes = new Hono();
-  // It leaves event streams alone, so progress and notifications are not held back.
+  // `compress` skips event streams, so progress and notifications are not buffered.
   routes.use(compress());
 
   // Refuse unknown host names. Otherwise another site could point its own name at 127.0.0.1 and

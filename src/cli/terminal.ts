@@ -2,7 +2,7 @@ import { messageOf } from '../core/errors.js';
 import { withoutEscapes } from '../core/snapshot/inert-markdown.js';
 import { asRecord, isRecord } from '../core/util/json.js';
 
-/** A failure, and the system's code for it. A cause's own text may quote a response with a key in it. */
+/** An error's message and system code. The cause's text is left out, as it may quote a secret. */
 export function withCause(error: unknown): string {
   let cause = asRecord(error);
   while (isRecord(cause.cause)) cause = cause.cause;

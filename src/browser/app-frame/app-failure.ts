@@ -1,6 +1,6 @@
 import type { McpUiError } from '../../core/errors.js';
 
-/** The failure of a running app's request. The app stays, and may not tell its user by itself. */
+/** The last failed request of a running app. The frame shows it, since the app may not. */
 export class AppFailure {
   readonly #onChange: () => void;
   #last: { error: McpUiError; isDismissed: boolean } | undefined;
@@ -14,11 +14,11 @@ export class AppFailure {
   }
 
   /**
-   * An app that polls fails again and again, which must not bring a dismissed message back. It does
-   * come back once the user has returned to the app, and may be waiting for it.
+   * An app that polls repeats its error, which must not bring a dismissed message back. The message
+   * does return while the app has focus, since the user may be waiting for that request.
    */
   show(error: McpUiError, isAppInUse: boolean): void {
-    // The message's button may be the user's only way to sign in.
+    // A sign-in error returns too, since its message may hold the only Sign in button.
     const returns = this.#last?.isDismissed && (isAppInUse || error.reason === 'signed-out');
     const isRepeat = error.message === this.#last?.error.message && !returns;
     if (error.reason === 'declined' || isRepeat) return;
@@ -31,7 +31,7 @@ export class AppFailure {
     this.#onChange();
   }
 
-  /** The server answers again, so its last failure is old news. A refusal may still stand. */
+  /** A tool call has worked, so a server failure is over. An error such as a denial may remain. */
   noteSuccess(): void {
     if (this.#last?.error.code === 'adapter-failed') this.clear();
   }

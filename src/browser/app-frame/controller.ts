@@ -39,8 +39,8 @@ import type { DisplayMode, FrameState } from './types.js';
 const loadRemoteCall = onDemand('RemoteCall', () => import('./remote-call.js'));
 
 /**
- * Joins the frame's parts: properties become call events, and the call goes on to the app. Each user
- * gets a controller of their own.
+ * Joins the frame's parts: property changes update the tool call's state, which goes on to the app.
+ * The element makes a new controller when the signed-in user changes.
  */
 export class FrameController implements ReactiveController, ReadonlyFrame {
   readonly dialogs: Dialogs;
@@ -57,11 +57,11 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   /** Until an element has been in a page once, Lit does not render it and `updateComplete` stays pending. */
   #canUpdate = false;
   #reported: McpUiError | undefined;
-  /** What `mcp-ready` was last fired for: an app's connection or iframe, or the id of a plain call. */
+  /** What `mcp-ready` last fired for: an app's connection or iframe, or a plain call's id. */
   #announced: unknown;
   #removalTimer: ReturnType<typeof setTimeout> | undefined;
 
-  /** `last` is the controller of the user before, from which it takes what the page has set. */
+  /** `last` is the previous user's controller. Only what the host page has set is carried over. */
   constructor(host: UserHost, onDisplayMode: (mode: DisplayMode) => void, last?: FrameController) {
     this.#host = host;
     this.#props = last ? last.#props : NO_PROPS;
@@ -132,7 +132,6 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     return stage === 'running' && !this.call.ranHere && isHeldBack ? 'waiting' : stage;
   }
 
-  /** Why the user's answer to an approval did not get through. */
   get answerFailure(): McpUiError | undefined {
     return this.#remote?.failure;
   }
@@ -146,7 +145,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     return propertyErrorOf(this.#props) ?? errorOf(this.call) ?? this.app.error;
   }
 
-  /** Retry cannot fix an invalid property, and the page's own call needs `handlers.retry`. */
+  /** Retry cannot fix a bad property, and a tool call that the page ran needs `handlers.retry`. */
   get canRetry(): boolean {
     // A snapshot that has no recording of this call will not have one on a retry either.
     if (this.error?.reason === 'not-live') return false;
@@ -155,7 +154,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     );
   }
 
-  /** An automatic call that must not run for a new user unless they ask for it. */
+  /** Whether `auto-call` waits for a click: the user has changed, and the tool is not read-only. */
   get awaitsRun(): boolean {
     const tool = this.app.target?.tool;
     return this.#isAutoCallDue && !!this.call.isInherited && !(tool && isReadOnly(tool));
@@ -221,7 +220,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     }
   }
 
-  /** The failure is shown and reported, so nobody needs the rejection. */
+  /** `run` shows and reports its own failure, so the rejection can be ignored. */
   runUnawaited(): void {
     this.run().catch(() => {});
   }
@@ -260,7 +259,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     this.#app.reload();
   }
 
-  /** The user has signed in. What was refused loads again, but only the user runs a call again. */
+  /** After a sign-in, reloads a tool or app that needed one. It never repeats a tool call. */
   resume(): void {
     this.appFailure.clear();
     if (this.#app.wasRefused) this.reload();
@@ -284,13 +283,13 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
   hostDisconnected(): void {
     this.#remote?.stop();
     this.#app.stop();
-    // A move is a removal and an insertion in one task, and must not lose a call under way.
+    // Moving an element removes and inserts it in one task, so wait before cancelling its call.
     if (isUnderWay(this.call) || this.dialogs.isOpen) {
       this.#removalTimer = setTimeout(() => this.#abandon('The frame was removed.'));
     }
   }
 
-  /** Runs after each render: brings the app up to date, and tells the page once it can be seen. */
+  /** Updates the app, and fires `mcp-ready` once the app or the plain result is shown. */
   afterRender(): void {
     this.#app.update();
     this.#followRemoteCall();
@@ -328,7 +327,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     return this.dialogs.approvePageCall(this.#asker(), this.call.input ?? {}, signal, canRemember);
   }
 
-  /** The page need not name its only server, but the user must be told which one it is. */
+  /** Names the server in a prompt. If the host page left `server` out, looks the only one up. */
   async #asker(): Promise<Asker> {
     const { adapter, holder, name } = this.#settings;
     const known = this.server;
@@ -360,7 +359,7 @@ export class FrameController implements ReactiveController, ReadonlyFrame {
     this.dialogs.withdrawAll();
   }
 
-  /** A tool lookup that fails both the app and the call is one event. */
+  /** Skips a repeated error, since one failed tool lookup fails both the app and the tool call. */
   #report(error: McpUiError): void {
     if (this.#reported && problemOf(this.#reported) === problemOf(error)) return;
     this.#reported = error;

@@ -1,4 +1,4 @@
-// All that a frame asks of its user: consent, approval for the page's call, and a server's questions.
+// A frame's prompts: consent, approval of a tool call that the host page runs, and elicitations.
 import type { ElicitResult } from '@modelcontextprotocol/client';
 import {
   Consent,
@@ -22,7 +22,7 @@ export class Dialogs {
   readonly #settings: () => FrameSettings;
   readonly #onChange: () => void;
   readonly #approvals = new Set<AbortController>();
-  /** Aborts when the questions that are on their way to the screen are withdrawn. */
+  /** Aborted to cancel the elicitations that are still loading, and so are not yet shown. */
   #coming = new AbortController();
 
   constructor(
@@ -54,7 +54,7 @@ export class Dialogs {
 
   readonly approve = (request: ApprovalRequest, signal: AbortSignal): Promise<boolean> => {
     const { handlers, series, confirm } = this.#settings();
-    // An app may poll, so it can still be allowed for good.
+    // `confirm="always"` offers no "Always allow", except for an app's requests: an app may poll.
     const asksEachTime = confirm === 'always' && 'caller' in request && request.caller === 'user';
     const memory = asksEachTime
       ? { canRemember: false, granted: new Set<string>() }
@@ -77,7 +77,7 @@ export class Dialogs {
     try {
       const asker = await abortable(asking, approval.signal);
       const request = { kind: 'tool', ...asker, arguments: args, caller: 'user' } as const;
-      // Each call of a chat has a frame of its own, so it is for the page to remember "always".
+      // Each tool call in a chat has its own frame, so the host page must remember "Always allow".
       const granted = new Set<string>();
       const { handlers } = this.#settings();
       const memory = { canRemember, granted };
@@ -107,12 +107,12 @@ export class Dialogs {
     );
   }
 
-  /** What the user was shown is no longer what would run. */
+  /** Closes open approval prompts, since the tool call that they show has changed. */
   withdrawApprovals(): void {
     for (const approval of this.#approvals) approval.abort();
   }
 
-  /** Nobody is left to answer. */
+  /** Closes approval prompts and elicitations, as when the frame is removed or the user changes. */
   withdrawAll(): void {
     this.withdrawApprovals();
     this.#questions.cancelAll();

@@ -43,7 +43,7 @@ import { TopLayer } from './views/top-layer.js';
 
 const UNLOAD_RETRY_MS = 500;
 
-/** All that the frame holds of one user. */
+/** The state that is replaced when the signed-in user changes. */
 interface FrameUser {
   frame: FrameController;
   view: FrameView;
@@ -359,7 +359,7 @@ export class McpAppFrame extends ClientElement {
     if (!app.surface?.iframe || app.isRetiring) return;
     if (!isInUse && this.#mode === 'inline' && !this.shadowRoot?.activeElement)
       return this.#frame.unload();
-    // Neither the end of a request nor a loss of focus causes a render.
+    // Check again later, since neither the end of a request nor a loss of focus causes a render.
     this.#unloadTimer = setTimeout(() => this.requestUpdate(), UNLOAD_RETRY_MS);
   }
 
@@ -399,7 +399,7 @@ export class McpAppFrame extends ClientElement {
         resourceUri: this.resourceUri || undefined,
       },
       autoCall: !!this.autoCall && !this.#awaitsHydration,
-      // A recording runs nothing.
+      // A snapshot only replays recorded results, so there is nothing to confirm.
       confirm: controlOf(adapter)?.isStatic ? 'never' : this.confirm,
       approvalId: (this.isConnected && this.approvalId) || undefined,
       question: (this.isConnected && this.toolQuestion) || undefined,
@@ -433,7 +433,7 @@ export class McpAppFrame extends ClientElement {
     };
   }
 
-  /** Svelte 5's server renders an object as `toolinput="[object Object]"`, and sets the property later. */
+  /** Svelte 5's SSR writes `toolinput="[object Object]"`, and sets the property on hydration. */
   get #awaitsHydration(): boolean {
     return this.hasAttribute('toolinput') || this.hasAttribute('toolresult');
   }
@@ -447,7 +447,7 @@ export class McpAppFrame extends ClientElement {
   }
 
   get #isNear(): boolean {
-    // What needs the user's answer must be there when they scroll to it.
+    // A frame with an open prompt stays loaded, so that the prompt is there when the user returns.
     return this.#nearness.isNear(this.loading) || this.#frame.dialogs.isOpen;
   }
 

@@ -45,14 +45,13 @@ export class McpToolResultEvent extends McpToolCallEvent {
   }
 }
 
-/** Reports a call and its result as events. */
 export const callEvents = (emit: (event: Event) => void): CallObserver => ({
   onSend: (call) => emit(new McpToolCallEvent(call)),
   onResult: (call, result) => emit(new McpToolResultEvent(call, result)),
 });
 
 export class McpRowSelectEvent extends McpEvent {
-  /** `row` is the whole record, also what no column shows. */
+  /** `row` is the whole record, including fields that no column shows. */
   constructor(readonly row: Record<string, unknown>) {
     super('mcp-row-select');
   }
@@ -69,7 +68,7 @@ export class McpLogEvent extends McpEvent {
 }
 
 export class McpBlockedEvent extends McpEvent {
-  /** `directive` is a CSP directive, or the field of the app's metadata that `uri` was dropped from. */
+  /** `directive` is a CSP directive, or the app's metadata field from which `uri` was dropped. */
   constructor(
     readonly directive: string,
     readonly uri: string,

@@ -2,7 +2,7 @@ import type { Call } from '../../core/call/state.js';
 import type { AppPhase, AppStatus } from './app/lifecycle.js';
 import type { FrameState } from './types.js';
 
-/** With no app, the frame shows the call itself. */
+/** The state for a tool with no app, which follows its tool call. */
 function plainState({ result, cancelReason, input, partialInput, isInherited }: Call): FrameState {
   if (result || cancelReason !== undefined) return 'ready';
   return (input || partialInput) && !isInherited ? 'loading' : 'idle';
@@ -23,14 +23,13 @@ const STATES: Record<AppPhase, FrameState | ((call: Call) => FrameState)> = {
   closed: 'closed',
 };
 
-/** The element's public `state`. */
 export function frameState(
   { phase, target }: AppStatus,
   call: Call,
   hasError: boolean,
 ): FrameState {
   if (hasError && phase !== 'closed') return 'error';
-  // An app that the tool declares still owes its handshake.
+  // A declared app is not ready until its handshake, even if it has already drawn something.
   if (phase === 'static' && target?.uri) return 'loading';
   const state = STATES[phase];
   return typeof state === 'function' ? state(call) : state;

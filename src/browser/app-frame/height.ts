@@ -1,14 +1,13 @@
 const DEFAULT_MAX_HEIGHT = 640;
-/** Visible from the start, because a frame without area never gets to report its size. */
+/** Not zero, because an app in an iframe with no area never gets to report its size. */
 export const INITIAL_HEIGHT = 200;
 
-/** A length in pixels from an attribute or property, if it is a usable one. */
 export function pixels(value: unknown): number | undefined {
   const length = Number(String(value).replace(/px$/, ''));
   return length >= 1 && Number.isFinite(length) ? length : undefined;
 }
 
-/** The host's ceiling replaces the default, and bounds what a tool asks for. */
+/** The element's `max-height` replaces the default, and limits the tool's own `maxHeight`. */
 export const heightCap = (tool: number | undefined, host: number | undefined): number =>
   tool === undefined ? (host ?? DEFAULT_MAX_HEIGHT) : Math.min(tool, host ?? Infinity);
 

@@ -11,7 +11,7 @@ type Zone = keyof typeof MARGINS;
 export type Loading = 'eager' | 'lazy' | 'auto';
 
 const watchers = new WeakMap<Element, (zone: Zone, isInside: boolean) => void>();
-/** Two observers serve all the frames of a window, which a long transcript has hundreds of. */
+/** All frames in a window share two observers, since a long chat has hundreds of frames. */
 const observers = new WeakMap<Window, IntersectionObserver[]>();
 
 function observersFor(element: Element): IntersectionObserver[] {
@@ -30,7 +30,7 @@ function observersFor(element: Element): IntersectionObserver[] {
   return observers.get(view)!;
 }
 
-/** Knows whether a frame is near the viewport. A lazy one counts as near once it has been. */
+/** Tracks whether a frame is near the viewport. With `loading="lazy"`, once near is always near. */
 export class Nearness implements ReactiveController {
   readonly #host: ReactiveControllerHost & Element;
   #distance: 'unseen' | 'near' | 'far' = 'unseen';

@@ -25,7 +25,7 @@ export interface CallSource extends TargetName {
 export interface Props {
   /** What the page assigned last. */
   readonly given: CallData;
-  /** What it has assigned since the last batch. */
+  /** The properties that the page has assigned since the last batch. */
   readonly assigned: Partial<Record<PropKey, 'changed' | 'repeated'>>;
   /** Why a value could not be read. Nothing runs while there is such an error. */
   readonly errors: Partial<Record<PropKey, McpUiError>>;
@@ -41,7 +41,7 @@ export function readObject(value: unknown): JsonObject {
   return copy;
 }
 
-/** The page's own value is the `cause`, which is what the property reads back as. */
+/** Keeps the assigned value as `cause`, so that the `toolError` getter can return it. */
 function readError(cause: unknown): McpUiError | undefined {
   if (cause === false || cause === '') return undefined;
   const {
@@ -109,16 +109,16 @@ function read(
 export const propertyErrorOf = ({ errors }: Props): McpUiError | undefined =>
   Object.values(errors).find(Boolean);
 
-/** What a property reads as: a value that is still waiting for its batch, or else the call's. */
+/** What a property's getter returns: a change that awaits its batch, or else the call's value. */
 export function valueOf<Key extends PropKey>(props: Props, call: Call, key: Key): CallData[Key] {
   const values: CallData = { ...call, cancelReason: endReasonOf(call) };
   return (props.assigned[key] === 'changed' ? props.given : values)[key];
 }
 
-/** The call that the next user starts from. It is made of what the page has set, and nothing else. */
+/** The tool call's state after a change of user. It keeps only what the host page has set. */
 export function callForNextUser({ given }: Props, last: Call): Call {
   const call = (Object.keys(READERS) as PropKey[])
-    // Any other value was set for an earlier call, or has been replaced by the user's own.
+    // A value that differs from `last` is from an earlier call, or the last user has replaced it.
     .filter((key) => given[key] !== undefined && (key === 'input' || isSame(given[key], last[key])))
     .map((key) => ({ type: key, value: given[key] }) as CallEvent)
     .reduce(transition, FIRST_CALL);
@@ -131,8 +131,8 @@ export function callForNextUser({ given }: Props, last: Call): Call {
 }
 
 /**
- * Ends a batch. Its events come in a fixed order: what the page took back, then whatever can begin
- * a new call, and last the values, so that they land on the call which they were assigned with.
+ * Ends a batch. Its events come in a fixed order: cleared properties, then whatever can begin a new
+ * tool call, and last the other values, so that those apply to the new call and not the old one.
  */
 export function takeBatch(props: Props, source: CallSource): { props: Props; events: CallEvent[] } {
   const { given, assigned } = props;

@@ -2,7 +2,7 @@ import type { Call } from '../../core/call/state.js';
 import type { Dialogs } from './dialogs.js';
 import type { FrameSettings } from './settings.js';
 
-/** The frame as the code that runs its app sees it. Each value is current, so none is copied. */
+/** A live, read-only view of `FrameController`, for the code that runs the app. */
 export interface ReadonlyFrame {
   readonly call: Call;
   readonly settings: FrameSettings;

@@ -1,6 +1,6 @@
-// A call that runs elsewhere, such as on a chat's backend, and that the page describes in the frame's
-// properties. This shows its approval and its questions, sends the answers, and polls the backend
-// for its outcome, in case the page's own stream has broken off. It is loaded on demand.
+// Follows a tool call that runs elsewhere, such as on a chat's backend. It shows the approval
+// prompt and elicitations, sends the answers, and polls the backend for the outcome, in case the
+// chat's own response stream has broken off. It is loaded on demand.
 import type { CardEnding } from '../../core/call/card.js';
 import type { Choice } from '../../core/call/consent.js';
 import type { Asker } from '../../core/call/questions.js';
@@ -21,7 +21,7 @@ interface RemoteCallHost {
   onError(error: McpUiError): void;
 }
 
-/** Runs a task while a property holds an id. A task that has run to its end does not run again for that id. */
+/** Runs a task for the current id, and aborts it if the id changes. A finished id is not rerun. */
 class IdFollower {
   readonly #task: (id: string, signal: AbortSignal) => Promise<void>;
   #running: { id: string; abort: AbortController } | undefined;
@@ -63,11 +63,10 @@ export class RemoteCall {
     this.#given = host.frame.settings;
   }
 
-  /** The page's settings, brought up to date. */
   correct(given: FrameSettings): FrameSettings {
     const before = this.#given;
     if (given.ticket?.id !== before.ticket?.id) {
-      // The page has a newer card, or another call's, so an ending from the store no longer holds.
+      // The ticket has changed, so an outcome that was polled for the old ticket no longer applies.
       const { frame, dispatch } = this.#host;
       if (this.#correction && before.ticket?.isEntered && frame.call.status !== 'pending')
         dispatch({ type: 'retarget', input: frame.call.input });
@@ -101,7 +100,7 @@ export class RemoteCall {
         dispatch({ type: 'approval', isGiven: approved });
         return void handlers.answerApproval?.({ id, approved, ...(always && { always }) });
       }
-      // Another tab may have answered first, so only the backend can say what comes of this.
+      // Another tab may have answered first, so send the answer and let polling show the outcome.
       this.#showFailure(undefined);
       try {
         const answer = { action: approved ? 'accept' : 'decline', content: { always } } as const;
@@ -118,7 +117,7 @@ export class RemoteCall {
     const { frame, askApproval, onError } = this.#host;
     let choice: Choice | undefined;
     try {
-      // A dialog is withdrawn when the input changes, and the user must then see the new one.
+      // The prompt closes when the tool input changes, so ask again with the new input.
       while (!choice && !signal.aborted)
         choice = await askApproval(signal, frame.settings.offersAlways);
     } catch (error) {
@@ -154,7 +153,7 @@ export class RemoteCall {
     await watchOutcome({ adapter, signal }, ticket!, {
       ifAbsent: ticket!.isEntered ? forgotten : isOpen ? 'pending' : undefined,
       onStart: (ending) => {
-        // While the page still waits for this call, its own stream may bring the real result.
+        // While the chat still waits for this tool call, its stream may bring the real result.
         if (frame.call.status !== 'pending' || !ticket!.isEntered) return this.#end(ending);
         this.#correction = { approvalId: undefined };
         this.#host.onChange();
@@ -173,7 +172,7 @@ export class RemoteCall {
       approvalId: undefined,
       question: undefined,
       effect: stopped?.effect,
-      // This result is only a sentence about how the call ended, which an app must not get as its data.
+      // This result only says in words how the call ended, so show it without the app.
       ...(result && { name: { ...name, resourceUri: NO_APP } }),
     };
     dispatch({ type: 'retarget', input: frame.call.input });

@@ -13,7 +13,7 @@ import { pause, withTimeout } from '../../core/util/async.js';
 import { pageState } from '../../mcp/network/page.js';
 
 const POLL_MS = 1_500;
-/** These end the polling: the backend lacks the route, or refuses this user. Others may be temporary. */
+/** Failures that end the polling: the backend lacks the route, or refuses this user. */
 const LASTING_FAILURES: unknown[] = [
   'not-mcp',
   'bad-request',
@@ -60,7 +60,7 @@ export async function answerQuestion(
 }
 
 interface Watcher {
-  /** What to assume if the backend has no record of the call. With `pending`, the polling goes on. */
+  /** The outcome to assume if the backend has no record of the tool call. `pending` polls on. */
   ifAbsent: Outcome | 'pending' | undefined;
   /** The approval has been given, perhaps in another tab, and the call is still running. */
   onStart(ending: CardEnding): void;

@@ -35,21 +35,21 @@ export interface FrameEnvironment {
 
 /** A form makes a new frame for each run of its tool. This is the state that those frames share. */
 export interface RunSeries {
-  /** What the user has always allowed. */
+  /** The requests for which the user chose "Always allow". */
   granted: Set<string>;
   questions: QuestionMemory;
-  /** The call in the words of its form, for the consent prompt. */
+  /** The form's title and field labels, which the consent prompt shows in place of raw JSON. */
   wording?: { title: string; rows(t: Translate): ConsentRow[] };
-  /** Takes the place of Retry, so that a corrected form is sent. */
+  /** Replaces the frame's Retry, so that the form's current values are sent. */
   runAgain(): void;
   /** The frame's `effect` has changed, which it can do after the frame has been removed. */
   onEffect?(): void;
 }
 
-/** The element's properties as plain values, which is all that the code below it knows of it. */
+/** The element's properties as plain values. The controller and views read only these. */
 export interface FrameSettings {
   adapter: McpAdapter | undefined;
-  /** Keeps what the frame loads in the cache, for as long as the frame is in the page. */
+  /** Keeps the tool list and the app's HTML in the cache while the frame is in the document. */
   holder: Holder;
   name: TargetName;
   autoCall: boolean;
@@ -78,7 +78,6 @@ export interface FrameSettings {
   environment: FrameEnvironment;
 }
 
-/** The tool's name for the user. */
 export const toolLabel = ({ name, title }: FrameSettings, target: Target | undefined): string =>
   oneLine(
     (target?.tool && titleOf(target.tool)) || title || name.tool || name.resourceUri || '',

@@ -26,7 +26,7 @@ const isFinal = (error: unknown): boolean =>
 
 export class BackendCalls {
   readonly #backend: Backend;
-  /** By `requestState`, the controller that stops watching each open elicitation. */
+  /** For each open elicitation, by `requestState`, the controller that stops `watchQuestion`. */
   readonly #open = new Map<unknown, AbortController>();
 
   constructor(backend: Backend) {
@@ -46,7 +46,7 @@ export class BackendCalls {
       );
     }
     const result = await this.#call(params, options).catch((error: unknown) => {
-      // An answer that has not got through leaves its question open.
+      // If the user's answer may not have arrived, its elicitation is still open, so keep watching.
       if (mayBeUndelivered(error)) this.#watch(params, options);
       throw error;
     });
@@ -60,8 +60,8 @@ export class BackendCalls {
     const callId = randomId();
     const body = { ...params, caller, accepts, callId };
     let isSent = false;
-    // A cancel has its own route. The handler cannot take a closed connection for one, since a proxy
-    // may close it and repeat the call.
+    // Cancelling has its own route. The handler cannot treat a closed connection as a cancel, since
+    // a proxy may close the connection and repeat the request.
     const cancel = (): void => {
       const effect = isSent ? this.#cancel(callId) : Promise.resolve('not-sent' as const);
       onCancel?.(effect);
@@ -87,7 +87,8 @@ export class BackendCalls {
     try {
       return await this.#backend.inTurn('tool-call', signal, send, onQueued);
     } catch (error) {
-      // The answer that was lost may have been a question, for which the backend now holds the call.
+      // The lost response may have been an elicitation. The backend would then keep the tool call
+      // open for an answer that never comes, so cancel it.
       const isLost = !signal?.aborted && toUiError(error).effect === 'may-have-run';
       if (isLost && isSent && accepts?.length) void this.#cancel(callId);
       throw error;
@@ -113,7 +114,7 @@ export class BackendCalls {
     const watch = new AbortController();
     this.#open.set(requestState, watch);
     onAbort(watch.signal, () => this.#open.delete(requestState));
-    // The watch is optional: if its script does not load, the user can still answer.
+    // `watchQuestion` is optional: if its script does not load, the user can still answer.
     loadQuestionWatch()
       .then((watchQuestion) => watchQuestion(this.#backend, params, watch, onQuestionClosed))
       .catch(() => {});

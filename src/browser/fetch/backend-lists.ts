@@ -12,8 +12,8 @@ import type { Backend } from './backend.js';
 /** Proxies refuse URLs of about 8 kB. Past this, the request asks for every server. */
 const MAX_QUERY_CHARS = 4_000;
 /**
- * The handler sends its headers at once, and then whole events. A longer wait means that a proxy is
- * buffering, so each list is asked for alone.
+ * The handler sends its headers at once, and then whole events. A longer wait for either means that
+ * a proxy is buffering, so each list is then fetched on its own route.
  */
 const HELD_BACK_MS = 5_000;
 const NEWLINE = 10;
@@ -35,7 +35,7 @@ export class BackendLists {
     this.#notices = notices;
   }
 
-  /** A whole list from the shared request, or nothing if the caller must ask on the list's own route. */
+  /** A whole list from the shared request, or nothing if the caller must use the list's route. */
   async get(kind: ListKind, server: string, signal: AbortSignal | undefined): Promise<unknown> {
     const event = await new Promise<JsonObject | undefined>((resolve) => {
       if (!this.#batch.length) void pause(0).then(() => this.#send(this.#batch.splice(0)));
@@ -69,7 +69,7 @@ export class BackendLists {
   }
 }
 
-/** Never rejects: a list that it does not bring is asked for alone, and then gets its own error. */
+/** Never rejects: a list that is missing here is fetched on its own, and gets its own error. */
 async function readLists(
   backend: Backend,
   kinds: string[],

@@ -1,4 +1,4 @@
-// The browser's end of the `events` route.
+// Reads the handler's `events` route, a stream of servers' `list_changed` notifications.
 import type { ChangeNotice, ServerInfo } from '../../core/adapter.js';
 import { Emitter } from '../../core/util/emitter.js';
 import { asArray, asRecord } from '../../core/util/json.js';
@@ -17,7 +17,7 @@ export class BackendNotices {
   readonly serversOutdated = new Emitter<void>();
 
   readonly #backend: Backend;
-  /** The servers that the page has asked about. After a gap in the stream, each is reported as changed. */
+  /** The servers in use. After a gap in the stream, each is reported as changed, to be safe. */
   readonly #known = new Set<string>();
   /** The kinds of list to report after a gap. Prompts join only once the page has listed some. */
   readonly #kinds = new Set<ChangeNotice['kind']>(['tools', 'resources']);

@@ -8,10 +8,10 @@ import type { BegunSignIn } from '../../core/wire/connections.js';
 import type { OpenedPopup } from '../../mcp/oauth/open-popup.js';
 import { runInPopup, type Visit } from '../../mcp/oauth/popup.js';
 
-/** The sign-in that is under way. Its watcher is kept here, because `UserScope` holds it only weakly. */
+/** The sign-in under way. It keeps `watcher` alive, since `UserScope` holds that only weakly. */
 const flows = new WeakMap<BackendControl, { stop(): void; watcher: unknown }>();
 
-/** Signs in through the popup, or without one by the token. */
+/** Signs in with OAuth if a popup is `opened`, and otherwise with the pasted `token`. */
 export async function signInOnBackend(
   adapter: McpAdapter,
   server: string,

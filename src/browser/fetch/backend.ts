@@ -19,10 +19,10 @@ export interface FetchAdapterOptions {
 export interface Exchange {
   query?: Record<string, string | undefined>;
   body?: unknown;
-  /** The request outlives the page. */
+  /** Lets the request finish after the page has closed. */
   keepalive?: boolean;
   signal?: AbortSignal;
-  /** The answer to give if the backend does not have the route. */
+  /** The value to resolve with if the backend does not have the route (HTTP 404). */
   ifUnknown?: unknown;
 }
 
@@ -51,7 +51,7 @@ export class Backend {
     return absoluteUrl(this.#baseUrl);
   }
 
-  /** Sends one request and reads its answer. It rejects with an `McpUiError` or the signal's reason. */
+  /** Sends one request and reads the response. Rejects with an `McpUiError` or the abort reason. */
   async exchange<T>(
     route: RouteName,
     exchange: Exchange,
@@ -75,14 +75,14 @@ export class Backend {
     }
   }
 
-  /** A request that changes nothing, and so can be sent again. */
+  /** For requests that change nothing, and so are safe to retry. */
   lookUp<T>(route: RouteName, exchange: Exchange): Promise<T> {
     return sendLookup(exchange.signal, (signal) =>
       this.exchange(route, { ...exchange, signal }, jsonOf<T>),
     );
   }
 
-  /** Runs `send` once the page has a connection to spare for a call. */
+  /** Queues `send`, so that tool calls do not use up the browser's few connections to a host. */
   async inTurn<T>(
     route: RouteName,
     signal: AbortSignal | undefined,
@@ -123,7 +123,7 @@ export class Backend {
       body: JSON.stringify(body),
       keepalive,
       signal,
-      // After Back, a browser would otherwise use its copy without asking, whoever the user now is.
+      // After Back, a browser would reuse its cached copy unchecked, even for another user.
       ...(STORED.includes(route) && { cache: 'no-cache' }),
     };
     try {
@@ -163,8 +163,8 @@ async function refusalIn(response: Response): Promise<Error> {
     });
   const words = wordsIn(body);
   if (words && OWN_ERROR_STATUSES.includes(status)) return ownError(body, status);
-  // Only the kit's own format can prove that a tool did not run. A backend may answer with any
-  // status once it has run the tool, and a gateway may refuse the repeat of a request that it passed on.
+  // Only the kit's own error format can prove that a tool did not run. A backend may send any
+  // status after running the tool, and a gateway may refuse a retry of a request it had passed on.
   const { reason, problem, advice } = statusFault(status, WRONG_URL);
   return new Fault(reason, words ? `${problem} It says: ${words}.` : problem, { advice });
 }

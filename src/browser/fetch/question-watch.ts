@@ -10,7 +10,7 @@ import type { Backend } from './backend.js';
 /** How often the backend is asked whether a server still waits for its answer. */
 const POLL_MS = 2_000;
 
-/** `params` has the question's state. The watch ends when `watch` aborts. */
+/** `params` holds the elicitation's `requestState`. Abort `watch` to stop watching. */
 export async function watchQuestion(
   backend: Backend,
   params: JsonObject,
@@ -21,7 +21,7 @@ export async function watchQuestion(
   if (signal.aborted) return;
   const stopWatchingPage = pageChanges.subscribe(() => {
     if (pageState() !== 'cached') return;
-    // If the user comes back to this page, it must not go on showing the question.
+    // If the back/forward cache restores this page, it must close the withdrawn elicitation.
     addEventListener('pageshow', () => onClosed?.(), { once: true });
     watch.abort();
     const body = { ...params, inputResponses: { [WITHDRAWN]: {} } };

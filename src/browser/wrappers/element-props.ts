@@ -14,7 +14,7 @@ type Dashed<Name> = Name extends `${infer First}${infer Rest}`
   ? `${First extends Lowercase<First> ? First : `-${Lowercase<First>}`}${Dashed<Rest>}`
   : '';
 
-/** Those properties, and the attributes of the ones that have any. */
+/** The props of a plain tag: `ElementProps`, plus a dashed attribute for each non-object one. */
 export type BareTagProps<Element> = ElementProps<Element> & {
   [
     Key in keyof ElementProps<Element> as NonNullable<ElementProps<Element>[Key]> extends object

@@ -25,10 +25,10 @@ type Events<Type extends EventType> = {
 const useClientEffect = typeof document === 'undefined' ? React.useEffect : React.useLayoutEffect;
 
 /**
- * Each call is marked as pure, so that a bundler drops an unused component with its element.
- *
- * `@lit/react` 1.0 assigns every prop on every render, which would undo what the user has changed
- * and hand an old result to a new call. So `sharedProps` are assigned only when they change.
+ * Each use of `wrap` is marked as pure, so that a bundler drops an unused component and its
+ * element. `@lit/react` 1.0 assigns every prop on every render, which would undo the user's changes
+ * and give an old result to a new tool call. So `sharedProps`, which the element also changes, are
+ * assigned only when the prop changes.
  */
 function wrap<Element extends HTMLElement, Type extends EventType>(
   tagName: string,
@@ -86,7 +86,7 @@ export const McpToolForm = /* @__PURE__ */ wrap(
   FormElement,
   FORM_EVENTS,
   ['values'],
-  // An object that is written in the JSX is a new one on each render.
+  // Compare by value, since an object literal in JSX is a new object on each render.
   sameJson,
 );
 

@@ -39,9 +39,9 @@ const FRAME_METHODS = [
   'callAppTool',
 ] as const;
 const FORM_METHODS = ['submit', 'reset'] as const;
-/** The props that `v-model` can bind. An event that has one of them reports its new value. */
+/** The props that `v-model` can bind. An event with a field of that name carries the new value. */
 const MODELS = ['selected', 'values'];
-/** Compared by identity, so the element must get the object and not its proxy. */
+/** The elements compare these by identity, so they must get the raw object, not Vue's proxy. */
 const BY_IDENTITY = ['adapter', 'catalog', 'handlers'];
 
 type Listeners<Types extends readonly EventType[]> = {
@@ -58,7 +58,7 @@ type Wrapper<Element, Props, Exposed = unknown> = new () => {
   $el: Element;
 } & Exposed;
 
-/** Each call is marked as pure, so that a bundler drops an unused component with its element. */
+/** Each use of `wrap` is marked as pure, so a bundler drops an unused component and its element. */
 function wrap(
   tag: string,
   elementClass: typeof LitElement,
@@ -66,7 +66,7 @@ function wrap(
   methods: readonly string[],
 ): unknown {
   define(tag, elementClass);
-  // Reading the attributes makes Lit finish its list of properties.
+  // Reading `observedAttributes` makes Lit fill in `elementProperties`.
   void elementClass.observedAttributes;
   const declared = [...elementClass.elementProperties].map(([name, { type }]) => [
     name,
@@ -78,7 +78,7 @@ function wrap(
     emits: [...events, ...MODELS.map((name) => `update:${name}`)],
     setup(props, { emit, expose, slots }) {
       const element = shallowRef<LitElement>();
-      // Props are assigned and not rendered, so the server's markup and the client's are the same.
+      // Props are assigned after mounting, not rendered, so that SSR and client markup match.
       onMounted(() => {
         const target = element.value!;
         for (const name of Object.keys(props)) {

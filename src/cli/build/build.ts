@@ -73,9 +73,9 @@ export async function build({
       };
     }),
   };
-  // The catalog would head the list with the id, which for a command or a URL is just "server".
+  // Without a title the catalog shows the id, which for a command or a URL is just "server".
   if (servers.length === 1) for (const only of published.servers) only.title ??= only.name;
-  // Removing terminal escape sequences can join two halves of a secret, so the Markdown is checked too.
+  // Stripping terminal escapes can join two halves of a secret, so check the Markdown too.
   refuseLeak(toMarkdown(published), 'llms-full.txt');
   await writeFolder(flags.out, new Map([...recorder.files, ...(await siteFiles(published))]));
 

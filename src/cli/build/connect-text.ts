@@ -1,4 +1,4 @@
-// How a reader connects their own program, from `--connect` and the names of the server's settings.
+// The data for the docs' Connect section: `--connect`, with placeholders for headers and variables.
 import { parseArgsStringToArgv } from 'string-argv';
 import type { Connect } from '../../core/control.js';
 import { quote } from '../../core/util/text.js';

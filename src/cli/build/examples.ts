@@ -9,7 +9,7 @@ import { quote } from '../../core/util/text.js';
 import { readJsonc } from '../config/file.js';
 import { check } from '../config/schema.js';
 
-/** A long id would be rounded, and the tool would really run on another one. */
+/** JavaScript rounds an integer past 2^53, so the tool would run with a different id or amount. */
 const isExact = (value: unknown): boolean =>
   typeof value === 'object'
     ? Object.values(value ?? {}).every(isExact)
@@ -56,7 +56,7 @@ export function resolveExamples(entries: ExampleEntry[], { servers }: Snapshot):
   );
   return entries.map((entry, index) => {
     const label = `Example ${index + 1} (${quote(entry.title || entry.tool)})`;
-    // With one server there is nothing to choose, and its id is not the author's.
+    // With one server, `server` is ignored: its id may be just the default, "server".
     const wanted = servers.length > 1 ? entry.server : undefined;
     if (wanted && !servers.some(({ id }) => id === wanted))
       throw new Error(

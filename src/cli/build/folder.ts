@@ -9,7 +9,7 @@ const OWN_FILE = /^((assets|recordings)\/)?\w[\w.-]*$/;
 
 /** The files of the last build. It throws for a folder that holds something else. */
 export function lastBuildIn(folder: string): string[] {
-  // An unset shell variable gives this, and paths below it would be in the current folder.
+  // An unset shell variable gives an empty name, which would write into the current folder.
   if (!folder) throw new Error('--out needs the name of a folder.');
   if (!existsSync(folder)) return [];
   if (!statSync(folder).isDirectory())
@@ -26,12 +26,12 @@ export function lastBuildIn(folder: string): string[] {
   );
 }
 
-/** Files are replaced one at a time, in their order, and old ones go last, so the folder always works. */
+/** Replaces files one by one, in order, and removes old ones last, so the site always works. */
 export async function writeFolder(folder: string, files: Map<string, string>): Promise<void> {
   const outdated = lastBuildIn(folder).filter((file) => !files.has(file));
   async function write(file: string, text: string): Promise<void> {
     await mkdir(dirname(join(folder, file)), { recursive: true });
-    // A full disk fails this write, and leaves the last build's file whole.
+    // Write, then rename, so that a full disk leaves the last build's file whole.
     const draft = join(folder, `${MANIFEST}.${process.pid}`);
     await writeFile(draft, text)
       .then(() => rename(draft, join(folder, file)))

@@ -1,4 +1,4 @@
-// Every value that `build` gives a server. All are private, whatever their names.
+// The variables, arguments, headers and URL that `build` gives a server. All count as secrets.
 import { environmentOf } from '../config/environment.js';
 import type { ServerEntry } from '../config/types.js';
 
@@ -19,7 +19,7 @@ function argumentsIn(args: string[], scope: string): [string, string][] {
 }
 
 export function valuesGivenTo({ id, target }: ServerEntry, isAlone: boolean): GivenValue[] {
-  // One server's second argument may be public, and another's a key.
+  // Prefix the server's id, so that `--public 2` cannot expose another server's second argument.
   const scope = isAlone ? '' : `${id}:`;
   const ofKind = (kind: string, entries: [string, string][]): GivenValue[] =>
     entries.map(([name, value]) => ({ kind, name, value, cwd: target.cwd }));

@@ -1,4 +1,4 @@
-// A server can repeat what it was given in a description or a result, and docs are published.
+// Stops a build that would publish a secret, which a server may repeat in a description or result.
 import { unescape } from 'node:querystring';
 import { escapeRegExp } from '../../core/util/text.js';
 import type { GivenValue } from './given-values.js';
@@ -11,7 +11,7 @@ const LABEL = /(?<=^|[\s"'{,;?&])(?:[A-Z]+(?:_[A-Z]+)+|[A-Za-z_-]{1,15})"?[=:](?
 const JSON_ESCAPE = /\\(["\\/nrt]|u[\da-fA-F]{4})/g;
 const unquote = (json: string): string => json.replace(JSON_ESCAPE, (it) => JSON.parse(`"${it}"`));
 
-/** A value's long words, and overlapping pieces of them, one of which is in any 16 of their characters. */
+/** Parts of a value to search for: long words, and slices that catch any 16 characters in a row. */
 function partsOf({ value, cwd }: GivenValue): string[] {
   const words = value.replace(LABEL, ' ').split(/[\s"']+/);
   return words
@@ -22,9 +22,9 @@ function partsOf({ value, cwd }: GivenValue): string[] {
     .filter((part) => part.length >= 8);
 }
 
-/** Base64 encodes three bytes at a time, so a text has three forms, by where in a group it starts. */
+/** Patterns for a text, plain and in base64, where it has three forms, one for each byte offset. */
 function patternsOf(text: string): string[] {
-  // A PIN counts only as a whole word, because any image's base64 would hold it by chance.
+  // A short text such as a PIN must be a whole word, or any image's base64 might match by chance.
   if (text.length < 6) return [`(?<![A-Za-z\\d])${escapeRegExp(text)}(?![A-Za-z\\d])`];
   const encoded = [0, 1, 2].map((offset) => {
     const bytes = Buffer.from(' '.repeat(offset) + text);
@@ -43,7 +43,7 @@ function readingsOf(data: unknown): string[] {
 
 type Check = (data: unknown, place: string) => void;
 
-/** The check throws if its data repeats a value. `declared` is what the author means to publish. */
+/** Returns a check that throws if its data has one of `values`. Text in `declared` is allowed. */
 export function leakCheck(values: GivenValue[], declared: string[]): Check {
   const allowed = ['localhost', '127.0.0.1', ...declared].join('\n');
   const searches = values
@@ -68,7 +68,7 @@ export function leakCheck(values: GivenValue[], declared: string[]): Check {
   return (data, place) => {
     const { kind, name, isPart } = leakIn(data) ?? {};
     if (!kind) return;
-    // A key or a title can hold the value too, and a terminal may be a public log.
+    // The error's path could hold the secret too, and the terminal may be a public CI log.
     const path = [place, ...pathIn(data)].map((step) => (leakIn(step) ? '…' : step)).join(' > ');
     throw new Error(
       `Nothing was written: the docs would show ${isPart ? 'a part of ' : ''}the ${kind} "${name}", in ${path}. If it is no secret, add --public ${name}${isPart ? ', or --public and that part' : ''}.`,

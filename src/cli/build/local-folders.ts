@@ -1,4 +1,4 @@
-// The one thing that `build` rewrites: a folder of this computer, which may name its user.
+// Replaces this computer's folder paths in the docs, since a path may reveal the user's name.
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve, sep } from 'node:path';
@@ -22,7 +22,7 @@ export function folderReplacer(own: string[], values: GivenValue[]): <T>(data: T
     )
     .map((path) => (statSync(path).isDirectory() ? path : dirname(path)))
     .filter((path) => !own.some((folder) => path.startsWith(folder + sep)));
-  // A folder such as /app is as likely to be a route in an app's code.
+  // Skip a top-level folder such as /app, which is as likely to be a route in an app's code.
   const folders = [homedir(), ...own, ...named].filter((path) => path.split(sep).length > 2);
   const longestFirst = folders.flatMap(spellingsOf).map(inJson).map(escapeRegExp).sort().reverse();
   const pattern = new RegExp(`(?:${longestFirst.join('|') || '(?!)'})(?![\\w-])`, 'g');

@@ -28,7 +28,7 @@ export class Recorder {
 
   readonly #adapter: McpAdapter;
   readonly #publishable: Publishable;
-  /** By call, the first recording of it, which is the one that readers get. */
+  /** The first recording for each tool and arguments. It is the one that the docs replay. */
   readonly #played = new Map<string, string>();
 
   constructor(adapter: McpAdapter, publishable: Publishable) {
@@ -56,7 +56,7 @@ export class Recorder {
     recordings.calls.push({ tool: tool.name, title, arguments: args, file });
   }
 
-  /** A reader's call goes through the form, and is then looked up by its arguments. */
+  /** The docs find a recording by the form's arguments, so these must be valid and unique. */
   async #warnIfUnplayable(
     { label, server, tool, arguments: args }: ExampleCall,
     file: string,
@@ -76,7 +76,7 @@ export class Recorder {
       { server, name: tool.name, arguments: args },
       { caller },
     );
-    // A task has another id on every run, which would change the file.
+    // An MCP task gets a new id each time, which would change the recording on every build.
     delete result._meta?.['io.modelcontextprotocol/related-task'];
     if (!result.isError) return result;
     const texts = result.content.flatMap((block) => (block.type === 'text' ? [block.text] : []));

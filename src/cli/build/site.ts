@@ -44,7 +44,7 @@ for (const button of document.querySelectorAll('#connect button')) {
 const escape = (text: string): string =>
   text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
 
-/** `toMarkdown` has made the servers' text inert. Its headings go below the page's own. */
+/** `toMarkdown` has escaped the servers' text. Headings drop a level, to sit under the `<h1>`. */
 const htmlOf = (markdown: string): string =>
   new Marked({ walkTokens: (token) => void (token.type === 'heading' && token.depth++) }).parse(
     markdown,
@@ -74,7 +74,7 @@ export function connectMarkdown(snapshot: Snapshot): string {
   return blocks.length ? ['## Connect', ...blocks].join('\n\n') : '';
 }
 
-/** It stands above the catalog, whose height changes as it loads and would push it out of view. */
+/** The Connect section goes above the catalog, which grows as it loads and would push it away. */
 function connectSection(snapshot: Snapshot): string {
   const blocks = connectsIn(snapshot).flatMap(({ heading, sources }) => [
     heading ? `<h3>${escape(heading)}</h3>` : '',

@@ -1,4 +1,4 @@
-// Reads one server's entry in the shape that most programs share. Other shapes are converted to it.
+// Reads one server's config entry in the shape that most MCP clients use. Others are converted.
 import { z } from 'zod';
 import { asRecord } from '../../core/util/json.js';
 import type { ConfigFile } from './file.js';
@@ -24,7 +24,7 @@ export function listEntries(
   }));
 }
 
-/** `fileFilter` holds the rules for this server's tools that are outside its entry. */
+/** `fileFilter` applies the tool rules that the file has outside this server's entry. */
 export function readEntry(
   raw: unknown,
   file: ConfigFile,

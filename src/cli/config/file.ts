@@ -39,7 +39,6 @@ export function openConfigFile(path: string, env: NodeJS.ProcessEnv, folders: Fo
 
 export const readText = (path: string): string => new TextDecoder().decode(readFileSync(path));
 
-/** Reads JSON as people write it, with comments and trailing commas. */
 export function readJsonc(path: string): unknown {
   let text: string;
   try {

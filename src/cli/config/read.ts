@@ -43,7 +43,7 @@ export function readConfig(
   return config;
 }
 
-/** Programs on one line use the same key, so the first that recognises the file reads it. */
+/** Readers joined by `??` share a JSON key, so only the first that recognises the file is used. */
 function listServers(file: ConfigFile): ListedServer[] {
   const lists = [
     readClaudeCode(file) ?? readGemini(file) ?? readWindsurf(file) ?? readClaudeOrCursor(file),

@@ -1,4 +1,4 @@
-// Checks the shape of values from a file. Messages name the key, never a value, which may be secret.
+// Validates values from a config file. Messages name the key, never the value, which may be secret.
 import { z } from 'zod';
 import { asRecord } from '../../core/util/json.js';
 
@@ -9,7 +9,6 @@ export const scalar = z
 
 export const names = z.array(z.string()).nullish();
 
-/** Whether any server in `list` has one of these keys. */
 export const anyEntryHas = (list: unknown, keys: string[]): boolean =>
   Object.values(asRecord(list)).some((entry) => keys.some((key) => key in asRecord(entry)));
 

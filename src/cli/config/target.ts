@@ -53,7 +53,7 @@ export function readTarget(
 function readCommand(entry: TargetKeys, file: ConfigFile, expand: Expand): StdioTarget {
   const expandPath: Expand = (text) => expandHome(expand(text));
   const cwd = resolve(file.workspace, expandPath(entry.cwd ?? '.'));
-  // Cursor takes a whole command line here, but the path of a program can have spaces too.
+  // Cursor allows a whole command line in "command", but a program's path can have spaces too.
   const line = entry.command ?? '';
   const mayBeLine = /^[^/\\]+\s/.test(line) || !entry.args?.length;
   const isLine = mayBeLine && !existsSync(resolve(cwd, expandPath(line)));
@@ -64,7 +64,7 @@ function readCommand(entry: TargetKeys, file: ConfigFile, expand: Expand): Stdio
   const envFile = entry.envFile && resolve(file.workspace, expandPath(entry.envFile));
   const ownNames = Object.keys({ ...readEnvFile(envFile), ...entry.env });
   const env = { ...networkVariables(file.env, ownNames), ...expandValues(entry.env, expandPath) };
-  // Node refuses these too, but its message quotes the value.
+  // Node refuses null characters too, but its message quotes the value, which may be secret.
   if ([...args, ...Object.values(env)].some((text) => text.includes('\0'))) {
     throw new Error('a value in its "args" or "env" has a null character. Files must be UTF-8.');
   }
@@ -82,7 +82,7 @@ export function checkUrl(url: string): string {
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new Error('it needs a "url" that starts with http:// or https://.');
   }
-  // `fetch` refuses these too, but its message quotes the password.
+  // `fetch` refuses credentials in a URL too, but its message quotes the password.
   const { username, password } = new URL(url);
   if (username || password) {
     throw new Error('its URL has a user name or password. Use an "Authorization" header.');

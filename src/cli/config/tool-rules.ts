@@ -20,7 +20,7 @@ export function readToolRules(raw: unknown): { policy: ServerPolicy; filters: To
   const { enabledTools, disabledTools, includeTools, excludeTools } = check(rulesSchema, raw);
   refuseUnknownRestrictions(asRecord(raw));
 
-  // Taken as a plain character, it would hand out a tool that its writer meant to remove.
+  // Here `?` would match only itself, so a tool that the user meant to disable would stay on.
   if ([enabledTools, disabledTools].flat().some((pattern) => pattern?.includes('?')))
     throw new Error('"?" is no wildcard in "enabledTools" or "disabledTools". Use "*".');
 

@@ -8,7 +8,7 @@ export interface StdioTarget {
   env: Record<string, string>;
   /** A file of more variables, which is read at each start. Those in `env` win. */
   envFile?: string;
-  /** It gets the whole environment of this process, and not only the basic variables. */
+  /** The server gets this process's whole environment, not only basic variables such as `PATH`. */
   inheritsEnv?: boolean;
   cwd: string;
 }
@@ -37,7 +37,7 @@ export interface ServerEntry extends ServerSettings {
   offer?: Offer;
 }
 
-/** What a server is offered besides `CLIENT_CAPABILITIES`. */
+/** Client capabilities to declare to a server, besides `CLIENT_CAPABILITIES`. */
 export interface Offer {
   /** Asks a stdio server for the newest protocol, even if it would accept a 2025 one. */
   newestProtocol?: boolean;

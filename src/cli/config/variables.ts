@@ -5,7 +5,6 @@ import { asArray, asRecord, asString } from '../../core/util/json.js';
 import { readText, type ConfigFile } from './file.js';
 import { expandHome } from './home.js';
 
-/** Fills in the variables in one string from the file. */
 export type Expand = (text: string) => string;
 
 /** Leaves a name that `lookUp` does not know as it is, because it may be meant for a shell. */
@@ -36,7 +35,7 @@ export function lookUpCommon(name: string, file: ConfigFile): string | undefined
   return variable && (lookUpEnv(variable, file) || fallback);
 }
 
-/** VS Code would ask its user. The prefix keeps an id such as `pwd` from meaning the shell's `PWD`. */
+/** VS Code prompts for `${input:id}`. We read `INPUT_<ID>`, so the id `pwd` cannot mean `PWD`. */
 function lookUpInput(id: string, file: ConfigFile): string {
   const variable = `INPUT_${id.replace(/\W/g, '_').toUpperCase()}`;
   const inputs = asArray(file.root.inputs ?? asRecord(file.root.mcp).inputs).map(asRecord);

@@ -8,7 +8,7 @@ import { withCause } from '../terminal.js';
 import type { ServerState } from './page/wire.js';
 import { Restarter } from './restarter.js';
 
-/** A list request waits this long for a start, and then fails as `starting`. The page retries later. */
+/** A list request waits this long for the server to start, then fails. The page retries later. */
 const PATIENCE_MS = 3_000;
 const EXIT_KEPT_MS = 2_000;
 const RECONNECT_MS = 2_000;
@@ -24,7 +24,7 @@ export class DevServer {
 
   #version = 0;
   #failure: string | undefined;
-  /** The count of restarts when the page last loaded the lists. Unset after a `starting` error. */
+  /** `server.restarts` when the page last loaded the lists. Unset after a `starting` error. */
   #shownRestarts: number | undefined;
   #exit: { error: McpUiError; at: number } | undefined;
   #retry: NodeJS.Timeout | undefined;
@@ -50,7 +50,7 @@ export class DevServer {
     server.settled.subscribe((error) => {
       const failure = error && withCause(error);
       if (failure && failure !== this.#failure) report(failure, server.entry.id);
-      // The page does not reload for a start after a crash, or it would repeat the request that crashed.
+      // After a crash, the page must not reload its lists, or it could crash the server again.
       const isNews =
         failure !== this.#failure ||
         this.#shownRestarts === undefined ||
@@ -73,13 +73,13 @@ export class DevServer {
     return { id: entry.id, isStarting, version: this.#version, failure: this.#failure };
   }
 
-  /** Sends one request, whose error then says whether the server is starting or takes a sign-in. */
+  /** Sends one request. Its error says if the server is still starting, or needs a sign-in. */
   async send<T>(isCall: boolean, request: () => Promise<T>): Promise<T> {
     const { server } = this;
     const { id, target } = server.entry;
     try {
       if (isCall) return await this.restarter.during(request());
-      // If a list is what crashes the server, each new start would have the page ask for it again.
+      // Fail fast after an exit. If listing crashes the server, restarting for it would loop.
       if (this.#exit && Date.now() - this.#exit.at < EXIT_KEPT_MS) throw this.#exit.error;
       await within(PATIENCE_MS, server.start());
       if (!server.isStarting) return await request();

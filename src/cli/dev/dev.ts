@@ -30,7 +30,7 @@ export async function dev({ config, ...flags }: DevFlags): Promise<void> {
     },
     onMessage: (server, way, message) => log.message(`${way} ${server}`, message),
     authorizerOf({ id }, url) {
-      // A token is for one address, and the config file may have been given another.
+      // A token is valid for one URL, so start afresh if the config file has changed the URL.
       if (signIns.get(id)?.url.href !== new URL(url).href) signIns.set(id, new SignIn(url));
       return signIns.get(id)!.credentials;
     },
@@ -84,7 +84,7 @@ export async function dev({ config, ...flags }: DevFlags): Promise<void> {
       }),
     },
     authorize: () => true,
-    // The page shows a coded error itself.
+    // The page shows an `McpUiError` itself, so only other errors are reported here.
     onError: (error) => void (isUiError(error) || onError(error)),
   });
   const routes = localHost()

@@ -1,4 +1,4 @@
-// What the backend has seen, kept for the page to fetch.
+// The servers' output, errors and protocol messages, kept for the `dev` page to poll.
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
 import { clip } from '../../core/util/text.js';
 import type { LogEntry, LogPage } from './page/wire.js';
@@ -6,7 +6,7 @@ import { labelOf, textOf, MAX_ENTRIES, MAX_ENTRY_CHARS } from './page/wire.js';
 
 export class DevLog {
   readonly #entries: LogEntry[] = [];
-  /** Part of each cursor, so that a tab that was opened on an earlier run of `dev` gets the whole log. */
+  /** Part of each cursor, so that a tab from an earlier run of `dev` gets the whole log. */
   readonly #id = crypto.randomUUID();
   #count = 0;
 

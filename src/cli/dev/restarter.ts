@@ -1,19 +1,19 @@
-// Decides which changes restart a server. A server may write a watched file itself, as `npm start`
-// does when it builds first, and restarting for that would never end. No system says who wrote a
-// file, so timing decides: a server writes as it starts, during a call or at regular intervals.
+// Decides which file changes restart a server. A server may write a watched file itself, as `npm
+// start` does when it builds first, and restarting for that would loop. The OS does not say who
+// wrote a file, so timing decides: servers write at startup, in tool calls or on a timer.
 import { dirname, relative } from 'node:path';
 import { within } from '../../core/util/async.js';
 import type { RunningServer } from '../servers/running-server.js';
 
 /** An editor or a compiler writes several files at once, which is one change. */
 const QUIET_MS = 250;
-/** A change this soon after a start, a call or the file's last change may be the server's own. */
+/** A change this soon after a start, a tool call or the file's last change may be the server's. */
 const AFTERMATH_MS = 2_000;
 /** Two intervals that differ by less than this are taken for the ticks of a timer. */
 const JITTER_MS = 1_200;
-/** How often such a file restarts the server, in case it is the author's after all. */
+/** How many restarts a file may cause when the server itself seems to be writing it. */
 const DOUBTFUL_RESTARTS = 2;
-/** A server that builds as it starts gets this long to finish, before its own output restarts it. */
+/** A server that builds at startup gets this long to finish, before its own files restart it. */
 const START_WAIT_MS = 10_000;
 
 export class Restarter {

@@ -16,7 +16,7 @@ import {
   unchecked,
 } from '../../server/handler/request.js';
 
-/** The redirect URL changes with the port, so a registration is of no use to a later run. */
+/** Stores no OAuth client registration: its redirect URL has a port, which may differ next run. */
 const NO_CLIENTS: ClientStore = { get: async () => undefined, set: async () => {} };
 
 export class SignIn {

@@ -1,4 +1,4 @@
-// Works out which files belong to a server, when nobody has said so.
+// Works out which source files `dev` watches for a server, besides those given with `--watch`.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
@@ -23,11 +23,11 @@ export const isIn = (folder: string, path: string): boolean =>
 
 const isCode = (path: string): boolean => SCRIPT.test(path) || OTHER_CODE.test(path);
 
-/** Not data, such as a database, a log or notes, which a server may well write itself. */
+/** Leaves out data, such as a database, a log or notes, which a server may write itself. */
 export const isSource = (path: string): boolean =>
   isCode(path) || APP_FILE.test(path) || ENV_FILE.test(basename(path));
 
-/** A JSON file is source if a script imports it. Any other may be where the server keeps its state. */
+/** A JSON file counts as source only if a script imports it. Others may hold the server's state. */
 export function isImported(json: string, files: string[]): boolean {
   const importsIn = (file: string): string[] =>
     readFileSync(file, 'utf8').match(/(?<=\b(?:from|import|require)[\s(]{0,9}['"])[^'"]+\.json/g) ??

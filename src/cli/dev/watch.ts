@@ -10,7 +10,7 @@ const MIN_POLL_MS = 200;
 const FILES_PER_MS = 3;
 const SKIPPED = /^(node_modules|__pycache__|site-packages|venv|target|vendor|\.(?!env\b).+)$/;
 
-/** Of the largest project so far. In chokidar 4, a later watcher that polls faster silences earlier ones. */
+/** The most files in any watcher yet. In chokidar 4, a later, faster poll silences earlier ones. */
 let fileCount = 0;
 
 export interface Watched {
@@ -20,7 +20,7 @@ export interface Watched {
   folders: string[];
 }
 
-/** Resolves once changes are noticed. A file `isNew` if it has never been there before. */
+/** Resolves once the watcher is ready. `isNew` is true for a path that it has never seen. */
 export async function watch(
   { paths, folders }: Watched,
   onError: (error: unknown) => void,
@@ -45,8 +45,8 @@ export async function watch(
     });
     return (await Promise.all(found)).flat();
   }
-  // Bundlers remove their output folder and make a new one. To follow that, the watcher starts
-  // above it, and polls, since the system's own watch would stay with the folder that is gone.
+  // Bundlers delete and recreate their output folder, and a native watcher would stay with the
+  // deleted one. So this watcher starts from the parent folder, and polls.
   const starts = [...new Set(all.map((path) => dirname(path)))];
   const roots = starts.filter((path) => !starts.some((each) => each !== path && isIn(each, path)));
   const known = new Set((await Promise.all(roots.map(filesIn))).flat());
@@ -58,7 +58,7 @@ export async function watch(
     ignorePermissionErrors: true,
     ignored: (path, stats) => isIgnored(path, stats?.isFile()),
   });
-  /** Whether a script imports each JSON file, until a source file changes. */
+  /** Caches whether a script imports each JSON file. Cleared when a source file changes. */
   const imported = new Map<string, boolean>();
   watcher.on('error', onError).on('all', (event, path) => {
     if (event.endsWith('Dir')) return;

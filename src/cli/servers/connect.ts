@@ -1,4 +1,3 @@
-// Opens the connection to one server.
 import {
   Client,
   ProtocolError,
@@ -26,13 +25,13 @@ const ERROR_LINE = /^\S*(error|exception|panic)/i;
 
 /** Hooks by which `dev`, `build` and the demo log a server's traffic and authorize its requests. */
 export interface ServerHost {
-  /** A line that the server has printed. It has no escape sequences. */
+  /** A line that the server has printed, with terminal escape sequences removed. */
   onOutput(server: string, line: string): void;
   onMessage?(server: string, way: 'to' | 'from', message: JSONRPCMessage): void;
   authorizerOf?(server: ServerEntry, url: string): Authorizer;
 }
 
-/** `onTransport` gets each transport before it starts, so that a start that hangs can be ended. */
+/** `onTransport` gets each transport before it starts, so the caller can close one that hangs. */
 export function connect(
   server: ServerEntry,
   host: ServerHost,
@@ -51,7 +50,7 @@ export function connect(
 /** With `negotiates`, it tries protocol 2026-07-28 before the 2025 ones. */
 type Opener = (transport: Transport, negotiates: boolean) => Promise<Client>;
 
-/** `initialize` comes first, because some 2025 servers exit when they get `server/discover`. */
+/** Tries `initialize` first, since some servers of the 2025 protocols exit on `server/discover`. */
 async function startProcess(
   id: string,
   target: StdioTarget,
@@ -109,7 +108,7 @@ function reach(
 ): Promise<Client> {
   const send: FetchLike = async (url, init = {}) => {
     const response = await (authorizer?.around?.(fetch, url, init) ?? fetch(url, init));
-    // Many servers refuse the GET for a stream of notifications, and answer all else.
+    // Many servers refuse the optional GET for the notification stream, but work otherwise.
     const isOptional = target.type === 'http' && init.method === 'GET';
     const refusal = !isOptional && refusalIn(response, target, !!authorizer);
     if (refusal) throw refusal;
@@ -135,7 +134,7 @@ async function open(
 ): Promise<Client> {
   const client = new Client(KIT_INFO, {
     capabilities: {
-      // Without these, servers may hide the tools that have an app, ask questions or run as tasks.
+      // Without these, servers may hide tools that have an app, use elicitation or run as tasks.
       ...CLIENT_CAPABILITIES,
       ...(sampling && { sampling: {} }),
       ...(roots && { roots: {} }),
@@ -143,7 +142,7 @@ async function open(
     versionNegotiation: { mode: negotiates ? 'auto' : 'legacy' },
   });
   if (roots) client.setRequestHandler('roots/list', () => ({ roots }));
-  // The SDK keeps a listener that is there before it connects.
+  // `client.connect` keeps an existing `onmessage` and calls it too, so logging can hook in here.
   transport.onmessage = (message) => host.onMessage?.(id, 'from', message);
   const send = transport.send.bind(transport);
   transport.send = (message, options) => {

@@ -12,14 +12,14 @@ import { failureOf } from '../../mcp/client/failure.js';
 import type { ServerEntry } from '../config/types.js';
 import { connect, START_MINUTES, type ServerHost } from './connect.js';
 
-/** A page asks for all its lists again after a failed start, and each would start the server anew. */
+/** A failed start is kept this long, or each of the page's list requests would start it again. */
 const FAILURE_KEPT_MS = 2_000;
 const GOODBYE_MS = 1_000;
 
 interface Run {
   client: Promise<Client>;
   transport?: Transport;
-  /** `clientAdapter` has been given this client. If it asks again, it has lost the connection. */
+  /** `clientAdapter` has this client. If it asks for one again, it has lost the connection. */
   isTaken?: boolean;
 }
 
@@ -32,7 +32,7 @@ async function close(transport: Transport): Promise<void> {
 
 export class RunningServer {
   readonly entry: ServerEntry;
-  /** A start has ended, with this error or none. One that a restart cuts short is not reported. */
+  /** Emits when a start succeeds, or with its error. Not for a start that a restart cuts short. */
   readonly settled = new Emitter<McpUiError | undefined>();
   /** The connection has closed, though nobody stopped the server. */
   readonly ended = new Emitter<void>();
@@ -50,7 +50,7 @@ export class RunningServer {
     this.#exiting = exiting;
   }
 
-  /** Starts the server unless it runs. All who wait share one process, however long it takes. */
+  /** Starts the server if need be. Concurrent callers share one process, however long it takes. */
   start(): Promise<Client> {
     return (this.#run ??= this.#begin()).client;
   }
@@ -70,7 +70,7 @@ export class RunningServer {
     this.start().catch(() => {});
   }
 
-  /** Ends the server, also one that hangs as it starts. */
+  /** Stops the server, even one that hangs while starting. */
   stop(): Promise<unknown> {
     const { transport } = this.#run ?? {};
     this.#run = undefined;
@@ -79,7 +79,7 @@ export class RunningServer {
 
   #begin(): Run {
     this.isStarting = true;
-    // The last process may still hold a port or a lock.
+    // Wait for the previous process to end, since it may still hold a port or a lock.
     const run: Run = { client: this.#stopping.then(() => this.#connect(run)) };
     return run;
   }

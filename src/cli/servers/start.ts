@@ -10,7 +10,7 @@ import { RunningServer } from './running-server.js';
 import { withToolFilters } from './tool-filters.js';
 
 export interface RunningServers {
-  /** It shows only the tools that each entry allows. */
+  /** An adapter with only the tools that each server's config entry allows. */
   adapter: McpAdapter;
   notify: ClientAdapter['notify'];
   running: RunningServer[];
@@ -19,7 +19,7 @@ export interface RunningServers {
   exiting: AbortSignal;
 }
 
-/** Each server starts on first use. A signal ends them all, and then this process, with `exitCode`. */
+/** Each server starts on first use. SIGINT, SIGTERM or SIGHUP stops them, and exits the process. */
 export function startServers(
   servers: ServerEntry[],
   host: ServerHost,
@@ -31,7 +31,7 @@ export function startServers(
     Object.fromEntries(running.map((server) => [server.entry.id, () => server.take()])),
     { singleUser: true },
   );
-  // Requests wait here, since `clientAdapter` would start a second process if one of them gave up.
+  // Wait for the start here. In `clientAdapter`, a request that gave up would cause a second one.
   const whenStarted = methodsFor(async (name, params, options) => {
     const server = running.find(({ entry }) => entry.id === params.server);
     const started = server?.start().catch((error: unknown) => {

@@ -1,4 +1,4 @@
-// Enforces the tool rules that `withPolicy` cannot express, such as "all of these, except that one".
+// Enforces the tool rules that `withPolicy` cannot express, such as "all of these, except one".
 import type { McpAdapter } from '../../core/adapter.js';
 import { McpUiError } from '../../core/errors.js';
 import type { ServerEntry } from '../config/types.js';

@@ -1,8 +1,8 @@
-// What every script does and exports.
+// Shared by every script in `dist/bundle/`.
 import { callbackHome } from '../../mcp/oauth/open-popup.js';
 
 export { resetCaches } from '../../core/user-scope.js';
 
-// `oauth-callback.html` is served beside the script. Only the classic script is a `currentScript`.
+// `oauth-callback.html` is served beside this script. A module script has no `currentScript`.
 callbackHome.url =
   (globalThis.document?.currentScript as HTMLScriptElement | null)?.src || import.meta.url || '/';

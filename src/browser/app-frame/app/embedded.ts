@@ -11,13 +11,12 @@ const isApp = (block: unknown): unknown => {
   );
 };
 
-/** The contents of a result's first embedded app. */
 export const embeddedAppOf = (result: CallToolResult | undefined): JsonObject | undefined =>
   asRecord(result?.content.find(isApp)).resource as JsonObject | undefined;
 
 const rests = new WeakMap<CallToolResult, CallToolResult | undefined>();
 
-/** A result without its embedded app, if anything is left. It is cached, so that a render sees no change. */
+/** What is left of a result without its embedded app. Cached, so Lit sees the same object. */
 export function withoutEmbeddedApp(result: CallToolResult): CallToolResult | undefined {
   if (!rests.has(result)) {
     const app = result.content.find(isApp);

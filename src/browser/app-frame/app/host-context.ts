@@ -5,7 +5,7 @@ import { ancestry } from '../../ui/theme.js';
 import { readHostFonts, type HostFonts } from './sandbox/host-fonts.js';
 import { styleVariables } from './style-variables.js';
 
-/** A tool's definition that passes the validation in ext-apps 1 and 2, which reject some valid JSON Schema. */
+/** Normalizes a tool's schemas, because ext-apps 1 and 2 reject some valid JSON Schema. */
 export function portableTool(tool: Tool): Tool {
   const portable = (schema: unknown): Tool['inputSchema'] => {
     const { properties, required, ...rest } = asRecord(schema);
@@ -25,7 +25,7 @@ export function portableTool(tool: Tool): Tool {
   };
 }
 
-/** What the page says about its look, its language and its device. */
+/** The part of an app's host context that comes from the web page: styles, locale and device. */
 export function pageContext(element: Element): McpUiHostContext {
   const style = getComputedStyle(element.shadowRoot?.querySelector('.root') ?? element);
   const lang = ancestry(element).find((node) => node.getAttribute('lang'));
@@ -44,13 +44,12 @@ export function pageContext(element: Element): McpUiHostContext {
 export const fontsIn = (given: unknown): HostFonts =>
   readHostFonts(asRecord(asRecord(asRecord(given).styles).css).fonts);
 
-/** Lays the `hostContext` property over the frame's own context. */
 export function withOverrides(base: McpUiHostContext, given: unknown): McpUiHostContext {
   const overrides = withoutNulls(asRecord(given));
   const styles = withoutNulls(asRecord(overrides.styles));
   const { css: fonts } = fontsIn(given);
   if (fonts) styles.css = { ...asRecord(styles.css), fonts };
-  // An app on ext-apps 2.2 fails its handshake over a style variable that the specification does not list.
+  // Keep only the specification's style variables: any other fails an ext-apps 2.2 handshake.
   const variables = Object.entries(base.styles?.variables ?? {}).map(([name, value]) => [
     name,
     asString(asRecord(styles.variables)[name]) ?? value,

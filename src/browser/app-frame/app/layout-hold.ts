@@ -1,4 +1,5 @@
-// Makes apps wait with any change of size or display mode that could move a question to the user.
+// Delays apps' resizes and display mode changes while a consent prompt or elicitation is shown, so
+// that an app cannot move the prompt's buttons under the pointer.
 import { windowOf } from '../../ui/window.js';
 
 const questions = new Set<Element>();
@@ -10,8 +11,8 @@ export function holdLayout(question: Element, signal: AbortSignal): void {
 }
 
 /**
- * A frame's own app waits for as long as the question is shown. Other apps wait only while the user
- * is at it, or one ignored question would freeze every app in a chat.
+ * A prompt holds its own frame's app for as long as it is shown. It holds other apps only while it
+ * has hover or focus, or one ignored prompt would freeze every app in a chat.
  */
 export const isLayoutHeld = (iframe: Element): boolean =>
   [...questions].some(
@@ -20,8 +21,8 @@ export const isLayoutHeld = (iframe: Element): boolean =>
   );
 
 /**
- * Runs in the first animation frame in which this app may move, and returns a function that cancels.
- * Frames come from the window that shows the app, since a hidden opener draws none.
+ * Runs `run` in the first animation frame with no layout hold, and returns a function that cancels.
+ * It uses the iframe's own window, because a pop-out's hidden opener gets no animation frames.
  */
 export function nextFreeFrame(iframe: Element, run: () => void): () => void {
   const view = windowOf(iframe);

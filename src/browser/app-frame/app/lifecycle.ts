@@ -15,9 +15,9 @@ import { findApp, loadBridge, loadSession, readApp, type FoundApp } from './load
 import type { AppListener, AppSession, AppSurface } from './session.js';
 
 const CLOSE_DEADLINE_MS = 2_000;
-/** Shorter, since the user is waiting for the app that comes next. */
+/** A replaced app gets less time to save its work, since the user is waiting for the next one. */
 const REPLACE_DEADLINE_MS = 500;
-/** A result waits this long to learn whether it has an app. After that it is shown as it is. */
+/** A result waits this long for the lookup of its tool's app. Then it is shown with no app. */
 const SLOW_LOOKUP_MS = 500;
 
 type LifecycleState =
@@ -26,9 +26,9 @@ type LifecycleState =
   /** The frame has no adapter or no tool, so there is nothing to look up. */
   | { phase: 'sourceless' }
   | { phase: 'finding' | 'finding-slowly' }
-  /** The tool has no app, or its call was begun by the previous user and has nothing to show. */
+  /** The tool has no app, or the previous user began the tool call and it has nothing to show. */
   | { phase: 'plain'; target: Target }
-  /** `error` says that the app has not connected in time, though it has something to show. */
+  /** `error` is set if the app has drawn something, but missed the handshake's timeout. */
   | {
       phase: 'starting';
       target: Target;
@@ -36,12 +36,12 @@ type LifecycleState =
       surface?: AppSurface;
       error?: McpUiError;
     }
-  /** Far from the viewport. The app is gone, and its room is kept. */
+  /** Far from the viewport. The iframe is removed, and a placeholder keeps its height. */
   | { phase: 'unloaded'; target: Target; surface: AppSurface }
   | { phase: 'failed'; target: Target | undefined; error: McpUiError }
   | { phase: 'closing' | 'closed'; done: Promise<void> };
 
-/** Two phases are not stored. They are `starting` after the handshake, or after drawing without one. */
+/** `running` and `static` are derived from `starting`: the app has connected, or has only drawn. */
 export type AppPhase = LifecycleState['phase'] | 'running' | 'static';
 
 export interface AppStatus {
@@ -50,13 +50,13 @@ export interface AppStatus {
   error: McpUiError | undefined;
   /** Whether an app is shown, on its way, or unloaded for now. */
   isPresent: boolean;
-  /** Whether the app that is shown is saving its work before it goes. */
+  /** Whether the app that is shown is saving its work before it is removed. */
   isRetiring: boolean;
   surface: AppSurface | undefined;
   connection: AppConnection | undefined;
 }
 
-/** Stands in for the lookup's answer, when a result is shown without its tool's definition. */
+/** A target with no tool definition, for a result that is shown without a successful lookup. */
 const unlisted = ({ adapter = NO_SERVER, name }: FrameSettings): Target => ({
   adapter,
   server: name.server ?? '',
@@ -96,12 +96,12 @@ export class AppLifecycle {
     };
   }
 
-  /** Whether the tool or its app could not be loaded for want of a sign-in. */
+  /** Whether loading the tool or its app was denied, which a sign-in may fix. */
   get wasRefused(): boolean {
     return 'error' in this.#state && isRefusal(this.#state.error);
   }
 
-  /** Restarts the app for a new call, or when it was sent an input or state that has since changed. */
+  /** Restarts the app for a new tool call, or if the input or view state it got has changed. */
   followCall(before: Call): void {
     const { call } = this.#frame;
     const isNewCall = call.id !== before.id;
@@ -111,7 +111,7 @@ export class AppLifecycle {
       !sameJson(embeddedAppOf(call.result), embeddedAppOf(before.result));
     const needsApp = (bringsApp || call.isInherited !== before.isInherited) && !this.#isClosed;
     const connection = this.#session?.connection;
-    // The app may not have heard yet how its own call ended.
+    // Tell the outgoing app how its own tool call ended, in case it has not been told yet.
     if (isNewCall) connection?.update(before);
     if (isNewCall || needsApp || connection?.isOutdated) this.#leave({ phase: 'idle' });
   }
@@ -123,7 +123,7 @@ export class AppLifecycle {
     if (!isSame && !this.#isClosed) this.#leave({ phase: 'idle' });
   }
 
-  /** Starts, if the frame is idle or unloaded, and can be seen. */
+  /** Starts the app, if the frame is idle or unloaded and is not waiting to near the viewport. */
   start(): void {
     const state = this.#state;
     const { settings } = this.#frame;
@@ -151,9 +151,8 @@ export class AppLifecycle {
     );
   }
 
-  /** Sends the app whatever it does not know yet. */
   update(): void {
-    // The call may have changed while the app was in its handshake.
+    // The tool input or view state may have changed during the app's handshake.
     if (this.#session?.connection?.isOutdated) this.#leave({ phase: 'idle' });
     else this.#session?.update();
   }

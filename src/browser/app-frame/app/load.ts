@@ -22,7 +22,7 @@ const loadAppCode = (): Promise<unknown> => Promise.all([loadSession(), loadBrid
 
 export interface FoundApp {
   target: Target;
-  /** The app, on its way. Absent for a tool that declares none. */
+  /** The app's HTML, still loading. Absent for a tool that declares no app. */
   resource?: Promise<AppResource>;
 }
 
@@ -40,7 +40,7 @@ export function readApp(target: Target, options: ReadOptions): FoundApp {
   return { target, resource };
 }
 
-/** Looks a tool up and reads its app. If the lookup takes a request, the app loads beside it. */
+/** Looks a tool up and reads its app. If the lookup needs a request, the two run in parallel. */
 export async function findApp(
   adapter: McpAdapter,
   name: TargetName,

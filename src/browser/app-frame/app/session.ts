@@ -29,10 +29,9 @@ const HANDSHAKE_TIMEOUT_MS = 15_000;
 const SECOND_TRY_MS = 250;
 /** An app that has drawn and stayed silent for this long is shown without its handshake. */
 const SILENT_MS = 1_000;
-/** An app that starts again is often small at first. For this long, it keeps the room that it had. */
+/** A restarted app is often small at first. For this long, it keeps its previous height. */
 const REGROW_MS = 1_500;
 
-/** How an app reports to its frame. */
 export interface AppListener extends Pick<AppHost, 'emit' | 'onCloseRequest' | 'onRequestFailure'> {
   onChange(): void;
   onCallEvent(event: CallEvent): void;
@@ -40,13 +39,12 @@ export interface AppListener extends Pick<AppHost, 'emit' | 'onCloseRequest' | '
   onFailure(error: McpUiError): void;
 }
 
-/** What the frame needs to draw an app. */
 export interface AppSurface {
-  /** Absent until the iframe knows what to load. */
+  /** Absent until the iframe has its `src` or `srcdoc`. */
   iframe: HTMLIFrameElement | undefined;
   height: number;
   prefersBorder: boolean | undefined;
-  /** It has drawn something without connecting, as plain HTML does. */
+  /** The app has drawn something without a handshake, as plain HTML does. */
   isStatic: boolean;
 }
 
@@ -58,12 +56,12 @@ export class AppSession {
   readonly #ended = new AbortController();
   readonly #sandbox: Sandbox;
   readonly #sizer: Sizer;
-  /** The app is saving its work before it goes. */
+  /** The app is saving its work before it is removed. */
   #isRetiring = false;
   #resource: AppResource | undefined;
   #connect: (() => AppConnection) | undefined;
   #connection: AppConnection | undefined;
-  /** What the app said before the bridge code arrived. */
+  /** Messages that arrived before the code of `AppConnection` had loaded. */
   readonly #held: FromRelay[] = [];
   #handshakeTimer: ReturnType<typeof setTimeout> | undefined;
   #resourceDomains: string[] | undefined;
@@ -144,7 +142,7 @@ export class AppSession {
       );
     this.#listener.onChange();
 
-    // The pause ends this task, so that the HTML reaches the sandbox's process before the bridge is set up.
+    // `pause(0)` ends this task, so the HTML reaches the sandbox's process before bridge setup.
     const [Connection] = await abortable(Promise.all([bridge, pause(0)]), signal);
     Connection.rehearse(this.#context());
     this.#connect = () => new Connection(this.#appHost(policy.granted));
@@ -152,7 +150,6 @@ export class AppSession {
     for (const message of this.#held.splice(0)) this.#receive(message);
   }
 
-  /** Passes on whatever has changed in the call or the settings. */
   update(): void {
     if (this.#isRetiring || this.#ended.signal.aborted) return;
     this.#layOut();
@@ -179,7 +176,7 @@ export class AppSession {
     return this.#frame.settings;
   }
 
-  /** A session keeps to the call that it began with. */
+  /** The tool call that this session began with. Undefined once the frame shows another. */
   get #call(): Call | undefined {
     const { call } = this.#frame;
     return call.id === this.#callId ? call : undefined;
@@ -210,13 +207,13 @@ export class AppSession {
     if (!this.#ended.signal.aborted) this.#listener.emit(event);
   }
 
-  /** With a `refusal`, the app gets only a moment to try another way. */
+  /** Starts the handshake's timeout. After a `refusal`, the app gets only a moment to try again. */
   #awaitHandshake(refusal?: string): void {
     const ms = refusal ? SECOND_TRY_MS : (this.#settings.handshakeTimeout ?? HANDSHAKE_TIMEOUT_MS);
     clearTimeout(this.#handshakeTimer);
     this.#handshakeTimer = setTimeout(
       () => {
-        // HTML that came inside a result never promised a handshake.
+        // HTML embedded in a tool result need not be an MCP App, so no handshake is required.
         if (!this.#target.uri) return this.#showStatic();
         const message = refusal
           ? `The app could not connect. ${refusal}`
@@ -238,7 +235,7 @@ export class AppSession {
     });
   }
 
-  /** If the code does not load, the app still fails by its timeout. */
+  /** Loads the advice texts. If that fails, a broken app still gets its timeout error. */
   #advise(use: (advice: Awaited<ReturnType<typeof loadAdvice>>) => void): void {
     abortable(loadAdvice(), this.#ended.signal).then(use, () => {});
   }
@@ -248,7 +245,7 @@ export class AppSession {
     if (!this.#connect) return void this.#held.push(message);
     switch (message.type) {
       case 'document':
-        // A reloaded app counts its request ids from the start, so it gets a connection of its own.
+        // A reloaded app starts its JSON-RPC ids again, so it needs a new connection.
         if (this.#connection) this.#awaitHandshake();
         this.#connection?.close();
         this.#connection = this.#connect();
@@ -273,7 +270,7 @@ export class AppSession {
           this.#showStatic(message.height),
         );
       case 'escape':
-        // Not while a dialog is open: an app could fake the key, to shift its buttons under the pointer.
+        // Not during a prompt: an app could fake Escape, to move the buttons under the pointer.
         if (!isLayoutHeld(this.#sandbox.iframe)) this.#listener.onDisplayMode('inline');
         return;
       case 'blocked':
@@ -339,7 +336,7 @@ export class AppSession {
     return { ...withOverrides(own, plainCopy(hostContext)), theme, displayMode };
   }
 
-  /** An app can leave the page's flow only right after the user clicks or types in it. */
+  /** An app may enter fullscreen or pip only right after the user clicks or types in it. */
   async #requestDisplayMode(
     mode: DisplayMode,
     declared: unknown,
@@ -353,7 +350,7 @@ export class AppSession {
         signal,
       );
     }
-    // An app that lists no modes, as published ones do, is taken to support what it asks for.
+    // Published apps often list no display modes, so no list is taken to mean all of them.
     const listed = this.#resource?.meta.availableDisplayModes ?? declared ?? DISPLAY_MODES;
     const sides = [listed, this.#context().availableDisplayModes];
     const supported = sides.every((modes) => stringsIn(modes).includes(mode));

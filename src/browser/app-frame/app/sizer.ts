@@ -1,9 +1,9 @@
 // Follows an app's size reports without a feedback loop.
 //
-// An app sized in `vh` answers each resize with a new report, and would creep for ever. A run of
-// reports that mirror our own writes is therefore held back. If more follow while we stand still,
-// the app is really animating. If none do, we nudge the height the other way: an echo follows the
-// nudge, and a real height does not.
+// An app sized in `vh` answers each resize with a new report, an "echo", and would grow for ever.
+// So a run of reports that mirror our own resizes is held back. If more follow while we stand
+// still, the app is really animating. If none do, we nudge the height the other way: an echo
+// follows the nudge, and a real height does not.
 import { INITIAL_HEIGHT } from '../height.js';
 import { nextFreeFrame } from './layout-hold.js';
 
@@ -11,7 +11,7 @@ const ECHO_WINDOW_MS = 500;
 const QUIET_MS = 60;
 const PROBE_MS = 200;
 const NUDGE_PX = 4;
-/** An app sized from `30vh` to `400vh` reports back this share of each resize. Such a report is an echo. */
+/** Reported change ÷ our resize. A ratio in this range is an echo, as from `30vh` to `400vh`. */
 const MIN_GAIN = 0.3;
 const MAX_GAIN = 4;
 
@@ -34,7 +34,7 @@ export class Sizer {
   #lastWrite: { delta: number; at: number } | undefined;
   #suspects = 0;
   #probing = false;
-  /** For a known echo, how far its reports stand from the height that we hold. */
+  /** For an app known to echo, its reported height minus the iframe's height. */
   #offset: number | undefined;
   #cancelFrame: (() => void) | undefined;
   #cancelTimer: (() => void) | undefined;
@@ -91,7 +91,6 @@ export class Sizer {
     }
   }
 
-  /** Drops whatever is pending. */
   stop(): void {
     this.#cancelFrame?.();
     this.#cancelTimer?.();
@@ -99,7 +98,7 @@ export class Sizer {
     this.#probing = false;
   }
 
-  /** Applies the last reported height. If the app then reports only our own resize back, ignores that report. */
+  /** Tries a height. If the app echoes, that height stays. If not, its last report is applied. */
   #probe(height: number): void {
     this.#probing = true;
     this.#move(height, () => {

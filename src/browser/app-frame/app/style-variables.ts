@@ -94,7 +94,7 @@ export function styleVariables(style: CSSStyleDeclaration): Record<string, strin
       lg: shadow(8),
     }),
   ];
-  // What the page sets under the specification's own name wins.
+  // A variable that the host page sets under the specification's name overrides ours.
   return Object.fromEntries(
     derived.map(([name, value]) => [name, style.getPropertyValue(name).trim() || value]),
   );

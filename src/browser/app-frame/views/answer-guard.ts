@@ -1,20 +1,20 @@
-// Keeps an app from stealing an answer, by moving a button under the pointer or by changing the
-// question just before a click.
+// Guards prompts against clickjacking: an app could move a button under the pointer, or replace the
+// prompt just before a click. Buttons are "armed" only after the prompt has been still.
 import { noChange, type ElementPart } from 'lit';
 import { AsyncDirective, directive } from 'lit/async-directive.js';
 import { windowOf } from '../../ui/window.js';
 import { holdLayout } from '../app/layout-hold.js';
 
 const STEADY_MS = 500;
-/** The user sees nothing while the page is stalled, so a gap between animation frames counts for at most this. */
+/** The most that one animation frame adds to the wait, since a stalled page shows nothing. */
 const MAX_FRAME_MS = 100;
 const CORNER_INSET_PX = 3;
 const ANSWER = '[data-answer]';
 
-/** Watches one question, from when it is shown until the signal aborts. */
+/** Watches one prompt, from when it is shown until the signal aborts. */
 class Watch {
   readonly #container: Element;
-  /** Where the question stood, and how much of it could be seen, at the last look. */
+  /** The prompt's position and visible corners at the last `#look`, as JSON to compare. */
   #picture = '';
   #steadyMs = 0;
   #lastFrameAt = Infinity;
@@ -79,20 +79,20 @@ class Watch {
     const { key, repeat } = event as Partial<KeyboardEvent>;
     this.#isEnterInField = key === 'Enter' && !repeat && !(event.target as Element).closest(ANSWER);
     if (key && key !== 'Enter' && key !== ' ') return;
-    // An auto-repeating key may have gone down before the question appeared, so it does not count.
+    // An auto-repeating key may have gone down before the prompt appeared, so it does not count.
     this.#pressedAt = repeat ? -Infinity : event.timeStamp;
   }
 
   #onClick(event: MouseEvent): void {
-    // Assistive technology can click with no press.
+    // Assistive technology can click with no `pointerdown` or `keydown` before it.
     const pressedAt = this.#pressedAt ?? event.timeStamp;
     this.#pressedAt = undefined;
     const answer = (event.target as Element).closest(ANSWER);
     if (!answer) return;
     this.#look();
-    // Someone who has typed an answer means it, wherever its button has moved to.
+    // Enter after typing in a field is deliberate, so it counts even if the button has moved.
     if (this.#isEnterInField && this.#hasTyped && !event.detail) return;
-    // Only the page's own script can dispatch a click here, and it needs no protection.
+    // An untrusted click can come only from the host page's own script, so it is allowed.
     const isConsidered = !event.isTrusted || (!answer.ariaDisabled && pressedAt >= this.#armedAt);
     // The second click of a double click was aimed at whatever the first one hit.
     if (isConsidered && event.detail < 2) return;
@@ -121,7 +121,7 @@ function visibleCorners(element: Element, container: Element): boolean[] {
   );
 }
 
-/** Asks each tree in turn, because in Firefox 153 a shadow root's `elementFromPoint` ignores what covers it from outside. */
+/** Checks each enclosing root: a shadow root in Firefox 153 ignores what covers it from outside. */
 function isOnTop(element: Element, x: number, y: number): boolean {
   const root = element.getRootNode() as Partial<ShadowRoot>;
   const hit = root.elementFromPoint?.(x, y) ?? null;

@@ -1,4 +1,4 @@
-// What the frame says about its call, below the stage.
+// The notes below the app or its toolbar, such as that the tool call was cancelled.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { html, nothing } from 'lit';
 import { endingOf, type Call } from '../../../core/call/state.js';
@@ -50,7 +50,7 @@ export function plainResultOf(
 ): CallToolResult | undefined {
   if (result && app.isPresent && app.target && !app.target.uri) return withoutEmbeddedApp(result);
   const isLoading = state === 'loading' && app.phase !== 'finding-slowly';
-  // Apps tend to wait for data that a failed call never brings, so its message is shown too.
+  // An error result is shown even beside an app, since apps tend to go on waiting for data.
   return result?.isError || (!app.isPresent && !isLoading) ? result : undefined;
 }
 

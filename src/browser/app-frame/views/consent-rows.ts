@@ -8,7 +8,7 @@ export const MAX_LISTED_ITEMS = 20;
 /** Characters that draw nothing, pass for a space, or reorder the text around them. */
 const INVISIBLE = /(?! )[\p{C}\p{Z}\p{DI}\u2800]/gu;
 
-/** Label and value are lists of parts that are shortened one by one, so a long path cannot hide a URL's host. */
+/** Each part of a label or value is shortened separately, so a long path cannot hide a host. */
 export interface ConsentRow {
   label: string[];
   value: string[];

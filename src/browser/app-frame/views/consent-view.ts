@@ -60,7 +60,7 @@ function detailView(request: ApprovalRequest, t: Translate): unknown {
     </ul>`;
 }
 
-/** The call as its form words it. What goes to the server is one click away. */
+/** Shows the arguments with the form's labels. The exact ones are in a `<details>` below. */
 function wordedView(request: ApprovalRequest, rows: ConsentRow[], t: Translate): TemplateResult {
   return html`<ul class="worded" tabindex="0" ?hidden=${!rows.length}>
       ${rows.map((row) => rowView(row, t, 'auto'))}
@@ -72,7 +72,7 @@ function wordedView(request: ApprovalRequest, rows: ConsentRow[], t: Translate):
     </details>`;
 }
 
-/** The user has just pressed a form's button, which may be at the bottom of the window. */
+/** Scrolls the prompt into view, since the form's button may be at the bottom of the window. */
 const reveal = (prompt: Element | undefined): void =>
   queueMicrotask(() => prompt?.scrollIntoView({ block: 'nearest' }));
 

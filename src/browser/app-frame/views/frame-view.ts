@@ -1,4 +1,3 @@
-// Draws a frame from its controller and its settings.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { classMap } from 'lit/directives/class-map.js';
 import { isUnderWay } from '../../../core/call/state.js';
@@ -30,7 +29,7 @@ export interface FrameModel {
   frame: FrameController;
   mode: DisplayMode;
   scheme: Scheme | undefined;
-  /** The frame's scheme is not the page's, so the page's background would not suit its text. */
+  /** The frame's colour scheme differs from the page's, so its text needs its own background. */
   needsBackdrop: boolean;
   hasHeader: boolean;
   columns: unknown;
@@ -97,7 +96,7 @@ export class FrameView {
       : handlers.cancel && ((): unknown => handlers.cancel?.());
     const rerun = !call.ranHere && handlers.retry ? (): unknown => handlers.retry?.() : undefined;
     const result = plainResultOf(state, call, app);
-    // A form says this by itself, also beside a result of the page's own.
+    // The "recorded" note is skipped inside a tool form, which shows its own.
     const isRecorded =
       call.ranHere && call.result && !settings.series && controlOf(settings.adapter)?.isStatic;
     return html`
@@ -163,7 +162,7 @@ export class FrameView {
     </div>`;
   }
 
-  /** What keeps the frame from showing the tool that it was asked for. */
+  /** A setup hint for the developer, if a missing property keeps the frame idle. */
   #missing(frame: FrameController): string | undefined {
     const { adapter, name, autoCall } = frame.settings;
     if (frame.state !== 'idle' || frame.dialogs.isOpen) return undefined;

@@ -1,4 +1,4 @@
-// A server's question to the user. Like the consent strip, it is drawn where the app cannot reach it.
+// Draws an elicitation: a server's request for input. It is outside the app's iframe and reach.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { ref } from 'lit/directives/ref.js';
@@ -18,7 +18,7 @@ import { shortened, unmasked } from './consent-rows.js';
 /** Unicode's direction overrides, with which a server could make its message read as another. */
 const BIDI_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
 
-/** What the user has typed. It outlasts a frame, since a form's Retry makes a new one. */
+/** What the user has typed. It outlives the frame, since a tool form's Retry makes a new frame. */
 const drafts = new WeakMap<QuestionDialog['draft'], Draft>();
 
 /** What differs between elicitation's two modes: a form, and a URL to visit. */
@@ -33,18 +33,18 @@ interface Body {
 export interface QuestionOptions {
   t: Translate;
   adapter: McpAdapter | undefined;
-  /** The frame has a button that cancels the whole call, so the question needs no Cancel of its own. */
+  /** The frame has a button that cancels the tool call, so the elicitation needs no Cancel. */
   canCancelCall: boolean;
   /** Says why the last answer did not get through. */
   failure: unknown;
-  /** A frame that the user is looking at scrolls to show all of its question. */
+  /** Whether to scroll the elicitation into view, if the frame is in the viewport. */
   reveal: boolean;
 }
 
 export class QuestionView {
   readonly #host: ReactiveControllerHost & Element;
   readonly #forms = new WeakMap<QuestionDialog['draft'], SchemaForm>();
-  /** By id, what each server that has asked calls itself. */
+  /** The title of each server that has sent an elicitation, by server id. */
   readonly #titles = new Map<string, string | undefined>();
 
   constructor(host: ReactiveControllerHost & Element) {
@@ -58,7 +58,7 @@ export class QuestionView {
     const id = unmasked(shortened(dialog.server));
     const server =
       unmasked(oneLine(this.#titles.get(dialog.server) ?? '', 80)) || id || t('server');
-    // A server picks its own title, so the id that the page gave it stays in view.
+    // A server picks its own title and could pose as another, so its id is shown too.
     const idView = id && id !== server ? html`<code class="muted">${id}</code>` : nothing;
     const button = (action: 'decline' | 'cancel'): TemplateResult =>
       html`<button type="button" data-answer class="button" @click=${() => answer({ action })}>
@@ -164,10 +164,10 @@ function visitBody(
   server: string,
   t: Translate,
 ): Body {
-  // As parsed, a look-alike host shows as punycode, and nothing hides behind odd characters.
+  // Show the parsed URL: a look-alike host becomes punycode, and odd characters are escaped.
   const { href, host, origin } = new URL(params.url);
   const open = (view: Window): void => void view.open(href, '_blank', 'noopener,noreferrer');
-  // A server repeats its question for as long as the user has not finished on the page.
+  // A server repeats a URL elicitation until the user has finished on that site.
   const isRepeat =
     previous?.mode === 'url' &&
     previous.message === params.message &&

@@ -24,7 +24,7 @@ export interface StageModel {
   extras: unknown[];
   mode: DisplayMode;
   hasHeader: boolean;
-  /** The plain result stands in for whatever is loading. */
+  /** The plain result is shown, so no loading indicator is needed. */
   showsResult: boolean;
   /** Absent if nobody could cancel the call. */
   onCancel: (() => void) | undefined;
@@ -50,7 +50,7 @@ export function stageView(model: StageModel): TemplateResult {
   const hasSurface = app.isPresent || (state === 'loading' && !isToldElsewhere);
   const waiting =
     hasSurface && !app.isRetiring && !['running', 'static', 'unloaded'].includes(app.phase);
-  // A card has a border of its own.
+  // With `header`, the whole frame already has a border.
   const bordered = prefersBorder !== false && !model.hasHeader;
   const edges = bordered ? 2 : 0;
   const height =

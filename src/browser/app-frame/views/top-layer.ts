@@ -7,7 +7,7 @@ import type { DisplayMode } from '../types.js';
  * because moving an iframe reloads it.
  */
 export class TopLayer implements ReactiveController {
-  /** There is one place for a pip, so a second one sends the first back into the page. */
+  /** All pips share one corner of the window, so a second one sends the first back inline. */
   static #inPip: TopLayer | undefined;
 
   readonly #onEscape: () => void;
@@ -30,7 +30,7 @@ export class TopLayer implements ReactiveController {
     stage.popover = 'manual';
     stage.showPopover();
     this.#setMode(mode);
-    // The window hears a key first, ahead of any dialog that the frame stands in.
+    // Capture on the window, to get Escape before any dialog that contains the frame.
     windowOf(stage).addEventListener('keydown', (event) => this.#onKey(event, stage), {
       capture: true,
       signal: listening.signal,
@@ -75,7 +75,7 @@ export class TopLayer implements ReactiveController {
 
   #onKey(event: KeyboardEvent, stage: HTMLElement): void {
     if (event.key !== 'Escape' || event.isComposing) return;
-    // The page stays in use beside a pip, and Escape there is the page's.
+    // The host page stays usable beside a pip, so Escape pressed in the page is left to it.
     const isOurs =
       this.#unlockPage ||
       event.composedPath().includes(stage) ||
@@ -87,7 +87,7 @@ export class TopLayer implements ReactiveController {
   }
 }
 
-/** An animation overrides the page's own styles, and leaves nothing behind when it is cancelled. */
+/** Uses an animation, which overrides the page's styles and leaves no trace once cancelled. */
 function lockScrolling({ documentElement, defaultView }: Document): () => void {
   const hasScrollbar = defaultView!.innerWidth > documentElement.clientWidth;
   const locked = { overflow: 'hidden', ...(hasScrollbar && { scrollbarGutter: 'stable' }) };

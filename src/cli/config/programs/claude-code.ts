@@ -22,7 +22,7 @@ export function readClaudeCode(file: ConfigFile): ListedServer[] | undefined {
     return readEntry(raw, inProject, commonVariables(inProject));
   });
 
-  // Claude Code keeps a project's servers out of other projects, so these are only pointed out.
+  // Claude Code keeps a project's servers out of other projects, so these only get a message.
   const elsewhere = Object.entries(projects).flatMap(([path, other]) =>
     listEntries(asRecord(other).mcpServers, () => {
       throw new Error(`it belongs to another project. To use it, add --project "${path}".`);

@@ -14,7 +14,7 @@ const settingsSchema = z.object({
   tools: z.object({ exclude: names }).nullish(),
   policyPaths: names,
   adminPolicyPaths: names,
-  // Older versions have the three lists at the top level.
+  // Older versions of Gemini CLI have these three lists at the top level.
   allowMCPServers: names,
   excludeMCPServers: names,
   excludeTools: names,
@@ -26,7 +26,7 @@ export function readGemini(file: ConfigFile): ListedServer[] | undefined {
     const settings = check(settingsSchema, file.root);
     const allowed = settings.mcp?.allowed ?? settings.allowMCPServers;
     const excluded = [...(settings.mcp?.excluded ?? []), ...(settings.excludeMCPServers ?? [])];
-    // Versions of Gemini CLI disagree on whether this allows all or none, so it gets a message.
+    // Gemini CLI's versions disagree on whether an empty list allows all or none, so refuse it.
     if (allowed?.length === 0) throw new Error('the list of allowed servers is empty.');
     if (allowed && !allowed.includes(id)) return undefined;
     if (excluded.some((name) => name.trim().toLowerCase() === id.toLowerCase())) return undefined;
@@ -39,7 +39,7 @@ export function readGemini(file: ConfigFile): ListedServer[] | undefined {
   });
 }
 
-/** Only Gemini CLI fills in `$NAME`. In another program's file it may be part of a password. */
+/** Only Gemini CLI expands `$NAME`. In another program's file, that may be part of a password. */
 function isGemini({ path, root }: ConfigFile): boolean {
   const { mcp, tools, mcpServers, ...rest } = root;
   return (
@@ -61,7 +61,7 @@ const variables =
       return lookUpEnv(braced.split(':-')[0]!, file) ?? lookUpCommon(braced, file) ?? whole;
     });
 
-/** The file-wide list has tools under the names that the model sees, which vary by version. */
+/** The file-wide exclude list may prefix a tool with its server, in forms that vary by version. */
 function excluding(excluded: string[], server: string): ToolFilter {
   const clean = (name: string): string => name.replace(/[^\w.*-]/g, '_');
   return (tool) => {

@@ -28,7 +28,7 @@ export function opencodeToolFilter(root: Record<string, unknown>, server: string
       readRules(asRecord(root[key])[agent] ?? {}, key, agent),
     ),
   ];
-  // A call to an MCP tool has no resource of its own, so opencode checks it against `*`.
+  // opencode's rules match a "resource", such as a file path. For an MCP tool, that is `*`.
   const relevant = rules.filter(({ resource }) => matchesRule(resource, '*'));
   return (tool) => {
     const name = `${server}_${tool}`.replace(/[^\w-]/g, '_');

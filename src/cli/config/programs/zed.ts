@@ -44,13 +44,13 @@ function toCommonShape(entry: Record<string, unknown>): unknown {
   if (!command && !url) {
     throw new Error('it has no "command" or "url". Only Zed can start the server of an extension.');
   }
-  // Older versions nest the command, as `{ path, args, env }`.
+  // Older versions of Zed nest the command, as `{ path, args, env }`.
   return isRecord(command) ? { ...entry, ...command, command: command.path } : entry;
 }
 
 /** A tool must be on in the default profile, and not be denied by the tool permissions. */
 function toolFilter(root: Record<string, unknown>, server: string): ToolFilter {
-  // Older versions call the section "assistant".
+  // Older versions of Zed call the section "assistant".
   const section = root.agent ? 'agent' : 'assistant';
   const agent = check(agentSchema, root[section] ?? {}, section);
   const name = agent.default_profile ?? 'write';

@@ -12,7 +12,7 @@ function element(tag: string, ...children: (Node | string)[]): HTMLElement {
 
 const entries = new WeakMap<Element, LogEntry & { count: number }>();
 
-/** Adds a row to the list of its kind, which follows its end unless the user has scrolled up. */
+/** Adds a row to its log, and scrolls to the end unless the user has scrolled up. */
 export function show(entry: LogEntry): void {
   const { kind, time, source, label, detail } = entry;
   const list = document.getElementById(kind)!;
@@ -31,7 +31,7 @@ export function show(entry: LogEntry): void {
     ? element('details', element('summary', ...line), element('pre', detail))
     : element('div', ...line);
   entries.set(row, { ...entry, count });
-  // The backend's rows arrive later than the page's own.
+  // Insert by time, since the backend's rows are polled and so arrive late.
   const next = [...list.children].find((each) => entries.get(each)!.time > time);
   list.insertBefore(row, next ?? null);
   if (list.children.length > MAX_ENTRIES) list.firstElementChild?.remove();

@@ -1,4 +1,4 @@
-// The script of the page of `dev`. It takes only types from the kit, which the page loads by itself.
+// The `dev` page's script. The elements load in a separate script, so only their types are used.
 import { problemOf } from '../../../core/effect.js';
 import { isReadOnly } from '../../../core/tool-meta.js';
 import { pause } from '../../../core/util/async.js';
@@ -11,9 +11,9 @@ const POLL_MS = 300;
 
 const catalog = document.querySelector<McpToolCatalog>('mcp-tool-catalog')!;
 const status = document.getElementById('status')!;
-/** The frame of the user's last run. */
+/** The frame of the tool that the user ran last. */
 let frame: McpAppFrame | undefined;
-/** The backend's last answer. */
+/** The last response from `/log`. */
 let last: LogPage | undefined;
 
 const showError = (source: string, label: string): void =>
@@ -26,11 +26,11 @@ function noteFrame(event: Event): void {
 
 catalog.addEventListener('mcp-tool-call', noteFrame);
 catalog.addEventListener('mcp-error', async (event) => {
-  // A run on a server that is down fails before it becomes a call.
+  // If the server is down, `mcp-tool-call` never fires, so note the frame here too.
   noteFrame(event);
   const { error } = event;
   const problem = problemOf(error);
-  // The backend reports a failed start itself, and removes that row once the server is mended.
+  // Wait for the log: the backend reports a failed start itself, and it must not show twice.
   await pause(2 * POLL_MS);
   const isReported = last?.servers.some(({ failure }) =>
     failure?.startsWith(problem.replace(/\.$/, '')),
@@ -62,7 +62,7 @@ document.getElementById('clear')!.addEventListener('click', () => {
   for (const list of document.querySelectorAll('[role=log]')) list.replaceChildren();
 });
 
-/** Shows what the new server does. A tool runs again if it is read-only, or if its call was never sent. */
+/** Reloads after a server restart. Reruns the last tool if it is read-only or was never sent. */
 async function followRestart(id: string): Promise<void> {
   const tools = catalog.catalog!;
   await tools.refresh(id);
@@ -72,7 +72,7 @@ async function followRestart(id: string): Promise<void> {
   const wasHeldUp = effect === 'not-sent' && (reason === 'unreachable' || reason === 'starting');
   frame.reload();
   const tool = server.tools.find(({ name }) => name === frame?.tool);
-  // The frame shows and reports a failure.
+  // The frame shows and reports a failure itself, so the rejection is ignored.
   if (tool && (wasHeldUp || isReadOnly(tool.definition))) frame.call().catch(() => {});
 }
 
@@ -84,7 +84,7 @@ function showStatus(page: LogPage | undefined): void {
   status.classList.toggle('stopped', !page);
 }
 
-/** It polls, because a stream for each tab would use up the browser's six connections. */
+/** Polls, since a stream for each tab would use up the browser's six connections per host. */
 async function followBackend(): Promise<never> {
   for (; ; await pause(POLL_MS)) {
     const page = await fetch(`/log?since=${last?.cursor ?? ''}`)

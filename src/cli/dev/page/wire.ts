@@ -17,7 +17,7 @@ export interface LogEntry {
 export interface ServerState {
   id: string;
   isStarting: boolean;
-  /** It changes when the page has to load the server again. */
+  /** Changes when the page has to reload this server's lists. */
   version: number;
   /** Why its last start failed. */
   failure: string | undefined;
@@ -26,7 +26,7 @@ export interface ServerState {
 export interface LogPage {
   entries: LogEntry[];
   cursor: string;
-  /** It changes when the command itself has been started again. */
+  /** An id that changes each time the `dev` command is started. */
   backend: string;
   servers: ServerState[];
 }

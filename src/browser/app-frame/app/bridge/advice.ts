@@ -1,4 +1,4 @@
-// Explains to a developer what has gone wrong in an app. Most apps never need it, so it loads on demand.
+// Error advice for an app's developer. Most apps never need it, so it loads on demand.
 import { asRecord, type JsonObject } from '../../../../core/util/json.js';
 import { oneLine, quote } from '../../../../core/util/text.js';
 import type { Problem } from '../sandbox/messages.js';
@@ -7,7 +7,7 @@ import { isAllowedBy } from '../sandbox/source.js';
 const NO_ORIGIN =
   'Here the app\'s origin is "null", which a Vite dev server refuses. Build the app, or set sandbox-url to another origin and allow that one in Vite\'s server.cors.';
 
-/** Returns nothing for a script that the policy blocked, which `mcp-blocked` has reported. */
+/** Returns nothing for a script that the CSP blocked, since `mcp-blocked` has reported that. */
 function forProblem(
   { kind, subject, origin }: Problem,
   resourceDomains: string[] = [],
@@ -31,7 +31,7 @@ function forProblem(
   return `${failure} Check that it is served there.${kind === 'module' ? ` ${cors}` : ''}`;
 }
 
-/** Why an app's handshake was refused. Most often it was written as if to an MCP server. */
+/** Explains a refused handshake. Most often the app sent the `initialize` of an MCP client. */
 function forHandshake({ method, params }: JsonObject, refusal: string): string {
   const shape = 'An MCP App sends ui/initialize with appInfo, appCapabilities and protocolVersion.';
   if (method === 'initialize') return `It sent a plain "initialize". ${shape}`;

@@ -1,4 +1,4 @@
-// The one file with code of the ext-apps SDK. It is loaded on demand.
+// The only file that imports run-time code from the ext-apps SDK. It is loaded on demand.
 import '../../../../mcp/client/no-eval.js';
 import type { CallToolResult, Tool, Transport } from '@modelcontextprotocol/client';
 import {
@@ -23,7 +23,7 @@ import { deliverResult } from './structured-content.js';
 import { RelayTransport } from './transport.js';
 
 const APP_TOOL_TIMEOUT_MS = 30_000;
-/** One for the app to work on, and the next one on its way. */
+/** One partial input for the app to work on, and the next one on its way. */
 const MAX_UNREAD_PARTIALS = 2;
 const CONTENT = { text: {}, image: {}, audio: {}, resource: {}, resourceLink: {} };
 
@@ -56,7 +56,7 @@ export class AppConnection {
   readonly #transport: RelayTransport;
   readonly #requests: AppRequests;
   readonly #unsubscribe: () => void;
-  /** What this document has been told about the call. */
+  /** What the app's current document has been sent about the tool call. */
   #sent: { -readonly [Key in keyof CallData]: CallData[Key] } = {};
   #context: { raw: McpUiHostContext; valid: McpUiHostContext } | undefined;
   #gesture = false;
@@ -102,9 +102,9 @@ export class AppConnection {
   }
 
   /**
-   * The protocol cannot correct an input, or give view state after the handshake. An app that was
-   * told `{}` because the result came first, or whose input or state the page has since changed or
-   * taken back, has to start again.
+   * The protocol cannot correct a tool input, or send view state after the handshake. So an app
+   * must restart if it was sent `{}` because the result came before the input, or if the host page
+   * has since changed or removed its input or view state.
    */
   get isOutdated(): boolean {
     const { input = {}, viewState, appSavedState } = this.#host.call() ?? {};
@@ -113,19 +113,17 @@ export class AppConnection {
     return !appSavedState && !sameJson(viewState ?? null, sent.viewState ?? null);
   }
 
-  /** Whether one of the app's requests is under way. */
   get isBusy(): boolean {
     return this.#requests.isBusy;
   }
 
   receive(json: string, gesture: boolean): void {
-    // An app on the relay's origin could forge the gesture, so the page must have seen one too.
+    // An app on the relay's origin could forge `gesture`, so check our own user activation too.
     const { navigator } = windowOf(this.#host.frame.settings.environment.document);
     this.#gesture = gesture && (navigator.userActivation?.isActive ?? false);
     this.#transport.receive(json);
   }
 
-  /** Acts on a link that the user clicked in the app. */
   handleClick(click: Extract<FromPrelude, { type: 'link' | 'file' }>): void {
     this.#requests.handleClick(click);
   }
@@ -181,7 +179,7 @@ export class AppConnection {
     return this.#ask(this.#bridge.callTool(params, { timeout: APP_TOOL_TIMEOUT_MS }));
   }
 
-  /** An error in reply counts as done. */
+  /** Sends `ui/resource-teardown`, so that the app can save its work. An error counts as done. */
   async teardown(): Promise<void> {
     await this.#bridge.teardownResource({}).catch(() => {});
   }
@@ -201,7 +199,7 @@ export class AppConnection {
     });
   }
 
-  /** Runs just ahead of each `ui/initialize`, so that the answer tells how things stand now. */
+  /** Runs before each `ui/initialize`, so that the reply has current capabilities and context. */
   #prepareHandshake(): void {
     const { target, granted } = this.#host;
     const { viewState } = this.#host.call() ?? {};
@@ -230,7 +228,7 @@ export class AppConnection {
     this.#bridge.setHostContext({ ...this.#validContext(), viewState: viewState ?? null });
   }
 
-  /** Leaves out invalid fields, because an app on ext-apps 2.2 fails its whole handshake over one. */
+  /** Drops invalid fields, because one makes an app on ext-apps 2.2 fail its whole handshake. */
   #validContext(): McpUiHostContext {
     const raw = this.#host.context();
     if (!this.#context || !sameJson(raw, this.#context.raw)) {

@@ -25,7 +25,7 @@ const documentOf = ({ frame }: AppHost): Document => frame.settings.environment.
 const openTab = (host: AppHost, url: string): void =>
   void windowOf(documentOf(host)).open(url, '_blank', 'noopener,noreferrer');
 
-/** A handler that takes over does its own asking, unless the page also has `approve`. */
+/** Asks for consent, unless the host page has its own handler for this and no `approve` handler. */
 const allowed = (
   host: AppHost,
   handled: unknown,
@@ -36,7 +36,7 @@ const allowed = (
     ? true
     : host.frame.dialogs.approve(request, signal);
 
-/** Without a user name, which could make one site's address read as another's. */
+/** Refuses a URL with a user name: `https://bank.com@evil.com` reads as the wrong site. */
 function webUrl(text: string): string | undefined {
   const url = text.length <= MAX_URL_CHARS ? safeUrl(text) : undefined;
   return url && !/^https?:\/\/[^/]*@/.test(url) ? url : undefined;
@@ -86,7 +86,7 @@ export async function download(
 
   for (const [index, item] of contents.entries()) {
     const { name, url } = files[index]!;
-    // The page must not fetch an app's URL with its own cookies, so the browser gets it instead.
+    // Fetching an app's URL here would use the host page's cookies, so it opens in a new tab.
     if (url) openTab(host, url);
     else {
       const file = item.type === 'resource' ? item.resource : await read(host, item.uri, signal);

@@ -1,4 +1,4 @@
-// Answers an app's requests: to its own server under the visibility rules, and to the page.
+// Answers an app's requests to the host page and to its own MCP server, under tool visibility.
 import type {
   BaseContext,
   CallToolRequest,
@@ -45,7 +45,7 @@ import { withObjectContent } from './structured-content.js';
 
 const INVALID_PARAMS = -32602;
 const REFUSED = -32000;
-/** An app on ext-apps 2.2 gives up on a call after 60 s without progress, and a user may take longer. */
+/** Apps on ext-apps 2.2 time out after 60 s without progress, and a user may take longer. */
 const KEEP_ALIVE_MS = 10_000;
 
 class RpcError extends Error {
@@ -58,7 +58,7 @@ class RpcError extends Error {
   }
 }
 
-/** ext-apps 2.2 cancels an app's request that takes too long, with its timeout error as the reason. */
+/** ext-apps 2.2 cancels an app's slow request, and gives its timeout error as the reason. */
 const hasTimedOut = ({ reason }: AbortSignal): boolean =>
   typeof reason === 'string' && /timed out|timeout/i.test(reason);
 
@@ -122,7 +122,7 @@ export class AppRequests {
     bridge.ondownloadfile = served((params, signal) => download(host, params, signal));
     bridge.onmessage = served(async (params, signal) => {
       const handlers = this.#handlers('message');
-      // `ui/message` starts a turn of the model, so it needs a click or key in the app, or the user's consent.
+      // `ui/message` starts a model turn, so it needs a user gesture in the app, or consent.
       const request = { kind: 'message', server, content: params.content } as const;
       const isAllowed = hasGesture() || (await host.frame.dialogs.approve(request, signal));
       return isAllowed ? asRecord(await handlers.message(params)) : { isError: true };
@@ -135,7 +135,7 @@ export class AppRequests {
       this.#handlers('createMessage').createMessage(params, { server, signal }),
     );
     bridge.onsetviewstate = served(async ({ state }) => {
-      // The page would store it under the call that has replaced this one.
+      // The host page would store this view state under the frame's new tool call.
       if (!host.call()) throw new RpcError(REFUSED, 'The frame has moved on to another call.');
       const { canSaveViewState, handlers } = host.frame.settings;
       if (!canSaveViewState) throw new RpcError(METHOD_NOT_FOUND, 'Method not found');
@@ -154,7 +154,7 @@ export class AppRequests {
       const resource = { uri, mimeType: click.mimeType, blob: click.base64 };
       return download(this.#host, { contents: [{ type: 'resource', resource }] }, signal);
     };
-    // A click is no request, so the app expects no answer. `#serve` has reported any failure.
+    // A link click is not a JSON-RPC request, so it gets no reply. `#serve` reports any failure.
     this.#serve(signal, work).catch(() => {});
   }
 
@@ -166,7 +166,7 @@ export class AppRequests {
     this.#closed.abort();
   }
 
-  /** Limits concurrent requests. The page gets the full error, and the app only its public part. */
+  /** Limits concurrent requests. The host page gets a whole error, the app only its public part. */
   async #serve<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
     try {
       if (++this.#inFlight > MAX_APP_CALLS_IN_FLIGHT) {
@@ -226,7 +226,7 @@ export class AppRequests {
     };
     async function keepingAlive<T>(ask: () => Answer<T>): Promise<T> {
       const answer = ask();
-      // MCP requires progress to rise. A tiny step keeps it below what the tool reports next.
+      // MCP requires progress to rise. A tiny step stays below the tool's next real report.
       const timer = setInterval(() => onProgress({ progress: reached + 1e-9 }), KEEP_ALIVE_MS);
       return abortable(answer, signal).finally(() => clearInterval(timer));
     }

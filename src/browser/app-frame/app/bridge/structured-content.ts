@@ -6,10 +6,10 @@ import { INTERNAL_ERROR } from '../../../../core/errors.js';
 import { pause } from '../../../../core/util/async.js';
 import { asRecord, isRecord } from '../../../../core/util/json.js';
 
-/** An app without an SDK may never answer, and must not be kept waiting for that. */
+/** How long to wait for the reply to `usesFirstSdk`. An app without an SDK may never send one. */
 const PATIENCE_MS = 1_000;
 
-/** In the reply to an app's own call, ext-apps 1 and 2 both need an object. */
+/** In the reply to an app's own `tools/call`, ext-apps 1 and 2 both need an object. */
 export function withObjectContent(result: CallToolResult): CallToolResult {
   const { structuredContent } = result;
   return structuredContent === undefined || isRecord(structuredContent)
@@ -17,7 +17,7 @@ export function withObjectContent(result: CallToolResult): CallToolResult {
     : { ...result, structuredContent: { result: structuredContent } };
 }
 
-/** In `ui/notifications/tool-result`, only ext-apps 1 needs an object. Other apps get the value as it is. */
+/** In `ui/notifications/tool-result`, only ext-apps 1 needs an object, so only it gets one. */
 export async function deliverResult(
   bridge: AppBridge,
   result: CallToolResult,
@@ -28,13 +28,13 @@ export async function deliverResult(
   const answer = usesFirstSdk(bridge);
   if (await Promise.race([answer, pause(PATIENCE_MS)])) return send(wrapped);
   send(result);
-  // An app that was too busy to answer in time has just dropped that result.
+  // A late reply may still reveal ext-apps 1, which has dropped the unwrapped result.
   if (await answer) send(wrapped);
 }
 
 /**
- * ext-apps 1 and 2 make the same handshake. They differ over a ping that asks for a task, which has
- * no effect on any app, and which only version 1 answers with an internal error.
+ * Detects ext-apps 1, whose handshake is the same as version 2's. A `ping` with a `task` param has
+ * no effect on any app, and only version 1 answers it with an internal error.
  */
 const usesFirstSdk = (bridge: AppBridge): Promise<boolean> =>
   bridge.request({ method: 'ping', params: { task: {} } }).then(

@@ -22,9 +22,9 @@ export class RelayTransport implements Transport {
   readonly #onInitialize: () => void;
   #state: 'new' | 'greeted' | 'closed' = 'new';
   #unread = false;
-  /** The app's request for a handshake, until it is answered. */
+  /** The app's handshake request, until it is answered. */
   #handshake: JsonObject | undefined;
-  /** The answer to `ui/initialize` takes a moment, and some apps send more without waiting. */
+  /** Messages held until `ui/initialize` is answered, since some apps send more without waiting. */
   #backlog: JsonObject[] | undefined;
 
   constructor(host: AppHost, isReady: () => boolean, onInitialize: () => void) {
@@ -58,7 +58,7 @@ export class RelayTransport implements Transport {
     this.onclose?.();
   }
 
-  /** The SDK could not read the message that is being delivered. */
+  /** The SDK could not parse the current message, so `#deliver` replies with an error. */
   markUnread(): void {
     this.#unread = true;
   }
@@ -109,7 +109,7 @@ export class RelayTransport implements Transport {
   }
 }
 
-/** The specification shows a message with one content block, where ext-apps 2.2 accepts only a list. */
+/** The specification allows a single content block, but ext-apps 2.2 accepts only an array. */
 function withContentList(message: JsonObject): JsonObject {
   const params = asRecord(message.params);
   const takesList = message.method === 'ui/message' || message.method === 'ui/update-model-context';

@@ -1,8 +1,8 @@
-// The two ways in which the relay puts an app's HTML into its frame. Both keep the relay's policy.
+// The two ways for the relay to put an app's HTML into its iframe. Both inherit the relay's CSP.
 
 export interface AppDocument {
   load(html: string): void;
-  /** Whether a navigation that the policy has blocked was the app's own reload. */
+  /** Whether a navigation that the CSP has blocked was the app reloading itself. */
   isReload(blockedUrl: string): boolean;
 }
 
@@ -13,7 +13,7 @@ export interface AppDocument {
  */
 export const canWrite = (): boolean => origin !== 'null' && !navigator.vendor.startsWith('Apple');
 
-/** The app has no URL, and the browser reloads it by itself. */
+/** With `srcdoc` the app has no URL, and the browser handles a reload without the relay's help. */
 export const srcdocIn = (frame: HTMLIFrameElement): AppDocument => ({
   load(html) {
     frame.srcdoc = html;
@@ -23,8 +23,8 @@ export const srcdocIn = (frame: HTMLIFrameElement): AppDocument => ({
 });
 
 /**
- * For an app that shares the relay's origin. A written document takes the relay's URL, which
- * routers need. A reload would fetch that URL, so the policy blocks it and the relay writes anew.
+ * For an app that shares the relay's origin. `document.write` gives it the relay's URL, which
+ * routers need. A reload would fetch that URL, so the CSP blocks it and the relay writes again.
  */
 export function writtenIn(frame: HTMLIFrameElement): AppDocument {
   let url = location.href;
@@ -47,13 +47,13 @@ export function writtenIn(frame: HTMLIFrameElement): AppDocument {
         app.document.write(html);
         app.document.close();
       };
-      // A frame's own first document has no proper history, so an empty one is loaded to write on.
+      // An iframe's initial `about:blank` has no proper history, so write over an empty `srcdoc`.
       frame.srcdoc = '';
       document.body.append(frame);
     },
     isReload(blockedUrl) {
       noteUrl();
-      // A browser may leave the end of the URL out of its report.
+      // A browser may cut the URL short in its CSP violation report.
       return blockedUrl.startsWith(origin) && url.startsWith(blockedUrl);
     },
   };

@@ -30,7 +30,7 @@ export class FloodMeter {
   #earn(): void {
     const now = performance.now();
     const earned = ((now - this.#earnedAt) / 1000) * MAX_APP_MESSAGES_PER_SECOND;
-    // The slow timers of a hidden tab look like a stall that never ends, so there is a ceiling.
+    // A hidden tab's throttled timers look like an endless stall, so the allowance is capped.
     this.#allowance = Math.min(this.#allowance + earned, MAX_APP_BACKLOG);
     this.#earnedAt = now;
   }

@@ -5,12 +5,12 @@ import { sourceOf, sourceText } from './source.js';
 export interface HostFonts {
   /** With full URLs, because an app cannot resolve one that is relative to the page. */
   css: string;
-  /** What the app's policy has to allow. */
+  /** The stylesheets and font files that the app's CSP has to allow. */
   styles: string[];
   files: string[];
 }
 
-/** A comment, to be passed over, or else a `url()` or an `@import`. */
+/** Matches a `url()` or an `@import`. It also matches CSS comments, so as to skip URLs in them. */
 const REFERENCE =
   /\/\*[^]*?\*\/|(@import\s*)?url\(\s*("[^"]*"|'[^']*'|[^\s)]*)\s*\)|(@import\s*)("[^"]*"|'[^']*')/gi;
 /** Google Fonts, the example in the specification, keeps its files on a second host. */
@@ -24,10 +24,10 @@ export function readHostFonts(given: unknown): HostFonts {
     if (href?.startsWith('data:')) files.push('data:');
     const url = href && URL.canParse(href, 'https://a') ? absoluteUrl(href).href : '';
     const source = sourceOf(url);
-    // A folder would allow everything in it.
+    // A CSP source that ends in a slash would allow the whole folder.
     if (!source || source.path.endsWith('/')) return whole;
     (rule ? styles : files).push(sourceText(source));
-    // The kit cannot see which fonts a sheet names, and takes them to be in its folder.
+    // The kit does not read an imported stylesheet, so it assumes the fonts are in its folder.
     const folder = sourceText({ ...source, path: source.path.replace(/[^/]*$/, '') });
     if (rule) files.push(source.host === GOOGLE.sheets ? GOOGLE.files : folder);
     return URL.canParse(href!) ? whole : `${rule}url("${url}")`;

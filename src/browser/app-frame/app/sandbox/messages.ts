@@ -1,16 +1,17 @@
-// What the frame, the relay and the prelude say to each other, beside the app's JSON-RPC.
+// The messages, besides the app's JSON-RPC, between the frame, the relay (the script in the outer
+// iframe) and the prelude (the script that runs first in the app's own, inner iframe).
 
 /** Carries a random `key`, which only the relay's parent gets to see. */
 export const RELAY_READY = 'ui/notifications/sandbox-proxy-ready';
-/** Carries a `Launch` with that `key`, and the port for everything after it. */
+/** Carries a `Launch`, the `key` from `RELAY_READY`, and the port for all later messages. */
 export const RELAY_LAUNCH = 'ui/notifications/sandbox-resource-ready';
 
-/** Forms may submit so that their events fire. `form-action` keeps them from going anywhere. */
+/** `allow-forms` lets `submit` events fire. The CSP's `form-action` still blocks the request. */
 export const OPAQUE_SANDBOX = 'allow-scripts allow-forms';
 
 /**
- * The base URL of an app that has no URL. It makes `#two` a place in the app, where it would
- * otherwise be one on the host's page. Its own fragment tells it apart from `location.href`.
+ * The base URL of a `srcdoc` app. Without it, a link to `#two` would resolve against the host page.
+ * The `#mcp-base` fragment lets the prelude tell this URL from `location.href`.
  */
 export const SRCDOC_BASE = 'about:srcdoc#mcp-base';
 
@@ -32,9 +33,9 @@ export type ToRelay = { type: 'rpc'; json: string } | ({ type: 'look' } & Appear
 /** Ordinary web code that did not work in the sandbox. */
 export interface Problem {
   type: 'problem';
-  /** With `url` the app has thrown for lack of a URL, and with `blank` it then shows nothing. */
+  /** `url`: the app threw because it has no URL. `blank`: it did so, and now shows nothing. */
   kind: 'dialog' | 'script' | 'module' | 'url' | 'blank';
-  /** The dialog's function, or the script's URL. */
+  /** The name of the dialog function, such as `confirm`, or the script's URL. */
   subject: string;
   /** The app's origin. */
   origin: string;
@@ -60,7 +61,7 @@ export type FromRelay =
   | { type: 'viewport'; width: number; height: number }
   | { type: 'warning'; text: string };
 
-/** The type of each field, by message. An app that shares the relay's origin can send anything. */
+/** Field types to check in each message, since an app on the relay's origin can send anything. */
 export const FROM_RELAY_FIELDS: Record<FromRelay['type'], Record<string, string>> = {
   link: { url: 'string' },
   file: { name: 'string', mimeType: 'string', base64: 'string' },

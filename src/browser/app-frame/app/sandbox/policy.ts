@@ -16,10 +16,10 @@ const FEATURES = {
 
 export interface PolicyOptions {
   strict: boolean;
-  /** The host's lists, separated by spaces. Without `allowDomains`, every declared one is allowed. */
+  /** The host page's allow-lists, space-separated. Unset, `allowDomains` limits nothing. */
   allowDomains?: string;
   allowPermissions?: string;
-  /** An app that could frame the page or the sandbox would get a document outside its policy. */
+  /** The host page's and the sandbox's origins. An app that framed one would escape its CSP. */
   ownOrigins: string[];
   fonts?: Omit<HostFonts, 'css'>;
 }
@@ -58,7 +58,7 @@ export function buildPolicy(meta: JsonObject, options: PolicyOptions): SandboxPo
         .filter((each) => field !== 'frameDomains' || isForeign(each));
       for (const each of usable) {
         kept.add(sourceText(each));
-        // A worker whose own script comes from the app's origin would run outside the policy.
+        // A worker whose script comes from the app's own origin would run outside this CSP.
         if (field === 'resourceDomains' && isForeign(each)) workerImports.add(sourceText(each));
       }
       if (!usable.length) drop(field, entry);
@@ -84,7 +84,7 @@ export function buildPolicy(meta: JsonObject, options: PolicyOptions): SandboxPo
   };
 }
 
-/** The features that the outer frame has to pass down before it knows what the app will ask for. */
+/** The outer iframe's `allow` list, which must be set before the app's own requests are known. */
 export const offeredFeatures = (allowPermissions: string | undefined): string =>
   Object.values(FEATURES)
     .filter((feature) => words(allowPermissions ?? FEATURES.clipboardWrite).includes(feature))
@@ -96,7 +96,7 @@ function policyText(
   { strict, fonts }: PolicyOptions,
 ): string {
   const { connectDomains = [], resourceDomains = [], frameDomains = [], baseUriDomains = [] } = csp;
-  // None of these reaches a network. `'self'` is left out even when strict: it would be the page.
+  // These schemes reach no network. `'self'` is never allowed, as it would mean the host page.
   const local = strict ? [] : ['blob:', 'data:'];
   const media = [...(strict ? ['data:'] : local), ...resourceDomains];
   const evaluation = strict ? [] : ["'unsafe-eval'", "'wasm-unsafe-eval'"];

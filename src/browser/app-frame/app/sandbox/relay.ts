@@ -1,6 +1,6 @@
-// Runs in the sandbox page. It takes the app's policy on itself and only then makes the app's
-// frame, which inherits it: no markup can run ahead of the policy, and `frame-src` here stops the
-// app from navigating away.
+// The relay runs in the sandbox page, and passes messages between the host page and the app. It
+// applies the app's CSP to itself before it creates the app's iframe, which inherits it. So no
+// markup runs ahead of the CSP, and `frame-src` here stops the app from navigating away.
 import { canWrite, srcdocIn, writtenIn } from './app-document.js';
 import {
   OPAQUE_SANDBOX,
@@ -21,8 +21,8 @@ const PRELUDE_NOTES = ['link', 'file', 'blocked', 'error', 'drawn', 'escape', 'p
 
 const randomKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
-// When the frame is in a pop-out window, the launch comes from the window that loaded the kit,
-// which is not the parent. It proves itself with the key that the parent was given.
+// When the frame is in a pop-out window, the launch message comes from the window that loaded the
+// kit, which is not the parent. It is trusted if it has this key, which only the parent was sent.
 const key = randomKey();
 addEventListener('message', function launch(event: MessageEvent): void {
   const [host] = event.ports;
@@ -34,7 +34,7 @@ addEventListener('message', function launch(event: MessageEvent): void {
 if (parent !== self)
   parent.postMessage({ jsonrpc: '2.0', method: RELAY_READY, params: { key } }, '*');
 
-/** Any site can frame this page, so only a listed embedder on another origin lends it to an app. */
+/** Whether the app gets this origin. Any site can frame us, so only for a listed, foreign one. */
 function lendsOrigin(embedder: string): boolean {
   const list = document.querySelector<HTMLMetaElement>('meta[name="mcp-embedders"]')?.content;
   const listed = list?.split(/[\s,]+/).some((entry) => entry.replace(/\/$/, '') === embedder);
@@ -49,7 +49,7 @@ function run(
   const tell = (message: FromRelay): void => host.postMessage(message);
   const lends = lendsOrigin(embedder);
   const hasUrl = lends && canWrite();
-  // The app inherits this base. Set ahead of the policy, it needs no exception in `base-uri`.
+  // The app inherits this `<base>`. Added before the CSP, it needs no exception in `base-uri`.
   if (!hasUrl) document.head.appendChild(document.createElement('base')).href = SRCDOC_BASE;
   const meta = document.createElement('meta');
   meta.httpEquiv = 'Content-Security-Policy';
@@ -67,12 +67,12 @@ function run(
   frame.allow = allow;
   frame.style.cssText = 'position:fixed;inset:0;width:100%;height:100%;border:0';
 
-  /** The port of the app's current document. Without one, whatever is in the frame is mute. */
+  /** The port of the app's current document. Without one, JSON-RPC from the iframe is ignored. */
   let app: MessagePort | undefined;
   let returnTimer: ReturnType<typeof setTimeout> | undefined;
   let appearance: Appearance = launchedAs;
   const applyAppearance = (): void => {
-    // Where the two sides of a frame differ in scheme, the browser paints a solid backdrop.
+    // If an iframe and its parent differ in `color-scheme`, the browser makes the iframe opaque.
     document.documentElement.style.colorScheme = appearance.scheme;
     frame.title = appearance.title;
     app?.postMessage(appearance);
@@ -80,21 +80,21 @@ function run(
   const tellViewport = (): void =>
     tell({ type: 'viewport', width: innerWidth, height: innerHeight });
 
-  // A page that the app navigates to has the same window, but not this token.
+  // Identifies the app's document. A site that it navigates to has its window, but not this token.
   const token = randomKey();
   const noteLeaving = (): void => {
     if (app) returnTimer = setTimeout(() => tell({ type: 'left' }), RETURN_MS);
     app = undefined;
   };
   addEventListener('message', ({ source, data, ports }: MessageEvent) => {
-    // A document that has gone is no longer the source of its last message.
+    // A message sent during `pagehide` loses its `source`, so only the token is checked.
     if (data === token && !ports[0]) return noteLeaving();
     if (source !== frame.contentWindow) return;
     if (data === token && ports[0]) {
       clearTimeout(returnTimer);
       const port = (app = ports[0]);
       port.onmessage = ({ data: note }: MessageEvent<FromPrelude>): void => {
-        // The app can get hold of this port, so nothing that arrives on it counts as the relay's own word.
+        // The app can get hold of this port, so forward only the prelude's own message types.
         if (PRELUDE_NOTES.includes(note.type)) tell(note);
         else if (note.type === 'leaving' && app === port) noteLeaving();
       };
@@ -133,12 +133,12 @@ function run(
   tellViewport();
 }
 
-/** As text, the host can measure a message before it parses it, and gets nothing but JSON. */
+/** Sent as a string, so that the host can check the size before parsing, and gets only JSON. */
 function serialise(message: { id?: unknown }): string {
   try {
     return JSON.stringify(message);
   } catch {
-    // The id alone is an invalid request, which the host answers as one.
+    // Send only the id. That is an invalid request, so the app gets an error and does not hang.
     const { id } = message;
     return JSON.stringify({
       id: typeof id === 'number' || typeof id === 'string' ? id : undefined,

@@ -23,7 +23,7 @@ import { offeredFeatures } from './policy.js';
 import relayScript from './relay.ts?script';
 
 const RELAY_TIMEOUT_MS = 15_000;
-/** The relay speaks while its page is still loading, so silence after `load` means it never ran. */
+/** The relay reports in before its page has loaded, so silence after `load` means it never ran. */
 const AFTER_LOAD_MS = 1_500;
 
 const blocked = (message: string, cause?: unknown): McpUiError =>
@@ -35,7 +35,7 @@ const INLINE_BLOCKED =
 export class Sandbox {
   readonly iframe: HTMLIFrameElement;
   opened = false;
-  /** The origin that the relay must speak from. */
+  /** The origin that the relay's messages must come from. */
   origin = 'null';
 
   readonly #receive: (message: FromRelay) => void;
@@ -70,7 +70,7 @@ export class Sandbox {
     const { signal } = this.#listening;
     const url = sandboxUrl ? await resolveUrl(sandboxUrl, target) : undefined;
     signal.throwIfAborted();
-    // `location.origin` as well, for a page that is itself sandboxed.
+    // A host page that is itself sandboxed has the `origin` "null", so check its URL's origin too.
     const foreign = url && url.origin !== origin && url.origin !== location.origin;
     if (foreign) this.origin = url.origin;
     iframe.setAttribute(
@@ -149,7 +149,7 @@ export class Sandbox {
   #onWindowMessage({ source, origin: from, data }: MessageEvent): void {
     if (source !== this.iframe.contentWindow || data?.method !== RELAY_READY || this.#isReady)
       return;
-    // A served relay is opaque if its own headers sandbox it, which is only safer.
+    // "null" is fine too: a CSP `sandbox` header on sandbox.html causes it, and is only safer.
     if (from !== this.origin && from !== 'null') {
       return this.#fail(blocked(`sandbox-url redirected to ${from}. Set it to the final URL.`));
     }
@@ -190,7 +190,7 @@ async function resolveUrl(template: string, { adapter, server }: Target): Promis
   throw blocked(`sandbox-url must be an http(s) URL, not ${quote(template)}.`);
 }
 
-/** Apps keep their storage under this name, so the formula must never change. */
+/** The `{id}` in sandbox-url. It sets the origin of apps' storage, so never change the formula. */
 async function sandboxId(parts: string[]): Promise<string> {
   if (!isSecureContext) throw blocked('{id} in sandbox-url needs a page served over https.');
   return (await sha256(parts)).slice(0, 32);

@@ -4,7 +4,7 @@ export interface CspSource {
   scheme: string;
   /** May start with `*.` */
   host: string;
-  /** Empty for the scheme's own, and `*` for any. */
+  /** Empty for the URL scheme's default port, and `*` for any port. */
   port: string;
   /** A folder if it ends in a slash, and otherwise one file. */
   path: string;
@@ -25,7 +25,7 @@ export function parseSource(entry: unknown): CspSource | undefined {
   // URLs allow characters that would end a CSP source or directive.
   if (!/^[a-z0-9-]+(\.[a-z0-9-]+)*$/.test(host) || /[^\w/.~%@+=:!$&()-]/.test(pathname))
     return undefined;
-  // One word alone is a whole top-level domain, or a keyword such as `self`.
+  // A name with no dot would be a whole top-level domain (`*.com`), or a keyword such as `self`.
   if ((star || !given) && !host.includes('.') && host !== 'localhost') return undefined;
   return {
     scheme: protocol,
@@ -38,7 +38,7 @@ export function parseSource(entry: unknown): CspSource | undefined {
 export const sourceText = ({ scheme, host, port, path }: CspSource): string =>
   `${scheme}//${host}${port && `:${port}`}${path === '/' ? '' : path}`;
 
-/** For each part of a source, whether a wildcard or a folder takes in another value. */
+/** For each part of a source, whether `outer`, as a wildcard or a folder, covers `inner`. */
 const TAKES_IN: Record<keyof CspSource, (outer: string, inner: string) => boolean> = {
   scheme: () => false,
   host: (outer, inner) => outer.startsWith('*') && inner.endsWith(outer.slice(1)),
@@ -56,7 +56,7 @@ export function overlap(a: CspSource, b: CspSource): CspSource | undefined {
   return both;
 }
 
-/** Whatever the scheme and path: CSP lets http match https, and ignores paths after a redirect. */
+/** Ignores URL scheme and path: CSP lets http match https, and skips paths after a redirect. */
 export function reaches(source: CspSource, origin: string): boolean {
   if (!URL.canParse(origin)) return false;
   const { hostname, port } = new URL(origin);

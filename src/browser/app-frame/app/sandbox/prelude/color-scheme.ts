@@ -12,7 +12,7 @@ export function followScheme(initial: string): (scheme: string) => void {
     meta.content = current = scheme;
     if (document.readyState === 'loading') return;
     if (document.querySelectorAll('meta[name="color-scheme"]').length > 1) return meta.remove();
-    // An app that paints itself light expects dark default text.
+    // An app with its own light background expects dark default text.
     if (scheme === 'dark' && [document.documentElement, document.body].some(isPaintedLight)) {
       meta.content = 'light';
     }

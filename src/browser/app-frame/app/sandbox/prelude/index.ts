@@ -7,9 +7,9 @@ import { scrollWhenClipped } from './overflow.js';
 import { watchForProblems } from './problems.js';
 import { supplyStorage } from './storage.js';
 
-/** Caps the reports of blocked requests, so that many blocked images do not exceed the message rate limit. */
+/** Caps the reports, so that an app with many blocked images stays under the message rate limit. */
 const MAX_REPORTS = 100;
-/** Lets the app draw first, and keeps the receipts of a fast app from counting as a flood. */
+/** Delays the receipt for a partial input, so the app can draw and stay under the rate limit. */
 const RECEIPT_MS = 16;
 
 // Read now, because an app's own `var origin` would replace it.
@@ -51,7 +51,7 @@ addEventListener('error', ({ message }) => report({ type: 'error', text: String(
 addEventListener('unhandledrejection', ({ reason }) =>
   report({ type: 'error', text: String(reason) }),
 );
-// Plain HTML never connects, so it cannot say that it has something to show.
+// Plain HTML makes no handshake, so tell the frame here that there is something to show.
 addEventListener('load', () => {
   const { body, documentElement } = document;
   if (!body?.innerText.trim() && !body?.querySelector('img, svg, canvas, video, input')) return;

@@ -2,12 +2,12 @@ import type { FromPrelude } from '../messages.js';
 
 type Tell = (note: FromPrelude) => void;
 
-/** Kept by URL, since the strict policy forbids fetching one. */
+/** Blobs by object URL, because with `strict-csp` a `blob:` URL cannot be fetched. */
 const blobs = new Map<string, Blob>();
 
 /**
- * Keeps links from navigating the app, which its policy would block and Chromium 156 would answer by
- * ending it. Fragments stay in the document; other links and downloads go to the host.
+ * Keeps links from navigating the app: the CSP would block that, and Chromium 156 would then end
+ * the app. Fragment links stay in the document; other links and downloads go to the host page.
  */
 export function routeLinks(tell: Tell): void {
   addEventListener('click', (event) => afterTheApp(event, tell), true);
@@ -41,7 +41,7 @@ export function routeLinks(tell: Tell): void {
   };
 }
 
-/** Acts where the event ends, so that the app's own listeners have had their say. */
+/** Follows a link at the last node the click reaches, so the app can `preventDefault()` first. */
 function afterTheApp(event: Event, tell: Tell): void {
   const path = event.composedPath();
   const link = path.find(
@@ -66,7 +66,7 @@ function follow(event: Event, link: Element, tell: Tell): void {
   event.preventDefault();
   const [here] = location.href.split('#');
   if (href === '' || href.startsWith('#') || href.startsWith(`${here}#`)) {
-    // Spelled out, because the app may have a base URL of its own.
+    // A full URL, because a bare fragment would resolve against the app's own `<base>`.
     location.replace(`${here}#${href.slice(href.indexOf('#') + 1)}`);
   } else if (/^(blob|data):/i.test(href)) {
     void sendFile(href, link.getAttribute('download') ?? '', tell);

@@ -15,7 +15,7 @@ export function watchForProblems(report: Report, appOrigin: string): void {
     });
   }
 
-  // A script's failure does not bubble, so it is heard on the way down.
+  // A script's `error` event does not bubble, so listen in the capture phase.
   addEventListener(
     'error',
     ({ target }) => {
@@ -54,7 +54,7 @@ function watchUrls(report: Report, appOrigin: string): void {
       } catch (cause) {
         if (!/^(about:|null$)/.test(String(base))) throw cause;
         if (appOrigin !== 'null') return against(appOrigin);
-        // Bundlers resolve their assets against `import.meta.url` as the app starts, used or not.
+        // Bundled code resolves assets against `import.meta.url` at startup, which must not throw.
         if (String(base) === SRCDOC_BASE) return against('https://app.invalid');
         setTimeout(() => (thrown = undefined), SETTLE_MS);
         throw (thrown = new TypeError('This app has no URL. Its host must set sandbox-url.', {

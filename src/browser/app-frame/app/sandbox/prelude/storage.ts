@@ -1,4 +1,4 @@
-/** Where the browser refuses storage, supplies some that lasts as long as the document. */
+/** Where the sandbox blocks Web Storage or cookies, supplies in-memory versions of them. */
 export function supplyStorage(): void {
   for (const name of ['localStorage', 'sessionStorage'] as const) {
     if (throws(() => window[name].length)) {
