@@ -14,7 +14,7 @@ export function addView({ servers, t }: PanelModel): TemplateResult {
     event.preventDefault();
     if (adding.isBusy) return;
     const form = event.target as HTMLFormElement;
-    // A token in the collapsed section is not sent, because it may have been typed for another address.
+    // Skip a token in the collapsed section: it may have been typed for another address.
     const token = form.querySelector('details')!.open ? tokenIn(form) : undefined;
     if (await servers.add(form.querySelector('input')!.value, token)) form.reset();
   };

@@ -1,6 +1,6 @@
 /**
- * A click listener for the panel. The first click of a double click may add or remove a row, and the
- * second would then land on whatever has moved under the pointer.
+ * A click listener for the panel. The first click of a double click may add or remove a row, and
+ * the second would then land on whatever has moved under the pointer.
  */
 export function doubleClickGuard(): EventListenerObject & AddEventListenerOptions {
   let first: EventTarget | null = null;

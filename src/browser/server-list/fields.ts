@@ -18,7 +18,7 @@ export const addressField = (t: Translate, url = ''): TemplateResult =>
     placeholder="https://mcp.example.com/mcp"
   />`;
 
-/** `header` is the one that the server's last token went in, and so the default. */
+/** `header` names the HTTP header that carried the server's last token, which is the default. */
 export const tokenFields = (t: Translate, isRequired: boolean, header?: string): TemplateResult =>
   html`<div class="credential">
     <label>
@@ -47,7 +47,7 @@ export const tokenFields = (t: Translate, isRequired: boolean, header?: string):
     <p class="muted">${t('headerHelp')}</p>
   </div>`;
 
-/** What the token fields hold, as the one line that the backend reads. */
+/** The token, or `Header: token` if a header is named. The backend parses both. */
 export function tokenIn(form: HTMLFormElement): string | undefined {
   const fields = new FormData(form);
   const [token = '', header = ''] = ['token', 'header'].map((name) =>
@@ -55,6 +55,6 @@ export function tokenIn(form: HTMLFormElement): string | undefined {
   );
   if (!token || !header || token.toLowerCase().startsWith(`${header.toLowerCase()}:`))
     return token || undefined;
-  // People also enter the header as their server's guide has it: "X-API-Key:" or "Authorization: Token".
+  // People also copy the header from their server's docs: "X-API-Key:" or "Authorization: Token".
   return `${header}${header.includes(':') ? '' : ':'} ${token}`;
 }

@@ -1,7 +1,6 @@
 import type { Servers } from './servers.js';
 import type { Translate } from './words.js';
 
-/** What the panel's views draw from. */
 export interface PanelModel {
   servers: Servers;
   t: Translate;

@@ -1,11 +1,10 @@
-// What a row asks before it acts: for a token, for another address, or whether to remove it.
+// A row's inline form, which asks for a token, for a new address, or to confirm a removal.
 import { html, nothing, type TemplateResult } from 'lit';
 import { windowOf } from '../ui/window.js';
 import { addressField, tokenFields, tokenIn } from './fields.js';
 import type { PanelModel } from './model.js';
 import type { Row } from './row.js';
 
-/** Moves the focus into a prompt that has just opened in the row of this button. */
 export async function focusPrompt(button: Element, { redraw }: PanelModel): Promise<void> {
   await redraw();
   button.closest('li')?.querySelector<HTMLElement>('.prompt [data-first]')?.focus();
@@ -30,7 +29,7 @@ export function promptView(row: Row, { servers, t, redraw }: PanelModel): Templa
   };
   const onKeydown = (event: KeyboardEvent): void => {
     if (event.key !== 'Escape') return;
-    // A dialog around the panel would close too.
+    // Otherwise Escape would also close a `<dialog>` around the panel.
     event.preventDefault();
     close(event);
   };

@@ -1,4 +1,4 @@
-// One server: its status, what stands in its way, and its tools.
+// One server's row: its status, any error or needed sign-in, and its tools.
 import { html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
@@ -14,7 +14,7 @@ import type { Check, Row } from './row.js';
 
 const isChecked = ({ target }: Event): boolean => (target as HTMLInputElement).checked;
 
-/** The backend's messages name a server by its id, such as "server-5", which the user never sees. */
+/** Backend errors name a server by an id, such as "server-5", that the user never sees. */
 function withTitle(error: McpUiError, { server }: Row): McpUiError {
   const message = error.message.replaceAll(quote(server.id), () => quote(server.title));
   return new McpUiError(error.code, message, error);

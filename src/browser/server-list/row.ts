@@ -6,21 +6,21 @@ export type Check = Omit<ConnectionAnswers['connection'], 'failure'> & { error?:
 /** One server as the backend has last described it, and what the user is doing to it. */
 export class Row {
   server: ListedServer;
-  /** What the server itself has answered. It is absent while it is being asked. */
+  /** The server's status and tools, from the backend's test connection. Absent while loading. */
   check: Check | undefined;
   /** Why the user's last change failed. */
   failure: McpUiError | undefined;
-  /** The one form or question that is open. */
+  /** Which inline form is open under the row. */
   prompt: 'token' | 'address' | 'remove' | undefined;
   showsTools = false;
   isSigningIn = false;
   isBusy = false;
   /** An attempt to sign in has shown that this server offers no OAuth that the backend can use. */
   needsToken = false;
-  /** The user's last change. The next one goes out after it, so that the last click counts. */
+  /** The last change request. The next one waits for it, so that clicks are saved in order. */
   lastChange: Promise<unknown> = Promise.resolve();
 
-  /** Switches that the backend has yet to confirm, by tool. `undefined` stands for the server's own. */
+  /** Optimistic switch states by tool name, until saved. The server's own key is `undefined`. */
   readonly #wanted = new Map<string | undefined, { isOn: boolean }>();
 
   constructor(server: ListedServer) {

@@ -32,12 +32,12 @@ export class Servers {
   hasOAuth = false;
   /** Why the list cannot be loaded. */
   error: McpUiError | undefined;
-  /** `known` is the id of the server, if the user had the last address already. */
+  /** The add form's state. `known` is set to a server's id if its address was already listed. */
   adding: { failure?: McpUiError; isBusy?: boolean; known?: string } = {};
 
   readonly #host: UserHost;
   readonly #backend: BackendControl | undefined;
-  /** Each row's check, and under `undefined` the list. It is empty while the panel is in no page. */
+  /** The request behind each row, and under `undefined` the list's. Empty while detached. */
   readonly #observed = new Map<
     Row | undefined,
     { cached: Pick<CachedValue<unknown>, 'invalidate'>; observer: Reader }
@@ -66,7 +66,6 @@ export class Servers {
     this.#observe(undefined, 'connections', (outcome) => this.#applyList(outcome));
   }
 
-  /** Loads the list, and checks every server. */
   reload(): void {
     for (const { observer } of this.#observed.values()) void observer.reload();
   }
@@ -91,7 +90,7 @@ export class Servers {
     return !this.adding.failure;
   }
 
-  /** Adds the new address and removes this row, so that the credentials never go to another address. */
+  /** Changes the address by add and remove, so that credentials never go to another address. */
   move(row: Row, url: string): Promise<void> {
     return this.#submit(row, async () => {
       if (url !== row.server.url && (await this.#add(url)).id !== row.server.id)
@@ -132,7 +131,7 @@ export class Servers {
       Object.assign(row, { isSigningIn: false, prompt: undefined, check: undefined });
       this.#host.dispatchEvent(new McpServersChangeEvent(server, 'sign-in'));
     } catch (cause) {
-      // Another sign-in has taken this one's place.
+      // A newer sign-in has cancelled this one.
       if ((cause as Error).name === 'AbortError') return;
       const error = this.#report(cause);
       row.isSigningIn = false;
@@ -171,7 +170,7 @@ export class Servers {
       if (isDue(row) && this.#observed.delete(row)) observer.stop();
   }
 
-  /** The list is outdated, and so is this server's check. Returns their observers. */
+  /** Marks the server list and this server's status as outdated. Returns their observers. */
   #invalidate(server?: string): Reader[] {
     const due = [...this.#observed].filter(([row]) => !row || row.server.id === server);
     for (const [, { cached }] of due) cached.invalidate();
@@ -197,7 +196,7 @@ export class Servers {
   }
 
   #applyCheck(row: Row, { value, error: failure }: Outcome<ConnectionAnswers['connection']>): void {
-    // Another tab has removed it, as the list is about to say.
+    // Another tab has removed this server. The next load of the list drops its row.
     if (failure?.code === 'unknown-tool') return;
     const before = row.check;
     row.check = value
@@ -225,7 +224,7 @@ export class Servers {
     return this.#attempt(row, () => work().finally(onSettled));
   }
 
-  /** Answers the row's prompt, which closes if that succeeds. A second click meanwhile is ignored. */
+  /** Submits the row's inline form, and closes it on success. Ignores a click while busy. */
   async #submit(row: Row, work: () => Promise<void>): Promise<void> {
     if (row.isBusy) return;
     row.isBusy = true;
@@ -240,13 +239,13 @@ export class Servers {
     this.#host.requestUpdate();
     await work().catch((error: unknown) => {
       row.failure = this.#report(error);
-      // The change may have been saved all the same.
+      // Reload: the backend may have saved the change although the request failed.
       this.#invalidate(row.server.id);
     });
     this.#host.requestUpdate();
   }
 
-  /** Resolves when the panel has loaded what the backend has after the change. */
+  /** Resolves when the change is saved and the list and the row have been reloaded. */
   async #change(
     row: Row,
     change: ServersChange,
@@ -260,14 +259,14 @@ export class Servers {
     await this.#announce(server, change);
   }
 
-  /** Tells the page's other elements at once. The backend's notification may be late if it has several instances. */
+  /** Tells the other elements directly, as a backend with several instances may notify late. */
   async #announce(server: string, change: ServersChange): Promise<void> {
     this.#backend?.noteChange(server);
     this.#host.dispatchEvent(new McpServersChangeEvent(server, change));
     await Promise.all(this.#invalidate(server).map((observer) => observer.read()));
   }
 
-  /** A change that still waits when the user changes must not go out under the next one's login. */
+  /** Aborts when the user changes, so a queued change is not sent under the next user's login. */
   #post<Route extends ConnectionRoute>(
     route: Route,
     body: object,

@@ -4,7 +4,7 @@ import { SignInView } from '../ui/sign-in.js';
 import type { UserHost } from '../ui/user-state.js';
 import { Servers } from './servers.js';
 
-/** All that the panel holds of one user. */
+/** The panel's state for one user. It is replaced when the user changes. */
 export class ServerListUser implements ReactiveController {
   servers: Servers | undefined;
   /** For the site's own login. */

@@ -1,7 +1,7 @@
 import { withoutNulls } from '../../core/util/json.js';
 import { translator, type StringKey, type Strings } from '../ui/strings.js';
 
-/** The words that only this element shows. They are kept apart, so that no other element loads them. */
+/** Kept apart from the shared strings, so that the other elements do not load them. */
 export const SERVER_LIST_WORDS = {
   noServers: 'You have no servers yet.',
   addServer: 'Add a server',

@@ -23,7 +23,7 @@ const KINDS = ['tools', 'resources', 'prompts'] as const;
 
 export type Kind = (typeof KINDS)[number];
 
-/** For `resources` and `prompts` in the `show` attribute: the MCP lists to load, and the kind of their entries. */
+/** The MCP lists that `show="resources prompts"` loads, and the kind of entry in each. */
 const SOURCES = [
   { kind: 'resources', list: 'resources', holds: 'resource' },
   { kind: 'resources', list: 'resource-templates', holds: 'template' },
@@ -40,12 +40,12 @@ export interface Shelf {
   error: McpUiError | undefined;
 }
 
-/** The contents at one moment. It is the same object for as long as nothing changes. */
+/** An immutable view of all lists. It is replaced only on a change, so compare by identity. */
 export interface Listing {
   builtins: readonly CatalogTool[];
   servers: readonly { server: CatalogServer; shelves: Shelf[] }[];
   tools: readonly CatalogTool[];
-  /** All listed entries, and also the apps' `ui://` resources, which only a search or a link finds. */
+  /** All but the tools. It includes apps' `ui://` resources, which only a search or link finds. */
   offerings: readonly Offering[];
   isLoading: boolean;
   /** Some list has failed, and there is no earlier one to show. */
@@ -53,13 +53,12 @@ export interface Listing {
   errors: McpUiError[];
 }
 
-/** The kinds that the `show` attribute names. */
 export function kindsIn(show: string | undefined): Kind[] {
   const kinds = wordsIn('show', show ?? '', KINDS);
   return kinds.length ? kinds : ['tools'];
 }
 
-/** An app's HTML is a resource, but its tool's row already stands for it. */
+/** Hides the resources that are an app's HTML, since the app's tool already has a row. */
 function withoutApps({ server, shelves }: Listing['servers'][number]): Listing['servers'][number] {
   const apps = new Set(server.tools.map(({ definition }) => resourceUriOf(definition)));
   const withoutApp = (shelf: Shelf): Shelf =>
@@ -74,12 +73,12 @@ export class Contents {
   readonly kinds: readonly Kind[];
   readonly #sources: Source[];
   readonly #unsubscribe: () => void;
-  /** By a server's list, so that one that has not changed keeps its entries. */
+  /** Cached by the list that a server sent, so an unchanged list keeps the same entry objects. */
   readonly #offerings = new WeakMap<object, Offering[]>();
   readonly #examples = new WeakMap<Entry, ExampleEntry[]>();
   #listing: Listing | undefined;
 
-  /** Follows the catalog, and loads the other lists, until `close`. */
+  /** Subscribes to the catalog's tools, and loads resources and prompts, until `close`. */
   constructor(catalog: ToolCatalog, kinds: readonly Kind[], onChange: () => void) {
     this.catalog = catalog;
     this.kinds = kinds;
@@ -117,7 +116,6 @@ export class Contents {
     return this.#examples.get(entry)!;
   }
 
-  /** The topic that has exactly this name. */
   find(name: string): Topic | undefined {
     const { tools, offerings, servers } = this.listing;
     const isNamed = (topic: Topic): boolean => nameOf(topic) === name;
@@ -130,7 +128,7 @@ export class Contents {
     return tools.find(isNamed) ?? offerings.find(isNamed) ?? serverTopics.find(isNamed);
   }
 
-  /** Whether a name is one of the catalog's, though what it stands for may be missing. */
+  /** Whether a name, such as a URL's hash, is meant for the catalog, even if nothing has it. */
   claims(name: string): boolean {
     const isOnServer = this.listing.servers.some(({ server }) => name.startsWith(`${server.id}/`));
     return isOnServer || namesOtherKind(name) || !!this.find(name);
@@ -156,7 +154,7 @@ export class Contents {
       lacksList: !!catalog.error || shelves.some(({ status }) => status === 'error'),
       errors: [
         catalog.error,
-        // A server that is down fails every list, which is one error to the page.
+        // A server that is down fails every list. Report only its first error.
         ...servers.map((each) => each.shelves.find(({ error }) => error)?.error),
       ].filter((error) => !!error),
     };

@@ -17,7 +17,7 @@ function readHash({ location }: Window): string {
 const encode = (name: string): string =>
   name.replace(/[^/:]+/gu, (part) => encodeURIComponent(part.replace(/\p{Cs}/gu, '')));
 
-/** Edits the text, since `URLSearchParams` would respell the page's own parameters. */
+/** Edits the query as text, since `URLSearchParams` would re-encode the other parameters. */
 function withParameter(search: string, name: string | undefined): string {
   const others = search
     .slice(1)
@@ -26,18 +26,18 @@ function withParameter(search: string, name: string | undefined): string {
   return (name ? [...others, `${PARAMETER}=${encode(name)}`] : others).join('&');
 }
 
-/** After a reload, or Back from another site, the browser puts the reader where they were. */
+/** Whether the browser restores the scroll position: after a reload, or Back from elsewhere. */
 function restoresScroll({ performance, location }: Window): boolean {
   const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   return !!load && load.type !== 'navigate' && new URL(load.name).pathname === location.pathname;
 }
 
-/** What the address asks for. The hash may also be an anchor or a route of the page's own. */
+/** What the URL asks to open. The hash may instead be an anchor or a route of the web page. */
 interface Link {
   hash: string;
   parameter: string;
   cause: 'visit' | 'reload' | 'navigation';
-  /** The page has scrolled to the note that this link does not open. */
+  /** This link did not open, and `takeLinked` has already said so, to scroll to the warning. */
   isRevealed?: boolean;
 }
 
@@ -51,14 +51,14 @@ const linkIn = (view: Window, cause: Link['cause']): Link => ({
 export class DeepLink implements ReactiveController {
   readonly #host: ReactiveControllerHost;
   #window: Window | undefined;
-  /** Kept until it has opened, because its server may be loading, or down. */
+  /** The link to open. It is kept until then, because its server may be loading, or down. */
   #link: Link | undefined;
   #written: { name: string | undefined; pathname: string } | undefined;
 
   readonly #onNavigation = (): void => {
     const view = this.#window!;
     this.#link = linkIn(view, 'navigation');
-    // The new address must name what is open too, unless a router has left this page.
+    // Have `write` put the open topic into the new URL, unless a router has changed the path.
     if (view.location.pathname === this.#written?.pathname) this.#written = undefined;
     this.#host.requestUpdate();
   };
@@ -68,7 +68,7 @@ export class DeepLink implements ReactiveController {
     host.addController(this);
   }
 
-  /** Uses the address of this window, or of none. */
+  /** Follows this window's URL. `undefined` stops following. */
   attach(view: Window | undefined): void {
     if (view === this.#window) return;
     for (const type of NAVIGATIONS) {
@@ -79,7 +79,7 @@ export class DeepLink implements ReactiveController {
     this.#link = view && linkIn(view, restoresScroll(view) ? 'reload' : 'visit');
   }
 
-  /** The entry that the URL names, once it is listed. For an unknown name, it returns once with no topic. */
+  /** The topic that the URL names, once listed. An unknown name returns once, with no topic. */
   takeLinked(contents: Contents | undefined): { topic?: Topic; scrolls: boolean } | undefined {
     if (!this.#link || !contents) return undefined;
     const link = this.#link;
@@ -91,12 +91,12 @@ export class DeepLink implements ReactiveController {
     if (topic || !(isUndecided || this.unopened(contents))) this.dropLink();
     if (!topic && (link.isRevealed || !this.unopened(contents))) return undefined;
     link.isRevealed = true;
-    // One of the page's anchors keeps the query, and the reader wants to be at that anchor.
+    // A jump to an anchor of the web page keeps our query parameter. Do not scroll away from it.
     const isInHash = !!inHash || contents.claims(hash);
     return { topic, scrolls: cause === 'visit' || (cause === 'navigation' && isInHash) };
   }
 
-  /** The name in the address, if it is meant for the catalog and the lists have come without it. */
+  /** The name in the URL, if it is meant for the catalog but the loaded lists lack it. */
   unopened(contents: Contents): string | undefined {
     if (!this.#link || contents.listing.isLoading) return undefined;
     const { hash, parameter } = this.#link;

@@ -122,7 +122,7 @@ export class McpToolCatalog extends ClientElement {
   readonly #source = new CatalogSource(this);
   readonly #userState = new UserState<CatalogUser>(this, {
     create: (host) => new CatalogUser(host, this),
-    // This makes Lit update the attribute.
+    // Makes Lit reflect the new user's `selected` to the attribute.
     onUserChange: (last) => this.requestUpdate('selected', last.selected),
     onSignIn: (user) => user.signIn.noteSignIn(),
   });
@@ -130,7 +130,7 @@ export class McpToolCatalog extends ClientElement {
   readonly #pageTheme = new PageTheme(this);
   readonly #adapterUse = new AdapterUse(this);
   readonly #hint = new SetupHint(this);
-  /** The page has yet to scroll to what its address names. */
+  /** A deep link has been followed, and the scroll to the detail pane is still to come. */
   #revealsLink = false;
 
   constructor() {
@@ -171,10 +171,10 @@ export class McpToolCatalog extends ClientElement {
     return this.#userState.current;
   }
 
-  /** A framework may write back what the user has chosen. That must not carry over to the next user. */
+  /** Ignores a framework's echo of the user's choice, which the next user would inherit. */
   #assign(key: 'selected' | 'query', value: string | undefined): void {
     if (value === this[key]) return;
-    // A link wins over the page's first selection, but not over a later one.
+    // A deep link beats the initial `selected`. Setting it later drops a link that has not opened.
     if (key === 'selected' && this.#unopenedLink) this.#deepLink.dropLink();
     this.#given[key] = value;
     this.#user[key] = undefined;
@@ -282,12 +282,12 @@ export class McpToolCatalog extends ClientElement {
     if (scrolls) void this.#revealDetail();
   }
 
-  /** The detail pane may start above the viewport after a long entry, or below it when the panes stack. */
+  /** The detail pane may start above the viewport after a long entry, or below it if stacked. */
   async #revealDetail(leastInView = 100): Promise<void> {
     await this.updateComplete;
     const detail = this.renderRoot.querySelector('.detail')!;
     detail.scrollTop = 0;
-    // WebKitGTK 2.50 limits a scroll to the document's height at the last paint, so wait for the next.
+    // WebKitGTK 2.50 clamps a scroll to the document's height at the last paint. Wait for a paint.
     await new Promise((drawn) => windowOf(this).requestAnimationFrame(() => setTimeout(drawn)));
     const { top } = detail.getBoundingClientRect();
     const covered = parseFloat(getComputedStyle(detail).scrollMarginBlockStart);

@@ -17,7 +17,7 @@ export type Offered =
  */
 export type Offering = Offered & CatalogTool & { server: string };
 
-/** A recorded call. Selecting it opens its tool. Its `alias` is the last part of its link. */
+/** A recorded tool call. Selecting it opens its tool. Its `alias` is `TOOL/TITLE-SLUG`. */
 export type ExampleEntry = CatalogTool & {
   kind: 'example';
   server: string;
@@ -39,7 +39,7 @@ export const isOffering = (topic: Topic): topic is Offering => 'item' in topic;
 
 export const isExample = (topic: Topic): topic is ExampleEntry => 'example' in topic;
 
-/** A link goes by the title, so that it outlasts a change in the examples' order. */
+/** An example's link uses its title, not its index, so it survives a change in their order. */
 export function exampleEntries(tool: CatalogTool, examples: Example[]): ExampleEntry[] {
   const taken = new Set<string>();
   return examples.map((example, index) => {
@@ -76,7 +76,7 @@ export function offeringOf(server: string, key: string, offered: Offered): Offer
 
 export const serverTitle = ({ id, title }: ServerInfo): string => oneLine(title ?? id, 100);
 
-/** Whether a name stands for a server, a resource, a prompt or an example, and so not for a tool. */
+/** Whether a name is that of a server, a resource, a prompt or an example, and so of no tool. */
 export const namesOtherKind = (name: string): boolean =>
   /^(server|resource|prompt|example):/.test(name);
 
@@ -85,12 +85,12 @@ export function nameOf(topic: Topic): string {
     return `${topic.kind === 'prompt' ? 'prompt' : 'resource'}:${topic.server}/${topic.alias}`;
   if (isExample(topic)) return `example:${topic.server}/${topic.alias}`;
   if ('kind' in topic) return `server:${topic.server}`;
-  // `server/name` outlasts an alias, which changes when another server brings the same name.
+  // Prefer `server/name`: an alias changes when another server adds a tool of the same name.
   const joined = `${topic.server}/${topic.name}`;
   return topic.server && /^[^\s@/][^/]*\/[^/]*[^\s/]$/.test(joined) ? joined : topic.alias;
 }
 
-/** Stays the same when a list is loaded again. */
+/** An entry's identity, which stays the same when its list is reloaded. */
 export const keyOf = (entry: Entry): string =>
   JSON.stringify(
     'kind' in entry ? [entry.server, entry.alias, entry.kind] : [entry.server, entry.name],

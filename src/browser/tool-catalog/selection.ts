@@ -31,12 +31,12 @@ export class Selection {
     } catch (cause) {
       const isOtherKind = namesOtherKind(name);
       if (isOtherKind) this.topic = contents.find(name);
-      // While a list is missing, what is not found may well be in it.
+      // No error while a list is loading or has failed: the name may be in that list.
       if (this.topic || listing.isLoading || listing.lacksList) return;
       const error = isOtherKind
         ? new McpUiError('unknown-tool', `The catalog lists nothing named ${quote(name)}.`)
         : toUiError(cause);
-      // The same error object is reported only once.
+      // Reuse the last error object, so that `mcp-error` does not fire again for it.
       this.error = error.message === before?.message ? before : error;
     }
   }

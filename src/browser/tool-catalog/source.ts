@@ -21,7 +21,7 @@ export class CatalogSource implements ReactiveController {
     return adapter && this.#own.get(adapter);
   }
 
-  /** A catalog that belongs to the page is loaded if need be, but never closed. */
+  /** Loads a catalog, and closes the last one unless it came from the `catalog` property. */
   follow(catalog: ToolCatalog | undefined): void {
     const before = this.#followed;
     if (catalog === before) return;

@@ -6,7 +6,7 @@ export const catalogStyles = css`
     --_pane-height: var(--mcp-list-height, calc(100vh - var(--mcp-sticky-top, 0px)));
     position: relative;
     container-type: inline-size;
-    /* A container has no width of its own, and would vanish in a flex row. */
+    /* A size container ignores its content's width, and would collapse in a flex row. */
     contain-intrinsic-inline-size: 20em;
     display: flex;
     flex-direction: column;
@@ -39,11 +39,11 @@ export const catalogStyles = css`
     scroll-margin-block-start: var(--mcp-sticky-top, 0px);
   }
   @container (width < 46em) {
-    /* Under the list, only a single server's overview is worth the room. */
+    /* When the panes stack and nothing is selected, show only a single server's overview. */
     .panes:not(.has-detail) .detail > :not(.describe:not(.many)) {
       display: none;
     }
-    /* Lets the page scroll to a block whose code is still loading. */
+    /* Reserves height while the detail view's code loads, so that the page can scroll to it. */
     .has-detail .detail > .note {
       min-block-size: 60vh;
       align-content: start;

@@ -9,9 +9,9 @@ import { DetailPane } from './detail/pane.js';
 import { ListPane } from './list/pane.js';
 import { Selection } from './selection.js';
 
-/** All that the catalog holds of one user. */
+/** The catalog's state for one user. It is replaced when the user changes. */
 export class CatalogUser implements ReactiveController {
-  /** What the user has opened and typed. Without them, the page's own values count. */
+  /** What the user has opened and typed. While unset, the values that the host page set apply. */
   selected: string | undefined;
   query: string | undefined;
   contents: Contents | undefined;

@@ -25,7 +25,7 @@ import type { Runs } from './runs.js';
 import { toolFormStyles } from './styles.js';
 import { FormUser, plainTitleOf, type Trial } from './user.js';
 
-/** An object that the page has set, or why it could not be read. */
+/** The parsed `values`, `fixed` or `fields` property, or why it could not be parsed. */
 interface Given {
   value?: JsonObject;
   error?: McpUiError;
@@ -85,7 +85,7 @@ export class McpToolForm extends ClientElement {
   @property()
   set values(raw: Record<string, unknown> | undefined) {
     const given = read('values', raw);
-    // A framework may write back what the user has typed. That must not carry over to the next user.
+    // A framework may echo the user's input back. Do not store it for the next user's form.
     if (given.value && !this.#values.error && sameJson(given.value, this.values)) {
       this.#user.keep(given.value);
       return;

@@ -1,4 +1,4 @@
-// The properties that a catalog only hands to its form, and a form to its frame.
+// The properties that the catalog passes through to its form, and a form to its frame.
 import { ref } from 'lit/directives/ref.js';
 import type { McpAppFrame } from '../app-frame/element.js';
 
@@ -16,11 +16,11 @@ const NAMES = [
 
 export type FrameOptions = Pick<McpAppFrame, (typeof NAMES)[number]>;
 
-/** Inside a tag in a template, sets these properties on that element at each render. */
+/** A Lit element directive that copies these properties onto its element at each render. */
 export const passOn = (options: FrameOptions, changes: FrameOptions = {}): unknown =>
   ref((element) => {
     if (!element) return;
     for (const name of NAMES) Reflect.set(element, name, changes[name] ?? options[name]);
-    // Vue 3 changes an object in place, which looks unchanged to Lit.
+    // Vue 3 mutates objects in place, which Lit does not see as a change, so force an update.
     (element as McpAppFrame).requestUpdate();
   });

@@ -11,7 +11,6 @@ import { quote } from '../../core/util/text.js';
 import { errorEvent } from '../ui/events.js';
 import type { UserHost } from '../ui/user-state.js';
 
-/** The tool that a form is for. */
 export interface ToolAddress {
   adapter: McpAdapter;
   server: string | undefined;
@@ -21,7 +20,6 @@ export interface ToolAddress {
 /** One tool's definition, kept current from `open` until `close`. */
 export class ToolLookup {
   tool: Tool | undefined;
-  /** Why there is no tool. */
   error: McpUiError | undefined;
 
   readonly #host: UserHost;

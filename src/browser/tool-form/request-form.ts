@@ -4,7 +4,7 @@ import type { SchemaForm } from '../ui/form/schema-form.js';
 import type { Translate } from '../ui/strings.js';
 
 export interface RequestFormModel {
-  /** Names a plain form. Without it, this is the catalog's "Try it", which has a JSON view too. */
+  /** The form's accessible name. Without it, this is the catalog's "Try it", with a JSON view. */
   name?: string;
   /** The text of the main button. */
   action: string;
@@ -24,7 +24,6 @@ export function isSecondPress(event: UIEvent, value?: unknown): boolean {
   return event.detail > 1 || (event.isTrusted && isSoon && sameJson(value, last.value));
 }
 
-/** The form around a schema's fields. */
 export function requestForm(
   form: SchemaForm,
   { name, action, send, t }: RequestFormModel,
@@ -41,7 +40,7 @@ export function requestForm(
     if (event.repeat || isShortcut) event.preventDefault();
     if (isShortcut && !event.repeat && !isSecondPress(event, form.value)) send();
   };
-  // Enter in a field clicks the button too.
+  // Enter in a field fires a click on the submit button, so this catches a double Enter too.
   const onClick = (event: MouseEvent): void => {
     if (isSecondPress(event, form.value)) event.preventDefault();
   };

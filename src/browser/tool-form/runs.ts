@@ -1,4 +1,4 @@
-// A form's calls. Each gets a frame of its own, and only the last one is shown.
+// A form's tool calls. Each gets its own `<mcp-app-frame>`, and only the last one is shown.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
@@ -18,10 +18,10 @@ import type { ToolAddress } from './lookup.js';
 define('mcp-app-frame', McpAppFrame);
 
 export interface RunRequest extends ToolAddress {
-  /** What the user knows the tool as. */
+  /** The tool's name as the form shows it. */
   title: string;
   args: JsonObject;
-  /** False for a run that takes nothing from the fields. */
+  /** False for "Open app", which sends no arguments from the fields. */
   isFromFields: boolean;
   series: RunSeries;
 }
@@ -30,7 +30,7 @@ export interface Run extends RunRequest {
   frame?: McpAppFrame;
   /** Present while the call is under way. */
   call?: Promise<CallToolResult>;
-  /** The fields were edited while it waited for consent. */
+  /** The run was cancelled because the fields were edited while it waited for consent. */
   isWithdrawn?: boolean;
 }
 
@@ -50,7 +50,7 @@ export class Runs {
   readonly #host: UserHost;
   #run: Run | undefined;
   #dropped: Run | undefined;
-  /** The page has put something into the slot `result`. */
+  /** The host page has filled the `result` slot. */
   #hasOwnResult = false;
 
   constructor(host: UserHost) {
@@ -67,7 +67,7 @@ export class Runs {
 
   start(request: RunRequest): Promise<CallToolResult> {
     const last = this.#run;
-    // Asking again for the call that is under way must not run it twice.
+    // A second submit with the same arguments joins the running call, so the tool runs once.
     if (last?.call && sameJson(request.args, last.args)) return last.call;
     this.drop();
     const run: Run = (this.#run = { ...request });
@@ -80,7 +80,7 @@ export class Runs {
     this.#run = undefined;
   }
 
-  /** Ends a run that has not been sent, if the fields no longer hold its arguments. */
+  /** Cancels a run that has not been sent yet, if the fields no longer hold its arguments. */
   withdrawUnless(args: JsonObject | undefined): void {
     const run = this.underWay;
     const isUnsent = (run?.frame?.effect ?? 'not-sent') === 'not-sent';
@@ -130,7 +130,7 @@ export class Runs {
     ></mcp-app-frame>`;
   }
 
-  /** Uses `call()`, because with `auto-call` a refused run would start again by itself after a sign-in. */
+  /** Not `auto-call`, which after a sign-in would by itself repeat a call that was denied. */
   async #call(run: Run): Promise<CallToolResult> {
     this.#host.requestUpdate();
     try {

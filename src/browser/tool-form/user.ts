@@ -19,17 +19,16 @@ import { ToolLookup, type ToolAddress } from './lookup.js';
 import { Runs, notRun } from './runs.js';
 import { wordedRows } from './wording.js';
 
-/** The catalog's "Try it". The catalog has the tool already, and keeps what outlasts one visit to it. */
+/** What the catalog passes to its "Try it" form: the tool, and state that outlives the form. */
 export interface Trial {
   tool: Tool;
   draft: Draft;
-  /** What the user has always allowed. */
+  /** The user's "Always allow" grants. */
   granted: Set<string>;
   /** Called when the user edits the arguments, or when a run's `effect` changes. */
   onChange(): void;
 }
 
-/** The element's properties as plain values. */
 export interface FormSettings {
   adapter?: McpAdapter;
   server?: string;
@@ -43,7 +42,7 @@ export interface FormSettings {
   isConnected: boolean;
 }
 
-/** Returns nothing for a broken schema, and the form then shows a text area for JSON. */
+/** `undefined` for a broken schema, so that the form shows a text area for JSON. */
 export const formSchemaOf = (tool: Tool): JsonObject | undefined =>
   schemaProblemOf(tool) ? undefined : tool.inputSchema;
 
@@ -52,7 +51,7 @@ export const plainTitleOf = (tool: Tool): string => labelOf(tool.name, { title: 
 const addressOf = ({ adapter, server, tool }: FormSettings): ToolAddress | undefined =>
   adapter && tool ? { adapter, server, tool } : undefined;
 
-/** The form's state for one user. It is replaced when another signs in, so nothing carries over. */
+/** The form's state for one user. It is replaced when the user changes, so nothing carries over. */
 export class FormUser implements ReactiveController {
   readonly runs: Runs;
   readonly signIn: SignInView;
@@ -61,7 +60,6 @@ export class FormUser implements ReactiveController {
   #settings: FormSettings = { isConnected: false };
   #lookup: ToolLookup | undefined;
   #form: SchemaForm | undefined;
-  /** What a form starts with, once its tool has loaded. */
   #firstValues: JsonObject | undefined;
   #granted = new Set<string>();
   #questions: QuestionMemory = {};
@@ -95,7 +93,7 @@ export class FormUser implements ReactiveController {
     this.#form?.fill(values);
   }
 
-  /** The page hands back what the form shows. Filling it again would disturb the user's typing. */
+  /** For `values` that equal what the form shows. Refilling it would disturb the user's typing. */
   keep(values: JsonObject): void {
     this.#firstValues = values;
   }
@@ -124,14 +122,14 @@ export class FormUser implements ReactiveController {
     }
     if (settings.isConnected) void this.#lookup?.open();
     if (this.tool) this.#followSchema(formSchemaOf(this.tool));
-    // This runs after every edit, by the user or the page, so a consent prompt never shows old values.
+    // Runs after every edit, by the user or by code, so a consent prompt never shows old values.
     if (this.runs.underWay && this.tool && needsConsent(confirm, this.tool))
       this.runs.withdrawUnless(this.form?.draft.args);
     if (propertyError && propertyError.message !== before.propertyError?.message)
       this.#host.dispatchEvent(errorEvent(propertyError));
   }
 
-  /** For the page, which need not wait for the tool to load. */
+  /** The element's `submit()`. It waits for the tool's definition, so callers need not. */
   async submit(): Promise<CallToolResult | undefined> {
     await this.#host.updateComplete;
     const lookup = this.#lookup;
@@ -148,7 +146,7 @@ export class FormUser implements ReactiveController {
     return args && this.#start(args, this.run);
   }
 
-  /** For the user's own click. The frame shows and reports a failure. */
+  /** The button's handler. It ignores a failure, which the frame shows and reports. */
   readonly run = (): void => this.#runInView(this.form?.submit(), this.run);
 
   readonly openApp = (): void => this.#runInView({}, this.openApp);

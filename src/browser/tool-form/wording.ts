@@ -1,4 +1,4 @@
-// A call's arguments as its form words them, for the consent prompt.
+// A tool call's arguments with the form's own labels, for the consent prompt.
 import { oneLine } from '../../core/util/text.js';
 import { MAX_LISTED_ITEMS, type ConsentRow } from '../app-frame/views/consent-rows.js';
 import { plainChoice } from '../ui/form/choice-controls.js';
@@ -39,7 +39,7 @@ export function wordedRows(root: Field, fields: Fields, t: Translate): ConsentRo
         return rows.length || !label ? rows : row('');
       }
       default:
-        // As the picker shows it, in the user's time zone.
+        // Show the time in the user's zone, as the date picker does.
         if (editor === 'datetime-local')
           return row(oneLine(new Date(content.text).toLocaleString()));
         return row(content.text.replaceAll('\n', ' ↵ '));

@@ -15,14 +15,14 @@ export interface AdapterSource {
 }
 
 const shared = new Map<string, McpAdapter>();
-/** Wrappers by the adapter that they wrap. With no such adapter, the key is this map itself. */
+/** Snapshot adapters by the live adapter that they wrap. With none, the key is this map. */
 const wrappers = new WeakMap<object, Map<string, McpAdapter>>();
 const madeHere = new WeakSet<McpAdapter>();
 
 export const resolvedUrl = (given: string): string | false =>
   URL.canParse(given, document.baseURI) && new URL(given, document.baseURI).href;
 
-/** An element's adapter. Elements with the same URL get the same one, and so share its caches. */
+/** An element's adapter. Elements with the same URL share one adapter, and so its caches. */
 export function adapterOf(source: AdapterSource): McpAdapter | undefined {
   const live = liveAdapterOf(source);
   const url = source.snapshotUrl && (resolvedUrl(source.snapshotUrl) || source.snapshotUrl);
@@ -36,7 +36,7 @@ function liveAdapterOf({ adapter, apiUrl, mcpUrl }: AdapterSource): McpAdapter |
   const key = apiUrl ? `api ${(url || given).replace(/\/$/, '')}` : `mcp ${url || given}`;
   let found = shared.get(key);
   if (!found) {
-    // `localhost:3000/mcp` parses, with `localhost` as its scheme.
+    // Require `//`, since `localhost:3000/mcp` parses too, with `localhost` as its URL scheme.
     const isUsable = url && url.startsWith('//', url.indexOf(':') + 1);
     found = !isUsable
       ? broken(apiUrl ? 'api-url' : 'mcp-url', given)
@@ -49,7 +49,7 @@ function liveAdapterOf({ adapter, apiUrl, mcpUrl }: AdapterSource): McpAdapter |
   return found;
 }
 
-/** An adapter around another, made once for all elements that give the same key. */
+/** Caches the adapter that wraps `inner`, so that elements with the same key share it. */
 function wrapperOf(inner: McpAdapter | undefined, key: string, make: () => McpAdapter): McpAdapter {
   const byKey = wrappers.get(inner ?? wrappers) ?? new Map<string, McpAdapter>();
   wrappers.set(inner ?? wrappers, byKey);
@@ -60,7 +60,6 @@ function wrapperOf(inner: McpAdapter | undefined, key: string, make: () => McpAd
   return wrapper;
 }
 
-/** What an element's properties add to the connection behind its adapter. */
 export const connectionSettingsOf = (
   element: AuthSettings & { hostInfo?: ProgramInfo; handlers?: QuestionHandlers },
 ): ConnectionSettings => ({
@@ -72,10 +71,10 @@ export const connectionSettingsOf = (
   canSample: !!element.handlers?.createMessage,
 });
 
-/** Whether the kit made this adapter from an element's URL, so that no page code looks after it. */
+/** Whether the kit made this adapter from a URL attribute, and so must end its session itself. */
 export const isShared = (adapter: McpAdapter): boolean => madeHere.has(adapter);
 
-/** Fails on use, so that a mistyped URL shows where every other adapter failure does. */
+/** An adapter whose every request fails, so that a mistyped URL is shown like any other error. */
 function broken(attribute: string, url: string): McpAdapter {
   const message = `${quote(url)} is not a valid URL. Set ${attribute} to a path, or to an address that starts with https://.`;
   const fail = (): Promise<never> => Promise.reject(errorFor('bad-property', message));

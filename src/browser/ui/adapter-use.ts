@@ -7,12 +7,12 @@ import { includeDocument } from '../../mcp/network/page.js';
 import { isShared } from './adapter-source.js';
 
 const elementCounts = new WeakMap<McpAdapter, number>();
-/** Elements that have left the page in this task. One that comes back was only moved. */
+/** Elements just removed from the DOM. One that is back by the next microtask was only moved. */
 const leaving = new Set<AdapterUse>();
 
 /**
- * An element's use of an adapter, for as long as it is in the page. The next element may be another
- * user's, so what was private to this one ends with it: cached data, and an `mcp-url` session.
+ * An element's use of an adapter, while it is in the DOM. The next element may be another user's,
+ * so private state ends with the last element that uses it: cached data, and an `mcp-url` session.
  */
 export class AdapterUse implements ReactiveController {
   readonly #host: ReactiveControllerHost & Element;
@@ -24,12 +24,12 @@ export class AdapterUse implements ReactiveController {
     host.addController(this);
   }
 
-  /** Keeps what the element loads in the cache. One that is in no page, and is asked to call, keeps nothing. */
+  /** The cache keeps the element's data until this aborts. A detached element caches nothing. */
   get holder(): Holder {
     return this.#use?.controller.signal ?? AbortSignal.abort();
   }
 
-  /** Begins or goes on using an adapter. Call it before anything is read through that adapter. */
+  /** Starts or continues using an adapter. Call it before any request through that adapter. */
   hold(adapter: McpAdapter | undefined, settings: ConnectionSettings): void {
     AdapterUse.#endLeaving();
     const control = controlOf(adapter);

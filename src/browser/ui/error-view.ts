@@ -3,20 +3,20 @@ import { effectToldBy, problemOf } from '../../core/effect.js';
 import type { McpUiError } from '../../core/errors.js';
 import type { Translate } from './strings.js';
 
-/** The sentence for the user. The error's own message has the detail, and is in English. */
+/** The translated headline. The error's own `message` has the detail, and is in English. */
 export const errorTitle = ({ code, reason }: McpUiError, t: Translate): string => t(reason ?? code);
 
-/** The id of an `mcp-url` server is its host. That means nothing to a user, and `mcp-error` has it. */
+/** An `mcp-url` server's id is its host name. Users see "The server", and `mcp-error` the id. */
 const NAMED_BY_HOST = /^Server "\S+[.:]\S+"/;
 
-/** The sentence about whether the tool ran stands outside `errorDetail`, which a page may empty. */
+/** Appends whether the tool ran, so that this shows even if `strings.errorDetail` is empty. */
 export function errorDetail(error: McpUiError, t: Translate): string {
   const { code, reason = '' } = error;
   const effect = effectToldBy(error);
   const message = (effect ? problemOf(error) : error.message).replace(NAMED_BY_HOST, 'The server');
   const detail = t('errorDetail', { code, reason, message });
   if (!effect) return detail;
-  // Users know what they have declined, and the message has the tool's name for developers.
+  // Omit the message of a declined call: it only names the tool, for developers.
   return `${reason === 'declined' ? '' : detail} ${t(`effect-${effect}`)}`.trim();
 }
 

@@ -22,7 +22,7 @@ export class McpErrorEvent extends McpEvent {
   }
 }
 
-/** The event for an error. What only a developer can mend also goes to the console. */
+/** Makes the `mcp-error` event, and logs an error that only a developer can fix. */
 export function errorEvent(error: McpUiError): McpErrorEvent {
   if (FOR_DEVELOPERS.includes(error.reason)) warnOnce(error.message);
   return new McpErrorEvent(error);

@@ -1,10 +1,10 @@
-// Saves what a server or an app has made, without ever showing it as a page.
+// Downloads a file from a server or an app, without ever opening it as a web page.
 
 const MAX_NAME_CHARS = 120;
 /** Long enough for the browser to begin the download. */
 const URL_LIFETIME_MS = 10_000;
 
-/** Only types that a computer shows, and none that it would run. */
+/** Extensions to add to a name that has none. No executable type is listed. */
 const EXTENSIONS = new Map(
   Object.entries({
     'text/plain': 'txt',
@@ -19,7 +19,7 @@ const EXTENSIONS = new Map(
   }),
 );
 
-/** The last part of a URI, as a name that is safe on any file system and cannot hide its type. */
+/** A URI's last segment as a safe file name, with no invisible character to mask its extension. */
 export function fileNameOf(uri: string, mimeType?: unknown): string {
   let name = (uri.split(/[?#]/)[0] ?? '').split('/').at(-1) ?? '';
   try {
@@ -45,7 +45,7 @@ export function fileNameOf(uri: string, mimeType?: unknown): string {
 }
 
 export function saveFile(name: string, data: BlobPart, owner: Document): void {
-  // A blob URL has the page's origin, so it must never be of a type that a browser would run.
+  // A blob URL has the page's origin, so as HTML or SVG it could run scripts there.
   const url = URL.createObjectURL(new Blob([data], { type: 'application/octet-stream' }));
   Object.assign(owner.createElement('a'), { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), URL_LIFETIME_MS);

@@ -1,6 +1,6 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
 
-/** When a render removes the button that had the focus, keeps the focus nearby and not on the body. */
+/** When a render removes the focused control, moves the focus nearby so it is not lost. */
 export class FocusKeeper implements ReactiveController {
   readonly #host: ReactiveElement;
   readonly #fallback: string;

@@ -9,19 +9,19 @@ import { asArray, asRecord } from '../../core/util/json.js';
 import { safeUrl } from './links.js';
 import type { Scheme } from './theme.js';
 
-/** Draws the best of an MCP `icons` list for this scheme, or nothing if it cannot be loaded. */
+/** Draws the best of an MCP `icons` list for a colour scheme, or nothing if it cannot be loaded. */
 export function iconView(icons: unknown, scheme: Scheme = 'light'): unknown {
   const url = pickIcon(icons, scheme);
   if (!url) return nothing;
   const draw = async (): Promise<unknown> => {
-    // MCP forbids a redirect to another origin, and a page cannot see where one leads beforehand.
+    // MCP forbids a cross-origin redirect, and `fetch` hides a redirect's target, so allow none.
     const src = url.startsWith('data:') ? url : await fetchImage(url, 'error');
     return src ? html`<img class="icon" src=${src} alt="" />` : nothing;
   };
   return guard([url], () => keyed(url, until(draw(), nothing)));
 }
 
-/** One made for the scheme, or else for any. One made for the other scheme may be invisible. */
+/** Picks an icon for this colour scheme, else one with no `theme`. Others may be invisible. */
 function pickIcon(icons: unknown, scheme: Scheme): string | undefined {
   const usable = asArray(icons)
     .map(asRecord)

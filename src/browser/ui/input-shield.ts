@@ -1,5 +1,5 @@
-// A page's hotkeys, focus traps and scroll locks cannot see into a shadow root. They take typing for
-// a shortcut, the whole element for one tab stop, and its lists for something that cannot scroll.
+// A page's hotkeys, focus traps and scroll locks cannot see into a shadow root. They take typing
+// for a shortcut, the whole element for one tab stop, and its lists for something unscrollable.
 
 const CONTROLS = 'a[href], button, input, select, textarea, summary, iframe, [tabindex]';
 

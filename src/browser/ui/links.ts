@@ -1,4 +1,4 @@
-/** The normalised URL, if it is absolute and of one of these schemes. */
+/** The normalised URL, if it is absolute and has one of these protocols. */
 export function safeUrl(url: unknown, protocols = ['http:', 'https:']): string | undefined {
   if (typeof url !== 'string' || !URL.canParse(url)) return undefined;
   const { protocol, href } = new URL(url);

@@ -9,7 +9,7 @@ import { markdownStyles } from './markdown-styles.js';
 import { adoptStyles } from './styled-element.js';
 
 const MAX_CHARS = 100_000;
-/** The lexer slows down with the markers in a block, and pads every row of a table to full width. */
+/** The lexer slows down with many `*`, `[` or the like in a block, and pads every table row. */
 const MAX_MARKER_WORK = 200_000;
 const MAX_CELLS_PER_CHAR = 1;
 const MAX_IMAGES = 20;
@@ -25,7 +25,7 @@ interface Budget {
   images: number;
 }
 
-/** With `loadImages`, each call fetches the images, so keep the result between renders. */
+/** With `loadImages`, this fetches the images each time, so keep the result between renders. */
 export const markdown = (source: string, options?: MarkdownOptions): TemplateResult =>
   richMarkdown(source, options) ??
   html`${adoptStyles(markdownStyles)}
@@ -58,7 +58,7 @@ function lex(source: string): Token[] | undefined {
   try {
     const lexer = new Lexer({ gfm: true });
     if (source.trim().includes('\n')) return lexer.lex(dedent(source));
-    // One line is no list, quotation or heading. It says "- for stdin", "> 0" or "# of rows".
+    // Parse a single line as inline text: "- for stdin", "> 0" and "# of rows" are not blocks.
     return [{ type: 'paragraph', raw: source, text: source, tokens: lexer.inlineTokens(source) }];
   } catch {
     // Nesting deep enough to exhaust the stack.
@@ -117,7 +117,7 @@ function isMisread(token: MarkedToken): boolean {
       return /^\s*# +of /.test(token.raw);
     case 'list':
       return token.items.length === 1 && /^\s*(\+|- +(\d|for |to |means ))/.test(token.raw);
-    // Cells beyond the header's are dropped.
+    // A row with more cells than the header would lose the extra ones.
     case 'table':
       return token.raw.split('\n').some((row) => cellCount(row) > token.header.length);
     default:
@@ -137,7 +137,7 @@ function drawToken(token: MarkedToken, before: string, budget: Budget): unknown 
   switch (token.type) {
     case 'space':
       return nothing;
-    // `[name]: value` is more often a note on a parameter than the target of a link.
+    // `[name]: value` more often describes a parameter than defines a link, so show it as text.
     case 'def':
       return html`<p>${token.raw.trimEnd()}</p>`;
     case 'paragraph':
@@ -152,7 +152,7 @@ function drawToken(token: MarkedToken, before: string, budget: Budget): unknown 
     case 'hr':
       return html`<hr />`;
     case 'list': {
-      // Each item keeps its own number, which may be an id or a rank, unless all have the same.
+      // Keep each item's number, which may be an id or a rank. Count up only if all are equal.
       const numbers = token.items.map(({ raw }) => /^\s*(\d+)/.exec(raw)?.[1]);
       const isCounted = new Set(numbers).size === 1;
       const items = token.items.map(
@@ -185,7 +185,7 @@ function drawToken(token: MarkedToken, before: string, budget: Budget): unknown 
       return inner ?? decodeEntities(token.text);
     case 'html':
       return token.block ? html`<p>${token.raw.trimEnd()}</p>` : token.raw;
-    // That includes an escape, whose backslash more often belongs to a pattern or a Windows path.
+    // This also keeps an escape's backslash, which is more often part of a regex or a Windows path.
     default:
       return token.raw;
   }

@@ -1,6 +1,6 @@
 import { css } from 'lit';
 
-/** What the catalog and a form both draw, and a frame without a question does not. */
+/** Styles that the catalog and forms share. A frame needs them only for an elicitation's form. */
 export const referenceStyles = css`
   .chip {
     padding: 0.2em 0.75em;

@@ -1,4 +1,4 @@
-// Short words for a shape, shared by the parameter tree and the form.
+// Short labels for a schema's types and rules, shared by the parameter tree and the form.
 import { propertyLabel, readableName } from '../../core/schema/label.js';
 import { itemOf, propertiesOf, type Property, type Shape } from '../../core/schema/shape.js';
 import { asString } from '../../core/util/json.js';
@@ -31,7 +31,7 @@ export const spellingOf = (value: unknown): string =>
 
 const TYPE_NAMES = /string|number|integer|boolean|object|array|null|any/g;
 
-/** A `typeLabel` in the page's language. */
+/** Translates the type names in a `typeLabel`. */
 export const typeWords = (label: string, t: Translate): string =>
   label.replace(TYPE_NAMES, (name) => t(`type-${name}` as StringKey));
 
@@ -48,7 +48,7 @@ export function typeLabel(shape: Shape, depth = 0): string {
   return [...new Set([...types, ...(shape.nullable ? ['null'] : [])])].join(' | ');
 }
 
-/** Constraints under their JSON Schema names. Bounds that only say "any integer" are noise. */
+/** Constraints by their JSON Schema names. A bound of ±`MAX_SAFE_INTEGER` says nothing. */
 export const rulesOf = ({ schema }: Shape): string[] =>
   RULES.filter((rule) => {
     const value = schema[rule];
@@ -92,7 +92,7 @@ const mainPropertiesOf = (branch: Shape): Property[] =>
 
 type BranchLabeller = (union: Shape, index: number, t: Translate) => string;
 
-/** Branches that are described alike get a number too. */
+/** Caches a union's branch labels. A duplicate label gets a prefix, such as "Option 2". */
 function branchLabeller(describe: (branch: Shape, t: Translate) => string): BranchLabeller {
   const known = new WeakMap<Shape, { t: Translate; labels: string[] }>();
   return (union, index, t) => {

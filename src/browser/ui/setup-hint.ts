@@ -14,7 +14,7 @@ export class SetupHint implements ReactiveController {
     host.addController(this);
   }
 
-  /** What to say of an element that has no adapter. It names an attribute that looks mistyped. */
+  /** The hint for an element with no adapter. It names any attribute that looks mistyped. */
   get noSource(): string {
     const { localName, attributes, constructor } = this.#host;
     const known = (constructor as unknown as { observedAttributes: string[] }).observedAttributes;

@@ -1,4 +1,4 @@
-// Offers a sign-in where a request was refused for the lack of one.
+// Shows a sign-in button with an error that says that the user is signed out or lacks access.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import type { McpAdapter } from '../../core/adapter.js';
 import type { SignInHandler } from '../../core/call/handlers.js';
@@ -66,7 +66,7 @@ const pageSignIn = (
   attempt: SignIn['attempt'],
 ): SignIn => ({
   attempt,
-  // The kit cannot see the site's session, so it trusts a handler that has resolved.
+  // The kit cannot see the site's session, so it assumes success once `handlers.signIn` resolves.
   isSignedIn: true,
   async start() {
     await handlers!.signIn!({ server });
@@ -79,7 +79,7 @@ export class SignInView {
   #signIns = 0;
   /** How many sign-ins there had been when each error was first shown. */
   readonly #shownAt = new WeakMap<McpUiError, number>();
-  /** The last attempt from this element. An adapter's sign-in keeps its own, which all elements share. */
+  /** This element's last attempt. An adapter's own sign-in tracks one that all elements share. */
   #last: { server: string | undefined; attempt: SignIn['attempt'] } | undefined;
 
   constructor(host: ReactiveControllerHost & Element) {
@@ -96,7 +96,7 @@ export class SignInView {
     return !!error && !!this.#signInFor(error, undefined, model);
   }
 
-  /** An error as usual, or with a button to sign in if that can mend it. */
+  /** Draws an error, with a sign-in button if signing in could fix it. */
   error(
     error: McpUiError,
     server: string | undefined,
@@ -107,10 +107,10 @@ export class SignInView {
     const signIn = this.#signInFor(error, server, model);
     if (!signIn) return errorView(error, t, retry);
     if (!this.#shownAt.has(error)) this.#shownAt.set(error, this.#signIns);
-    // Only an error from before the last sign-in is mended. A later one has refused the new token.
+    // Say "signed in" only for an error older than the last sign-in. A newer one rejects its token.
     if (signIn.isSignedIn && this.#shownAt.get(error) !== this.#signIns) {
       const onRetry = (): void => {
-        // An adapter may throw the same error again.
+        // Forget the error, since the retry may throw the same object, which must count as new.
         this.#shownAt.delete(error);
         retry?.();
       };
@@ -153,7 +153,6 @@ export class SignInView {
       : nothing;
   }
 
-  /** The sign-in that could mend this error, if there is one. */
   #signInFor(
     error: McpUiError,
     server: string | undefined,
@@ -162,7 +161,7 @@ export class SignInView {
     if (error.reason !== 'signed-out' && error.reason !== 'forbidden') return undefined;
     const { adapter, handlers } = model;
     const attempt = this.#last?.server === server ? this.#last?.attempt : undefined;
-    // An attempt with OAuth may have shown that the server takes only a token.
+    // Prefer the last attempt's method: OAuth may have shown that the server takes only a token.
     if (error.signIn && controlOf(adapter)?.backend)
       return backendSignIn(
         adapter!,

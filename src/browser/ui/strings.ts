@@ -13,13 +13,13 @@ const translators = new WeakMap<Strings, Translate>();
 export function translator(strings: Strings | undefined): Translate {
   const table = isRecord(strings) ? (strings as Strings) : NO_STRINGS;
   const translate: Translate = (key, values = {}) => {
-    // No translation may drop the sentence about whether a tool ran.
+    // Ignore a blank `effect-*` string: the user must always be told whether a tool ran.
     const text = key.startsWith('effect-') && !table[key]?.trim() ? undefined : table[key];
     return (text ?? ENGLISH[key]).replace(/\{(\w+)\}/g, (whole, name: string) =>
       String(values[name] ?? whole),
     );
   };
-  // One function for one table, so that what is drawn with it can be kept until it changes.
+  // The same function for the same `strings`, since callers cache their labels by its identity.
   if (!translators.has(table)) translators.set(table, translate);
   return translators.get(table)!;
 }

@@ -37,16 +37,16 @@ class AdoptStyles extends Directive {
     const { ownerDocument, shadowRoot } = this.#host;
     const sheet = ownerDocument.defaultView && sheetFor(ownerDocument, style);
     const sheets = shadowRoot!.adoptedStyleSheets;
-    // In front, so that a subclass's styles still win.
+    // Insert the sheet first, so that a subclass's styles still win.
     if (sheet && !sheets.includes(sheet)) sheets.unshift(sheet);
     return nothing;
   }
 }
 
-/** In a template, adds styles to the element that draws it. A part that loads on demand brings its own. */
+/** A directive that adds styles to the rendering element, so lazy code can bring its own CSS. */
 export const adoptStyles = directive(AdoptStyles);
 
-/** A Lit element that works in any page: in a pop-out window, and inside a dialog that traps focus. */
+/** A Lit element that also works in a pop-out window, and inside a dialog that traps focus. */
 export class StyledElement extends LitElement {
   protected static kitStyles: CSSResult[] = [];
 
@@ -57,7 +57,7 @@ export class StyledElement extends LitElement {
 
   #styledIn: Document | undefined;
 
-  /** Lit 3.3 adopts its style sheets here, which throws in another document. `connectedCallback` does it instead. */
+  /** Lit 3.3 adopts styles here, which throws in another document. `connectedCallback` does it. */
   protected override createRenderRoot(): ShadowRoot {
     shieldInput(this);
     const { shadowRootOptions } = this.constructor as typeof LitElement;
@@ -74,7 +74,7 @@ export class StyledElement extends LitElement {
     root.adoptedStyleSheets = elementStyles.map((style) => sheetFor(owner, style));
   }
 
-  /** A focus trap finds its tab stops by this property, and would otherwise skip the element. */
+  /** Focus trap libraries find tab stops by `tabIndex`, and would otherwise skip the element. */
   override get tabIndex(): number {
     return this.hasAttribute('tabindex') || !tabStopsIn(this).length ? super.tabIndex : 0;
   }
@@ -88,7 +88,7 @@ export class StyledElement extends LitElement {
     else tabStopsIn(this)[0]?.focus(options);
   }
 
-  /** The browser drops a shadow root's sheets whenever it changes documents. */
+  /** The browser drops adopted style sheets when an element moves to another document. */
   adoptedCallback(): void {
     this.#styledIn = undefined;
   }

@@ -1,6 +1,6 @@
 import { css } from 'lit';
 
-/** Tokens and controls of every element. The host's own colours stay inherited: they tell the theme. */
+/** Shared tokens and controls. `:host` inherits its colours, which `PageTheme` reads. */
 export const baseStyles = css`
   :host {
     display: block;
@@ -36,7 +36,7 @@ export const baseStyles = css`
     white-space: normal;
     overflow-wrap: anywhere;
   }
-  /* A page may set an accent alone, or one accent for both schemes. Text must still be readable. */
+  /* Derives readable text colours, since a site may set only an accent, or one for both themes. */
   @supports (color: color(from red srgb-linear r g b)) {
     .root {
       --_is-dark: clamp(0, (0.179 - 0.2126 * r - 0.7152 * g - 0.0722 * b) * 1000, 1);
@@ -182,7 +182,7 @@ export const baseStyles = css`
     border-radius: var(--_radius);
     background: var(--_surface);
   }
-  /* Leaves room for the notice's Dismiss button. */
+  /* Leaves room for the Dismiss button. */
   .notice > .invitation > strong {
     margin-inline-end: 5em;
   }
@@ -207,7 +207,7 @@ export const baseStyles = css`
     border: 2px solid var(--_border);
     border-block-start-color: var(--_accent);
     border-radius: 50%;
-    /* It starts late, since a quick load is quicker still without frames to paint. */
+    /* The spin starts late, so that a quick load spends no time painting the animation. */
     animation: spin 0.9s 0.6s linear infinite;
   }
   @keyframes spin {

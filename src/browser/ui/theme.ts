@@ -6,7 +6,7 @@ export type Scheme = 'light' | 'dark';
 
 const PREFERS_DARK = '(prefers-color-scheme: dark)';
 
-/** The element and what it inherits from, across slots and shadow roots. */
+/** The element and its ancestors in the flat tree, across slots and shadow roots. */
 export function ancestry(element: Element): Element[] {
   const chain: Element[] = [];
   for (let node: Element | null | undefined = element; node;) {
@@ -16,7 +16,7 @@ export function ancestry(element: Element): Element[] {
   return chain;
 }
 
-/** Whether the page is dark here. Pages say so in several ways, tried from most to least direct. */
+/** The web page's colour scheme at this element. The most explicit signs are tried first. */
 function pageScheme(element: Element): Scheme {
   const style = getComputedStyle(element);
   const meta = element.ownerDocument.querySelector<HTMLMetaElement>('meta[name="color-scheme"]');
@@ -38,11 +38,10 @@ function isLight(color: string): boolean {
   return /^l(ab|ch)/.test(color) ? first > 60 : first + second + third > 1.8;
 }
 
-/** The scheme that a value asks for, if it is not `auto`. */
 export const asScheme = (theme: unknown): Scheme | undefined =>
   theme === 'light' || theme === 'dark' ? theme : undefined;
 
-/** Follows the page's look as it changes, from the first `watch()` until the host is removed. */
+/** Tracks the web page's theme, from the first `watch()` until the element is removed. */
 export class PageTheme implements ReactiveController {
   readonly #host: ReactiveControllerHost & Element;
   readonly #memo = new Map<(element: Element) => unknown, unknown>();
@@ -53,12 +52,12 @@ export class PageTheme implements ReactiveController {
     host.addController(this);
   }
 
-  /** Unknown until the page is watched, so that an unseen frame costs no style lookup. */
+  /** `undefined` before `watch()`, so that a frame not yet seen forces no style calculation. */
   get scheme(): Scheme | undefined {
     return this.#stop && this.read(pageScheme);
   }
 
-  /** What `reader` finds in the page's styles. It runs again only after the page has changed. */
+  /** Caches what `reader` finds in the computed styles, until they may have changed. */
   read<T>(reader: (element: Element) => T): T {
     if (!this.#memo.has(reader)) this.#memo.set(reader, reader(this.#host));
     return this.#memo.get(reader) as T;
@@ -74,7 +73,7 @@ export class PageTheme implements ReactiveController {
     const observer = new MutationObserver(changed);
     const stopped = new AbortController();
     const { signal } = stopped;
-    // While a colour is in transition, the page still reports the old one.
+    // During a CSS transition the computed colour is not yet the new one, so read it again after.
     const afterTransition = ({ target, currentTarget }: Event): void => {
       if (target === currentTarget) changed();
     };

@@ -3,7 +3,7 @@ import type { McpAdapter } from '../../core/adapter.js';
 import { NO_SERVER } from '../../core/no-server.js';
 import { UserScope, type ScopeChange } from '../../core/user-scope.js';
 
-/** Stands in for the element while one user's state lasts. After that, it passes no event on. */
+/** The Lit host for one user's controllers. It drops their events once the user has changed. */
 export class UserHost implements ReactiveControllerHost {
   readonly controllers = new Set<ReactiveController>();
   readonly #element: ReactiveControllerHost & Element;
@@ -45,7 +45,7 @@ export class UserHost implements ReactiveControllerHost {
 }
 
 interface UserStateOptions<State> {
-  /** From `last`, it may take over only what the page has set. */
+  /** May copy from `last`, the previous user's state, only what the host page has set. */
   create(host: UserHost, last?: State): State;
   /** Runs once `last` has been replaced. */
   onUserChange?(last: State): void;
@@ -53,9 +53,9 @@ interface UserStateOptions<State> {
 }
 
 /**
- * All that an element has got from one user, and all that they have typed or allowed in it. It is
- * replaced whole when the user changes, also while the element is in no page. Draw it inside Lit's
- * `keyed`, so that its DOM is replaced with it.
+ * An element's state for one user: what it has loaded, and what they have typed or allowed. It is
+ * replaced whole when the user changes, even while the element is detached. Render it inside
+ * Lit's `keyed`, so that its DOM is replaced with it.
  */
 export class UserState<State> implements ReactiveController {
   readonly #element: ReactiveControllerHost & Element;
@@ -75,7 +75,7 @@ export class UserState<State> implements ReactiveController {
     return this.#current;
   }
 
-  /** Names the adapter whose user this is. Another one may have other credentials, and so another user. */
+  /** Tracks this adapter's user. A new adapter may have other credentials, and so another user. */
   follow(adapter: McpAdapter = NO_SERVER): void {
     const scope = UserScope.of(adapter);
     if (scope === this.#watched?.scope) return;

@@ -1,4 +1,4 @@
-// One read of a resource or one get of a prompt, and what came back.
+// One `resources/read` or `prompts/get` request, and the view of its response.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { html, nothing, type TemplateResult } from 'lit';
 import type { McpAdapter } from '../../../core/adapter.js';

@@ -7,7 +7,7 @@ import { asRecord, stringsIn, type JsonObject } from '../../../core/util/json.js
 import type { Suggester } from '../../ui/form/controls.js';
 
 const TYPING_PAUSE_MS = 150;
-/** MCP's own limit. */
+/** The most values that MCP allows in one `completion/complete` result. */
 const MAX_VALUES = 100;
 
 /** A server's suggestions for the field that the user is in. */
@@ -46,7 +46,7 @@ export class Completions implements Suggester {
     );
     const context = { arguments: Object.fromEntries(others) };
     const params = { ...this.#subject, argument: { name, value }, context };
-    // The form works without suggestions, and a server that is down says so when it is sent.
+    // Ignore a failure: suggestions are optional, and submitting reports a server that is down.
     const result = await withTimeout(LIST_TIMEOUT_MS, 'The server', signal, (deadline) =>
       perform(this.#adapter, 'complete', params, { signal: deadline }),
     ).catch(() => undefined);

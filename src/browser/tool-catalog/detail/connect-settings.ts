@@ -1,15 +1,15 @@
-// How other programs connect to the server. No credential of this page may appear in it.
+// Snippets that connect other MCP clients to the server. They must never hold a credential.
 import type { ServerInfo } from '../../../core/adapter.js';
 import type { AuthMethod, Connect } from '../../../core/control.js';
 import type { Source } from './topic-state.js';
 
-/** The page's `mcp-url`. */
+/** The element's `mcp-url` and `auth`. */
 export interface Endpoint {
   url: string;
   auth: AuthMethod | undefined;
 }
 
-/** Any value in a query may be a key, so each gives way to a placeholder. */
+/** Replaces every query value with a placeholder, since any of them may be an API key. */
 function publicUrl(url: string): string {
   const { origin, pathname, search } = new URL(url);
   const query = search.replace(/(?<=[?&])(?:([^=&]*)=)?[^&]+/g, (_, name?: string) =>

@@ -1,4 +1,4 @@
-// The describe block of a tool, a resource or a prompt. Opening one never sends anything.
+// The detail view of a tool, a resource or a prompt. Opening it sends no request.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import type { ToolCatalog } from '../../../core/catalog/tool-catalog.js';
@@ -54,7 +54,7 @@ export class Describe {
     this.#tryOffering = new TryOffering(host);
   }
 
-  /** Takes note of the open topic. Returns a notice, if opening it has ended a tool's run. */
+  /** Records which topic is open. Returns a warning if the switch has ended a tool's run. */
   follow(key: string, { adapter, t }: DetailModel): unknown {
     this.#tryOffering.follow(key, adapter);
     return this.#tryTool.follow(key, t);
@@ -78,7 +78,7 @@ export class Describe {
       onChange: () => this.#host.requestUpdate(),
     };
     const none = !fault && !isOffering(entry) && html`<p class="muted">${t('noParameters')}</p>`;
-    // A template's variables are plain to see in its address.
+    // A URI template already shows its variables, so it needs no parameter tree.
     const isTemplate = isOffering(entry) && entry.kind === 'template';
     const inputTree = !isTemplate && (schemaTree(input, 'input', context) ?? none);
 
@@ -124,7 +124,7 @@ export class Describe {
   }
 
   #samples({ entry, schema }: Derived, { adapter, endpoint, t }: DescribeModel): Source[] {
-    // A built-in tool is the page's own, and no server has it.
+    // A built-in tool is on no MCP server, so there is no request to show.
     if (entry.server === undefined) return [];
     const connect = endpoint ? connectTo(endpoint) : controlOf(adapter)?.connectOf?.(entry.server);
     if (isOffering(entry)) {

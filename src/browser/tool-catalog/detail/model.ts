@@ -5,12 +5,11 @@ import type { Scheme } from '../../ui/theme.js';
 import type { Endpoint } from './connect-settings.js';
 
 export interface Failures {
-  /** Draws an error, as an invitation to sign in where that can mend it. */
+  /** Draws an error, with a sign-in button if signing in could fix it. */
   view(error: McpUiError, server: string, retry: () => void): unknown;
   report(error: McpUiError): void;
 }
 
-/** What every topic of the detail pane is drawn with. */
 export interface DetailModel {
   adapter: McpAdapter;
   endpoint: Endpoint | undefined;
@@ -18,7 +17,7 @@ export interface DetailModel {
   tryIt: boolean;
   /** The `samples` attribute. */
   samples: string | undefined;
-  /** Whether the page's address names what is open. */
+  /** Whether `deep-link` is on, so that the URL names the open topic and can be copied. */
   hasLink: boolean;
   failures: Failures;
   loadImages: boolean;

@@ -1,4 +1,4 @@
-// What a resource, a template or a prompt takes, and the request that it makes of that.
+// The arguments of a resource, a template or a prompt, and the MCP request built from them.
 import { parseTemplate } from 'url-template';
 import type { JsonObject } from '../../../core/util/json.js';
 import type { Offering } from '../entry.js';
@@ -14,7 +14,7 @@ interface Argument {
   required?: boolean;
 }
 
-/** The variables of an RFC 6570 template. A URI is whole without its query or its fragment. */
+/** The variables of an RFC 6570 URI template. Those in a query or a fragment are optional. */
 const variablesOf = (template: string): Argument[] =>
   [...template.matchAll(/\{([+#./;?&]?)([^{}]+)\}/g)].flatMap(([, operator = '', names = '']) =>
     names
@@ -22,13 +22,13 @@ const variablesOf = (template: string): Argument[] =>
       .map((name) => ({ name: name.replace(/[:*].*/, ''), required: !/[#;?&]/.test(operator) })),
   );
 
-/** As in `{/path*}`, these stand for several segments, which the user types as one path. */
+/** Variables such as `{/path*}`, which expand to several segments but are typed as one path. */
 const pathVariablesOf = (template: string): string[] =>
   [...template.matchAll(/\{\/([^{}]+)\}/g)]
     .flatMap(([, names = '']) => names.split(','))
     .flatMap((name) => (name.endsWith('*') ? name.slice(0, -1) : []));
 
-/** The JSON Schema of an offering's arguments, which are all text. */
+/** A JSON Schema for a prompt's arguments or a template's variables, which are all strings. */
 export function schemaOf(offering: Offering): JsonObject {
   const isTemplate = offering.kind === 'template';
   const declared = offering.kind === 'prompt' ? (offering.item.arguments ?? []) : [];
@@ -54,9 +54,9 @@ export function requestFor({ kind, alias }: Offering, args: JsonObject): Offerin
 }
 
 function expand(template: string, values: Record<string, string>): string {
-  // Half of a surrogate pair cannot be put in a URI.
+  // Replaces lone surrogates, on which percent-encoding throws.
   const whole = (text: string): string => text.replace(/\p{Cs}/gu, '\ufffd');
-  // Without a prototype, a variable named `constructor` is as unset as any other.
+  // No prototype, so that an unset variable named `constructor` is `undefined`.
   const variables = Object.create(null) as Record<string, string | string[]>;
   const paths = pathVariablesOf(template);
   for (const [name, value] of Object.entries(values)) {

@@ -28,7 +28,6 @@ interface Actions {
   retry(server: string): void;
 }
 
-/** What one entry of each kind is called, for "1 Tool". */
 const SINGULAR = { tools: 'tool', resources: 'resource', prompts: 'prompt' } as const;
 
 export class Overview {

@@ -38,7 +38,7 @@ export class DetailPane {
       return this.#describe.render(t, (describe) => describe.render({ ...model, entry, examples }));
     }
     const servers = listing.servers.filter(({ server }) => !topic || server.id === topic.server);
-    // The overview waits for the list, because a server's name and instructions come with its first answer.
+    // A server's name and instructions arrive with its first list, so the overview waits for that.
     const hasAnswered = servers.some(({ server }) => ['ready', 'stale'].includes(server.status));
     if (!topic && !hasAnswered)
       return html`<p class="blank">${listing.tools.length ? t('pickTool') : nothing}</p>`;

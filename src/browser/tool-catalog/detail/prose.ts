@@ -1,4 +1,4 @@
-// A server's own texts, as Markdown. This file brings the parser, so load it only when there is one.
+// A server's descriptions as Markdown. This file imports the parser, so load it on demand.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { clip } from '../../../core/util/text.js';
 import { markdown } from '../../ui/markdown.js';
@@ -34,7 +34,6 @@ export class Prose {
   }
 }
 
-/** The start of a text, up to a line's end if one is near. */
 function previewOf(text: string): string {
   const end = text.lastIndexOf('\n', PREVIEW_CHARS);
   return end > PREVIEW_CHARS / 2 ? text.slice(0, end) : clip(text, PREVIEW_CHARS);

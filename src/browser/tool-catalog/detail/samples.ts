@@ -10,7 +10,7 @@ import type { Source } from './topic-state.js';
 const SECRET_NAME =
   /pass(word|wd|phrase)|secret|(api|access|private)[-_]?key|authorization|credential|cookie|(?<!(page|next|sync|continuation)[-_]?)token$/i;
 
-/** What is in the form, with a stand-in for each secret, and for each required value still empty. */
+/** The form's values, with a placeholder for each secret and each empty required argument. */
 export function sampleArguments(schema: unknown, typed: JsonObject | undefined): JsonObject {
   const examples = exampleArguments(schema);
   const given = Object.entries(typed ?? {}).filter(
@@ -34,7 +34,7 @@ function masked(value: unknown, name: string, shape: Shape): unknown {
   return isSecret && typeof value === 'string' ? `<${name}>` : value;
 }
 
-/** JSON is TypeScript too, except for the key `__proto__`, which in a literal sets the prototype. */
+/** JSON is valid TypeScript, except that a `__proto__` key in a literal sets the prototype. */
 const literalOf = (value: unknown): string =>
   JSON.stringify(value, null, 2).replace(/^( *)"__proto__":/gm, '$1["__proto__"]:');
 
@@ -55,7 +55,7 @@ function transportCode(connect: Connect): [imports: string, statements: string] 
   ];
 }
 
-/** Each operation is also a method of the SDK's client. */
+/** `operation` is also the name of the SDK client's method, which the sample calls. */
 export function samplesOf(
   operation: 'callTool' | 'getPrompt' | 'readResource',
   params: JsonObject,

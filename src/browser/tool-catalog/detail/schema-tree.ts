@@ -25,7 +25,7 @@ const MAX_CHOICES = 40;
 const MAX_EXAMPLES = 10;
 
 interface Child {
-  /** A parameter's name, or words of the kit's own. */
+  /** A parameter's name, or a translated label such as "each item". */
   name: string | ((t: Translate) => string);
   shape: Shape;
   required?: boolean;
@@ -34,7 +34,7 @@ interface Child {
 export interface TreeContext {
   t: Translate;
   prose(text: string): unknown;
-  /** How far each node is open, by path: absent for closed, else the number of portions shown. */
+  /** By node path, how many batches of `PORTION` children are shown. A closed node is absent. */
   opened: Map<string, number>;
   onChange(): void;
 }
@@ -54,7 +54,7 @@ function childrenOf(shape: Shape): Child[] {
     const tuple = tupleOf(shape).map((_, i) => ({ name: `[${i}]`, shape: itemOf(shape, i) }));
     if (tuple.length) return tuple;
     const item = itemOf(shape, 0);
-    // A list of objects reads best as the objects' own fields.
+    // For an array of objects, skip the "each item" level and list the objects' fields.
     if (item.kind === 'object' && propertiesOf(item).length) return childrenOf(item);
     return saysMore(item) ? [{ name: (t) => t('item'), shape: item }] : [];
   }
@@ -65,7 +65,7 @@ function childrenOf(shape: Shape): Child[] {
   return [...propertiesOf(shape), ...others];
 }
 
-/** A schema's parameters. Nested ones are drawn when opened, so a recursive schema is no trouble. */
+/** Nested parameters are drawn only when opened, so a recursive schema cannot loop forever. */
 export function schemaTree(
   shape: Shape,
   path: string,

@@ -8,9 +8,9 @@ const MAX_SOURCE_CHARS = 200_000;
 
 export const SAMPLES = ['invocation', 'json-rpc', 'typescript', 'model'] as const;
 
-/** A text to copy. */
+/** A block of text with a Copy button, such as a code sample or a schema. */
 export interface Source {
-  /** Its name in the `samples` attribute, if the page can leave it out. */
+  /** The word for it in the `samples` attribute. Without one, it is always shown. */
   sample?: (typeof SAMPLES)[number];
   title: string;
   text: string;
@@ -38,7 +38,7 @@ export class TopicState {
     </div>`;
   }
 
-  /** Copies the page's address, which a deep link keeps on what is open. */
+  /** Copies the current URL, which `deep-link` keeps pointing at the open topic. */
   linkButton(t: Translate): TemplateResult {
     const title = t('copyLink');
     const outcome = this.#copy?.title === title ? this.#copy.outcome : undefined;

@@ -1,4 +1,4 @@
-// A tool's "Try it": an `<mcp-tool-form>`, and what has to outlast it when another topic is opened.
+// A tool's "Try it": an `<mcp-tool-form>`, and the state that survives opening another topic.
 import { html, nothing, type ReactiveControllerHost, type TemplateResult } from 'lit';
 import { createRef, ref } from 'lit/directives/ref.js';
 import type { McpAdapter } from '../../../core/adapter.js';
@@ -20,7 +20,6 @@ define('mcp-tool-form', McpToolForm);
 /** The recorded examples of the open tool. */
 export interface Examples {
   all: readonly ExampleEntry[];
-  /** The one that is open. */
   chosen: ExampleEntry | undefined;
   choose(example: ExampleEntry): void;
 }
@@ -31,19 +30,18 @@ export class TryIt {
   readonly #drafts = new Map<string, Draft>();
   readonly #granted = new WeakMap<McpAdapter, Set<string>>();
   readonly #form = createRef<McpToolForm>();
-  /** The open topic, and the run that opening it has cut short, or whose floating app it has closed. */
+  /** The open topic, and the run that the switch to it cancelled, or whose PiP app it closed. */
   #topic: { key: string; dropped?: Run; closed?: Run; example?: string } | undefined;
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
   }
 
-  /** What the tool's form holds at the moment. */
   typedFor(tool: CatalogTool): JsonObject | undefined {
     return this.#drafts.get(keyOf(tool))?.value;
   }
 
-  /** Takes note of the open topic. Returns a message, if opening it has ended a tool's run. */
+  /** Records which topic is open. Returns a warning if the switch has ended a tool's run. */
   follow(key: string, t: Translate): unknown {
     const runs = this.#form.value?.runs;
     if (key !== this.#topic?.key)
@@ -86,7 +84,7 @@ export class TryIt {
     if (chosen && chosen.alias !== topic.example) void this.#play(chosen, isRecorded);
     topic.example = chosen?.alias;
     const pick = (example: ExampleEntry): void => {
-      // A second click on the open example brings its arguments back.
+      // So that clicking the open example again refills the form with its arguments.
       topic.example = undefined;
       choose(example);
     };
@@ -107,7 +105,7 @@ export class TryIt {
     </div>`;
   }
 
-  /** An example fills the form. It runs by itself only if its result is a recording. */
+  /** Fills the form with an example. Submits it only if that replays a recording, not the tool. */
   async #play({ example }: ExampleEntry, isRecorded: boolean): Promise<void> {
     const topic = this.#topic;
     await this.#host.updateComplete;

@@ -42,7 +42,7 @@ export class TryOffering implements ReactiveController {
     return this.#forms.get(adapter)?.get(keyOf(offering))?.value;
   }
 
-  /** Takes note of the open topic, and drops the answer of any other. */
+  /** Discards the response on screen if it belongs to another topic or adapter. */
   follow(key: string, adapter: McpAdapter): void {
     if (this.#shown?.key !== key || this.#shown.adapter !== adapter) this.#drop();
   }
@@ -78,7 +78,7 @@ export class TryOffering implements ReactiveController {
     }`;
   }
 
-  /** Drops the answer when it leaves the screen, because another user may be signed in by its return. */
+  /** A response is not kept off screen: another user may be signed in when it is shown again. */
   #drop(): void {
     this.#shown?.answer.stop();
     this.#shown = undefined;

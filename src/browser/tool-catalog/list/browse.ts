@@ -23,7 +23,7 @@ async function search(contents: Contents, query: string, signal: AbortSignal): P
     : (await loadSearchAll())(contents, query, signal);
 }
 
-/** The filters that some entries pass and others do not. Any other would show all, or nothing. */
+/** The filters that some entries pass and others fail. Any other would show all, or nothing. */
 function usefulFilters({ builtins, servers }: Listing): Filter[] {
   const shelves = servers.flatMap((each) => each.shelves);
   const entries = [...builtins, ...shelves.flatMap((shelf) => shelf.entries)];
@@ -115,7 +115,7 @@ export class Browse {
       : plainGroup('builtins', kept(listing.builtins));
     const servers = listing.servers
       .map((server) => serverGroups(server, found ? (): Entry[] => [] : kept))
-      // A server that is down stays in view, since it may be why something is not found.
+      // Keep a server that is down or loading in view, since it may be why a search finds nothing.
       .filter(
         (groups) => !narrowed || groups.some(({ count, status }) => count || status !== 'ready'),
       );

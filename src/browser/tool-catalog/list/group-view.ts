@@ -13,7 +13,7 @@ export interface HeaderOptions {
   manyServers: boolean;
   t: Translate;
   choose(topic: Topic): void;
-  /** What to offer in place of Retry, if a sign-in can mend this server's error. */
+  /** The sign-in button to show in place of Retry, if signing in could fix this error. */
   signInFor(server: string, error: McpUiError): SignInOffer | undefined;
 }
 

@@ -7,9 +7,9 @@ export interface Group extends Omit<Shelf, 'kind'> {
   key: string;
   kind: 'server' | 'builtins' | 'bestMatches' | Kind;
   server?: CatalogServer;
-  /** The key of the server's group, for one kind of its entries. */
+  /** In a subgroup such as "Prompts", the key of its server's group. */
   parent?: string;
-  /** Its own entries, or those of the groups under it. */
+  /** The number of entries, including those in subgroups. */
   count: number;
 }
 

@@ -1,4 +1,4 @@
-// Where each part of the list stands. All heights are fixed, in em, so nothing has to be observed.
+// The position of each header and row. Heights are fixed, in em, so no row has to be measured.
 import type { Group } from './groups.js';
 
 export const HEADER_EM = 2.5;
@@ -15,7 +15,7 @@ export interface Section {
   height: number;
 }
 
-/** A row of a section, or its header at -1. */
+/** A position in the list. `row` is -1 for the section's header. */
 export interface Place {
   section: Section;
   row: number;
@@ -41,7 +41,7 @@ export function rowsBetween({ top, lead, rows }: Section, from: number, to: numb
   return Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
 }
 
-/** Moves over headers and rows alike, and stops at either end. */
+/** The place `by` steps away, where a header counts as a row. It stops at the list's ends. */
 export function step(sections: Section[], from: Place, by: number): Place {
   let index = sections.indexOf(from.section);
   let row = from.row + by;

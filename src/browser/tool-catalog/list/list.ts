@@ -21,7 +21,7 @@ import {
 } from './layout.js';
 import { rowContent } from './row.js';
 
-/** A list up to this long is drawn whole, so that the browser's own find works on it. */
+/** A list up to this height is not virtualized, so that the browser's Find sees every row. */
 const WHOLE_LIST_EM = 250 * ROW_EM;
 const OVERSCAN_EM = 6 * ROW_EM;
 const TAB_STOP = '[tabindex="0"]:not(.about)';
@@ -55,7 +55,7 @@ export class ToolList implements ReactiveController {
   #sections: Section[] = [];
   #scrollEm = 0;
   #emPx = 12;
-  /** The tab stop. It is always drawn, so that scrolling does not take the focus away. */
+  /** The list's one tab stop. It is drawn even off screen, so that scrolling keeps the focus. */
   #active: { group: string; entry?: Entry } | undefined;
   #place: Place | undefined;
   #revealed: { key?: string; loading: number } = { loading: 0 };
@@ -89,7 +89,7 @@ export class ToolList implements ReactiveController {
     if (this.#scroller?.querySelector(`${TAB_STOP}:focus`)) this.#pending ??= 'keep-focus';
 
     const total = sections.reduce((sum, { height }) => sum + height, 0);
-    // The list is no taller than the screen, whatever size the page gives it later.
+    // The screen's height is an upper bound for the list's, so a resize needs no new render.
     const view = Math.max(screen.height, innerHeight) / this.#emPx;
     const top = Math.min(this.#scrollEm, Math.max(0, total - view / 4));
     const [from, to] =
@@ -124,7 +124,7 @@ export class ToolList implements ReactiveController {
     if (pending !== 'reveal') stop?.focus({ preventScroll: true });
     if (pending === 'keep-focus') return;
     this.#measure();
-    // Scrolls the list clear of the sticky header. The page moves only for the user's own keys.
+    // Scroll the row clear of the sticky header. Only the user's input also scrolls the web page.
     const { section, row } = place;
     const start = row < 0 ? section.top : section.top + section.lead + row * ROW_EM - HEADER_EM;
     const end = start + HEADER_EM + (row < 0 ? 0 : ROW_EM);
@@ -173,7 +173,7 @@ export class ToolList implements ReactiveController {
     this.#host.requestUpdate();
   }
 
-  /** Brings an entry that the page has selected into view, and again as late lists push it away. */
+  /** Scrolls the selected entry into view, and again when a list that loads late moves it. */
   #followSelection({ selected, groups }: ListOptions): void {
     const entry = rowOf(selected);
     const key = entry && keyOf(entry);
@@ -192,7 +192,7 @@ export class ToolList implements ReactiveController {
   #locate(): Place | undefined {
     const { group, entry } = this.#active ?? {};
     const [first] = this.#sections;
-    // A server's tools move under a header of their own when its other lists arrive.
+    // Search subgroups too: a server's tools move into one when its resources or prompts arrive.
     const family = this.#sections.filter(({ group: { key, parent } }) =>
       [key, parent ?? key].includes(group as string),
     );

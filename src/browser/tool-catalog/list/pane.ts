@@ -33,7 +33,7 @@ const accessOf = ({ contents, handlers, t }: PaneModel): SignInModel => ({
   t,
 });
 
-/** Whether the list holds tools alone, so that its words can say so. */
+/** Whether only tools are listed, so that labels can say "Search tools" and not "Search". */
 const isToolsOnly = ({ contents }: PaneModel): boolean =>
   !contents || contents.kinds.join() === 'tools';
 
@@ -78,7 +78,7 @@ export class ListPane {
     const { contents, selected, signIn, t } = model;
     const catalog = contents?.catalog;
     const access = accessOf(model);
-    // With one server there is no list to keep beside its sign-in, which can then take its place.
+    // If the only server needs a sign-in, the sign-in prompt replaces the whole list.
     const [only, ...others] = catalog?.servers ?? [];
     const locked = !others.length && signIn.canMend(only?.error, access) ? only : undefined;
     const failure = catalog?.error ?? locked?.error;
@@ -116,7 +116,7 @@ export class ListPane {
     model: PaneModel,
   ): unknown {
     if (!error) return nothing;
-    // Without this, a Retry that fails in the same way would seem to have done nothing.
+    // Show a spinner, or a Retry that fails in the same way would seem to have done nothing.
     if (this.#isRetrying) return loadingView(model.t);
     return model.signIn.error(error, server, accessOf(model), async () => {
       this.#isRetrying = true;
@@ -166,7 +166,7 @@ export class ListPane {
     </div>`;
   }
 
-  /** Enter can come before the search has ended, as it does after a paste. */
+  /** Opens the best match. It waits for the search, which Enter can outrun after a paste. */
   async #openBest(onChoose: PaneModel['onChoose']): Promise<void> {
     const typed = (): string | undefined => this.#field.value?.value.trim();
     const query = typed();
@@ -177,7 +177,6 @@ export class ListPane {
     if (best && query === typed() && query === this.#browse.found?.query) onChoose(best);
   }
 
-  /** What stands in the list's place when it has nothing to show. */
   #blank(model: PaneModel): unknown {
     const { contents, hint, t, onQuery } = model;
     if (!contents) return html`<slot name="empty"><div class="blank">${hint}</div></slot>`;

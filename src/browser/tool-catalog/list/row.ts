@@ -8,7 +8,7 @@ import { FILTERS, type Filter } from './browse.js';
 
 const MAX_LABEL_CHARS = 200;
 
-/** Matches the query's words, and their other inflections as far as a plain prefix can. */
+/** Matches the query's words and their stems, so that "orders" also highlights "order". */
 export function highlighter(query: string): RegExp | undefined {
   const words = query.slice(0, MAX_LABEL_CHARS).match(/[\p{L}\p{N}]+/gu) ?? [];
   const stems = words

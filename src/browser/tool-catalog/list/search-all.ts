@@ -7,7 +7,7 @@ import type { Entry } from '../entry.js';
 const indexes = new WeakMap<Contents, SearchIndex>();
 const others = new WeakMap<Listing, Entry[]>();
 
-/** The same array for the same listing, which is how the index knows that it is up to date. */
+/** Cached per listing, because the search index detects a change by the array's identity. */
 function othersIn(contents: Contents): Entry[] {
   const { listing } = contents;
   if (!others.has(listing)) {
@@ -17,7 +17,7 @@ function othersIn(contents: Contents): Entry[] {
   return others.get(listing)!;
 }
 
-/** Scores of two indexes cannot be compared, so their results are joined by rank. */
+/** Tools have their own index, whose scores are not comparable, so results are merged by rank. */
 export async function searchAll(
   contents: Contents,
   query: string,

@@ -18,9 +18,9 @@ import { readField } from './read.js';
 /** A list or object with more members than this is edited as JSON. */
 export const MAX_MEMBERS = 200;
 const MAX_CHOICES = 1_000;
-/** How many fields one step may create, since a recursive schema can require ever more. */
+/** How many fields one build may create, since a recursive schema can require them forever. */
 const BUDGET = 2_000;
-/** Many fields can share one shape, so one with long texts or many choices counts as several. */
+/** A large schema, with long texts or many choices, costs one more field per this many `steps`. */
 const STEPS_PER_FIELD = 500;
 const MAX_AUTO_DEPTH = 5;
 
@@ -61,7 +61,7 @@ const branchSlot = ({ name, shape, depth }: Slot, index: number): Slot => ({
   depth,
 });
 
-/** Whether the schema gives too little, or too much, to make fields from. */
+/** Whether the schema is too vague or too large for controls, so the value is edited as JSON. */
 export const needsJson = ({ shape, depth }: Slot): boolean =>
   shape.kind === 'any' ||
   shape.choices.length > MAX_CHOICES ||
@@ -84,7 +84,7 @@ export function initialField(slot: Slot, budget: Budget = { left: BUDGET }, leve
   return { ...slot, content: expands ? blankContent(slot, budget, level) : undefined };
 }
 
-/** The least that a field can hold. For a number or a choice there is none: it would be invented. */
+/** A field's empty content. A number or a choice has none, since any value would be made up. */
 export function blankContent(
   slot: Slot,
   budget: Budget = { left: BUDGET },
@@ -115,15 +115,15 @@ export function blankContent(
 }
 
 /**
- * What a field holds when the user has emptied it. It is left out only if it is optional and has no
- * default, which the server would put back.
+ * What a field holds once the user has emptied it. It is left out of the arguments only if it is
+ * optional and has no default, since the server would apply the default in its place.
  */
 export function emptiedContent(slot: Slot): Content | undefined {
   const { shape, required } = slot;
   if (!required && !hasDefault(shape)) return undefined;
   if (shape.kind === 'array') return { kind: 'list', items: [] };
   if (shape.kind === 'object') return blankContent(slot);
-  // An empty text is no date and no address.
+  // `""` is invalid for a `format` such as a date, so such a field becomes null if it can.
   if (shape.kind === 'string' && !(shape.nullable && shape.schema.format))
     return { kind: 'text', text: '' };
   if (shape.nullable) return { kind: 'null' };
@@ -143,7 +143,7 @@ export function newExtra(owner: Slot): Field {
   return { ...extra, addedWith: { value: readField(extra).value } };
 }
 
-/** The field that shows `value`. What no control could show exactly goes into a JSON box. */
+/** The field that shows `value`. A value that no control can show exactly is edited as JSON. */
 export function fieldFor(slot: Slot, value: unknown, budget: Budget = { left: BUDGET }): Field {
   budget.left--;
   if (value === undefined) return { ...slot, content: undefined };
@@ -165,13 +165,13 @@ export function filledField(slot: Slot, values: JsonObject, isPlain: boolean): F
     content.fields = content.fields.map((each) =>
       each.content ? each : initialField(each, budget),
     );
-    // A link also carries parameters that are not the tool's, such as `utm_source`.
+    // Values from a URL's query include some that are not the tool's, such as `utm_source`.
     if (isPlain && !isMap(shape)) content.extras = [];
   }
   return field;
 }
 
-/** Values from a URL's query or a paste are always text. This converts one, such as "3", to the field's type. */
+/** Converts text from a URL's query or a paste, such as "3", to the field's type. */
 export function fromText(shape: Shape, value: unknown): unknown {
   if (typeof value !== 'string' || hasType(shape, value)) return value;
   if (!value) return undefined;
@@ -194,7 +194,7 @@ function contentFor(slot: Slot, value: unknown, budget: Budget): Content | undef
   if (!hasType(shape, value)) return undefined;
   switch (shape.kind) {
     case 'string':
-      // Text controls change carriage returns, and hide control characters and lone surrogates.
+      // Use JSON: text controls alter carriage returns, and hide control codes and lone surrogates.
       return /[^\P{Cc}\n\t]|\p{Cs}/u.test(value as string)
         ? undefined
         : { kind: 'text', text: value as string };
@@ -229,7 +229,7 @@ function objectContent(slot: Slot, value: JsonObject, budget: Budget): Content |
   return { kind: 'object', fields, extras };
 }
 
-/** The branch with the fewest faults, and then the fewest keys that it does not know. */
+/** The union branch that fits a value best: fewest validation errors, then fewest unknown keys. */
 function closestBranch(slot: Slot, value: unknown, budget: Budget): Content | undefined {
   let best: { content: Content; cost: number } | undefined;
   for (const [index, branch] of slot.shape.branches.entries()) {

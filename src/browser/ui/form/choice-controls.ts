@@ -27,7 +27,7 @@ interface Option {
 const isBlank = ({ content }: Field): boolean =>
   !content || content.kind === 'null' || (content.kind === 'choice' && content.value === null);
 
-/** People see no difference between null and nothing, so one option stands for both. */
+/** End users see no difference between null and unset, so one option stands for both. */
 function plainOptions({ field, t }: Control, given: Option[]): Option[] {
   const { shape, required } = field;
   const mayBeBlank = takesNull(shape) || (!required && !hasDefault(shape));
@@ -84,11 +84,11 @@ export function choiceControl(control: Control): TemplateResult {
   const { field, isPlain } = control;
   const { content, shape } = field;
   const allowed = shape.kind === 'boolean' ? [true, false] : shape.choices;
-  // A value that was set from outside is shown even if it is not allowed, with its issue.
+  // A value set by code is listed even if the schema forbids it, so its error can be seen.
   const strays =
     content?.kind === 'choice' && !hasType(shape, content.value) ? [content.value] : [];
   const choices = [...allowed, ...strays].filter((choice) => !isPlain || choice !== null);
-  // Quotes only where they tell "2" from 2, or show what is otherwise invisible.
+  // Quote the labels only to tell "2" from 2, or to show empty text or stray whitespace.
   const needsQuotes = choices.some(
     (choice) => typeof choice !== 'string' || !/^\S+( \S+)*$/.test(choice),
   );
@@ -147,7 +147,7 @@ export const checkbox = ({ field, id, label, describedBy, set }: Control): Templ
     @change=${({ target }: Event) => set({ kind: 'choice', value: (target as HTMLInputElement).checked })}
   />`;
 
-/** Whether a field is a list of choices that holds nothing but those, each at most once. */
+/** Whether a field is an array of enum values that holds only allowed ones, each at most once. */
 export function fitsChecklist(field: Field): boolean {
   if (field.shape.kind !== 'array' || field.content?.kind === 'json') return false;
   const slot = itemSlot(field, 0);

@@ -6,19 +6,19 @@ import type { Field, Slot } from './field.js';
 import { hiddenIn, overlaid, type Fields } from './overlay.js';
 import { readField, readJson, type FormValue } from './read.js';
 
-/** An unsent value, as fields or as JSON. Whichever is shown is what is sent. */
+/** A form's unsent value, edited as fields or as JSON. The mode on screen is the one sent. */
 export class Draft {
   root!: Field;
-  /** Present in JSON mode. `root` then follows the text as far as it can be read. */
+  /** The text in JSON mode, else `undefined`. `root` is rebuilt whenever the text parses. */
   json: string | undefined;
-  /** The user has tried to go on, so every issue is shown. */
+  /** A submit or a mode switch has failed, so untouched fields show their errors too. */
   submitted = false;
-  /** What the page has laid over the schema. */
+  /** The `fields` property: the host page's overrides of the schema. */
   fields: Fields;
 
   readonly #isPlain: boolean;
   #schema: JsonObject | undefined;
-  /** Members that are always sent, and have no field. */
+  /** Arguments that are always sent, and have no field. */
   #fixed: JsonObject;
 
   constructor(schema: JsonObject | undefined, { isPlain = false, fixed = {}, fields = {} } = {}) {
@@ -45,7 +45,7 @@ export class Draft {
       this.json = JSON.stringify(readField(this.root).value ?? {}, null, 2);
   }
 
-  /** Carries the values over to a changed schema. Text that cannot be read keeps the old fields. */
+  /** Carries the values over to a changed schema. That waits while some input cannot be parsed. */
   follow(schema: JsonObject | undefined, fixed: JsonObject = {}, fields: Fields = {}): void {
     const asksTheSame = this.#hidesSameFields(fixed) && sameJson(fields, this.fields);
     const isSameSchema = sameJson(schema, this.#schema);
@@ -82,7 +82,7 @@ export class Draft {
     return outcome;
   }
 
-  /** Switches, unless the other mode would lose something that was typed. */
+  /** Switches modes. Returns false if some input cannot be parsed, and so would be lost. */
   setMode(mode: 'form' | 'json'): boolean {
     if ((mode === 'json') === (this.json !== undefined)) return true;
     const { value, unreadable } = this.read();
@@ -91,7 +91,7 @@ export class Draft {
     return !unreadable;
   }
 
-  /** The value with the fixed members, if nothing is wrong with it. */
+  /** The value plus the fixed arguments, or `undefined` if any field is invalid. */
   get args(): JsonObject | undefined {
     const { value, issues } = this.read();
     return issues.size ? undefined : { ...(value as JsonObject), ...this.#fixed };
@@ -103,13 +103,13 @@ export class Draft {
     return args;
   }
 
-  /** The fields that show these arguments, fixed ones too, unless the page hides them. */
+  /** Fields for the consent prompt: all of `args`, fixed ones too, except those marked `hidden`. */
   fieldsFor(args: JsonObject): Field {
     const slot = { ...this.#rootSlot(), shape: overlaid(this.#declared(), this.fields) };
     return fieldFor(slot, without(args, hiddenIn(this.fields)));
   }
 
-  /** The form depends only on the names of fixed arguments, except in a union, where their values rule out branches. */
+  /** Only fixed arguments' names matter, except in a union, where values rule out branches. */
   #hidesSameFields(fixed: JsonObject): boolean {
     if (sameJson(fixed, this.#fixed)) return true;
     const isUnion = shapeOf(this.#schema ?? true).kind === 'union';
@@ -133,7 +133,7 @@ export class Draft {
   }
 }
 
-/** A page may change one field while the user types in another, which must keep its text and focus. */
+/** Reuses unchanged fields, so a change to `fields` does not take a typing user's text or focus. */
 function keepingUnchanged({ content: old }: Field, root: Field): Field {
   const { content } = root;
   if (content?.kind !== 'object' || old?.kind !== 'object') return root;
@@ -144,7 +144,7 @@ function keepingUnchanged({ content: old }: Field, root: Field): Field {
   return root;
 }
 
-/** Each field's place in the value, for issues that have no field to stand beside. */
+/** Each field's path, such as `items[0].name`, to label errors in JSON mode. */
 export function pathsOf(
   field: Field,
   path = '',

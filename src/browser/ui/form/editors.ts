@@ -3,7 +3,7 @@ import { wordsOf } from '../../../core/schema/label.js';
 import type { Editor, Slot } from './field.js';
 import { passes } from './rules.js';
 
-/** Matched against a name in snake case. Most names that end in "code", such as `zip_code`, are short. */
+/** Matched against a snake_case name. Most that end in "code", such as `zip_code`, are short. */
 const LONG_TEXT_NAMES =
   /(^|_)(body|content|html|markdown|script|sql|xml)$|(^|(source|js|javascript|python|html)_)code$/;
 
@@ -45,6 +45,6 @@ export function toLocalTime(instant: string): string {
   return local.toISOString().replace(/(:00\.000|\.000)?Z$/, '');
 }
 
-/** In UTC, because some servers refuse any other offset. */
+/** A picker's local time as a UTC timestamp, because some servers reject any other offset. */
 export const toInstant = (localTime: string): string =>
   new Date(localTime).toISOString().replace('.000Z', 'Z');

@@ -25,7 +25,7 @@ import { removeRow, spreadRow } from './rows.js';
 import type { Issue } from './rules.js';
 import { editorOf, isJsonBox, textControl } from './text-control.js';
 
-/** The field that gets the focus after a redraw: if the focus has been lost, or `always`. */
+/** The field to focus after a render. Without `always`, only if the render lost the focus. */
 export interface Focus {
   id: string;
   always?: boolean;
@@ -55,7 +55,7 @@ interface Placement {
   spread?: Control['spread'];
 }
 
-/** How each kind of field is edited. The members of lists and objects are drawn apart. */
+/** The control for each layout. `listMembers` and `objectMembers` draw arrays and objects. */
 const CONTROLS = {
   text: textControl,
   choice: choiceControl,
@@ -149,7 +149,7 @@ const action = ({ label, t }: Control, key: StringKey, run: () => void): Templat
 const requiredMark = (t: Translate): TemplateResult =>
   html`<span class="required">${t('required')}</span>`;
 
-/** For people: a label. `name` is the control that replaces it, and `remove` takes a row away. */
+/** The heading for end users. `name` is a map key's input, which replaces the label. */
 function plainHeading(
   control: Control,
   layout: Layout,
@@ -169,7 +169,7 @@ function plainHeading(
   </div>`;
 }
 
-/** For developers: the name and the type, with a way to every value that JSON tells apart. */
+/** The heading for developers: name, type, and buttons to set null, empty or unset. */
 function signature(
   control: Control,
   layout: Layout,
@@ -195,7 +195,7 @@ function signature(
 function valueActions(control: Control, layout: Layout): unknown[] {
   const { field, set } = control;
   const { content, required, shape } = field;
-  // A picker has these among its options, and a date that is partly typed cannot be cleared from here.
+  // A `<select>` has null and unset as options, and code cannot clear a partly typed date.
   if (layout === 'choice' || layout === 'union' || content?.kind === 'unfinished') return [];
   const isText = shape.kind === 'string' && !isJsonBox(field);
   const addLines = (): void => {
@@ -281,7 +281,7 @@ function offersKeys({ shape, depth }: Field, isPlain: boolean): boolean {
   const { additionalProperties, patternProperties } = shape.schema;
   if (!isMap(shape)) return false;
   if (patternProperties || extraOf(shape).kind !== 'any') return true;
-  // Keys of any type are often allowed only because that is the default of the server's library.
+  // Schema libraries often allow extra keys by default, which is no reason to offer "Add key".
   if (isPlain && (!depth || propertiesOf(shape).length)) return false;
   // At the root, a schema that merely omits `additionalProperties` means no parameters.
   return depth > 0 || !!additionalProperties;
@@ -311,7 +311,7 @@ function objectMembers(field: Field, placement: Placement, context: FormContext)
       context,
     );
   const { fields: all = [], extras = [] } = content ?? {};
-  // The member that tells a union's branches apart only repeats what the picker above it says.
+  // Hide a union's discriminator, which only repeats what the branch picker above it says.
   const fields = isPlain && isBranch ? all.filter((member) => !isSettled(member, isPlain)) : all;
   const onlyKeys = takesKeys && !shape.schema.properties;
   return html`${

@@ -4,7 +4,7 @@ import type { Shape } from '../../../core/schema/shape.js';
 export type Content =
   | { kind: 'null' }
   | { kind: 'text' | 'number' | 'json'; text: string }
-  /** A date picker that is partly filled in. The browser does not tell what it holds. */
+  /** A partly filled date picker, whose `value` the browser reports as empty. */
   | { kind: 'unfinished' }
   | { kind: 'choice'; value: unknown }
   | { kind: 'list'; items: Field[] }
@@ -30,7 +30,7 @@ export interface Field extends Slot {
   editor?: Editor;
   /** A union's branches that the user has switched away from, by index. */
   leftBranches?: Map<number, Field>;
-  /** What a row from "Add key" began with. While it holds only that, it is not sent. */
+  /** The initial value of a row from "Add key". While the row is unchanged, it is not sent. */
   addedWith?: { value: unknown };
 }
 

@@ -1,4 +1,4 @@
-// What stands under a field: its issue, its help, and examples.
+// The text under a field: its validation error, its description, and examples.
 import { html, nothing, type TemplateResult } from 'lit';
 import { withoutMarks } from '../../../core/catalog/summary.js';
 import { asArray, asString } from '../../../core/util/json.js';
@@ -9,14 +9,14 @@ import { issueText, type Issue } from './rules.js';
 import { editorOf, isJsonBox } from './text-control.js';
 
 const HELP_CHARS = 160;
-/** Longer, since a plain form has no parameter tree beside it with the rest. */
+/** Longer, since an end user's form has no parameter tree beside it to show the full text. */
 const PLAIN_HELP_CHARS = 2_000;
 const MAX_EXAMPLES = 3;
 
 export interface Notes {
   issue: Issue | undefined;
   isDoubtful: boolean;
-  /** A row or a branch is described by the field that it belongs to. */
+  /** False for a list row or a union branch, whose parent field shows the description. */
   hasDescription: boolean;
 }
 

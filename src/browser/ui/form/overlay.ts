@@ -1,4 +1,4 @@
-// Lays a page's `fields` over a tool's schema. That changes what a form asks, and never the tool.
+// Merges the `fields` property into a tool's schema. That changes the form, never the tool.
 import { merge } from '../../../core/schema/flatten.js';
 import { propertyLabel } from '../../../core/schema/label.js';
 import { propertiesOf, type Property, type Shape } from '../../../core/schema/shape.js';
@@ -13,11 +13,11 @@ const CHOICE_KEYWORDS = ['const', 'enum', 'enumNames', 'oneOf', 'anyOf'];
 export const hiddenIn = (fields: Fields): string[] =>
   Object.keys(fields).filter((name) => fields[name]?.hidden);
 
-/** The page's title is taken as it is, also where a schema's would pass for a type's name. */
+/** A title in `fields` is used as given. A schema's is skipped if it looks like a type's name. */
 export const fieldLabel = (field: Field, fields: Fields): string =>
   (field.depth === 1 && asString(fields[field.name]?.title)) || propertyLabel(field);
 
-/** The page's choices replace the tool's, in whichever way each of them is spelled. */
+/** Choices in `fields` replace the tool's, whichever keyword (`enum`, `oneOf`…) each side uses. */
 function overlaidProperty({ shape }: Property, over: JsonObject): JsonObject {
   const hasChoices = !!(over.const ?? over.enum ?? over.oneOf ?? over.anyOf);
   const own = without(shape.schema, hasChoices ? CHOICE_KEYWORDS : []);

@@ -6,13 +6,13 @@ let press: Promise<void> | undefined;
 function onMouseDown({ view }: MouseEvent): void {
   if (!view) return;
   press ??= new Promise((resolve) => {
-    // A menu that opens takes the mouseup for itself. The timer lets the click come first.
+    // An opening `<select>` swallows the mouseup, hence keydown. The timer lets `click` fire first.
     for (const type of ['mouseup', 'keydown'])
       view.addEventListener(type, () => setTimeout(resolve), { once: true, capture: true });
   }).then(() => (press = undefined));
 }
 
-/** For `focusin`. A document keeps only one such listener, however often it is added. */
+/** A `focusin` handler. Repeats are harmless, since the DOM ignores a duplicate listener. */
 export const watchPresses = ({ target }: Event): void =>
   (target as Element).ownerDocument.addEventListener('mousedown', onMouseDown, true);
 

@@ -10,9 +10,9 @@ export interface FormValue {
   /** Absent when the field is unset or unreadable. */
   value: unknown;
   issues: Map<Field, Issue>;
-  /** Fields that the server may refuse, but which can be sent. */
+  /** Fields that break a rule which many servers apply loosely. They warn, but can be sent. */
   doubts: Set<Field>;
-  /** Some text could not be read, so `value` is not all that is shown. */
+  /** Some input could not be parsed, so `value` lacks part of what is on screen. */
   unreadable: boolean;
 }
 
@@ -34,7 +34,7 @@ function isUntouched(extra: Field): boolean {
   return !unreadable && sameJson(value, extra.addedWith.value);
 }
 
-/** An empty text or list counts as missing in a required field, unless the schema expects an empty one. */
+/** An empty string or array counts as missing, unless its minimum or its default allows it. */
 function isBlank({ content, shape: { schema } }: Field): boolean {
   if (content?.kind === 'list')
     return !content.items.length && schema.minItems !== 0 && !sameJson(schema.default, []);
@@ -42,7 +42,7 @@ function isBlank({ content, shape: { schema } }: Field): boolean {
   return !content.text && schema.minLength !== 0 && schema.default !== '';
 }
 
-/** A plain form has no control for null, so there a blank field that is required stands for it. */
+/** With `isPlain` there is no control for null, so a blank, required, nullable field gives null. */
 export function readField(root: Field, isPlain = false): FormValue {
   const issues = new Map<Field, Issue>();
   const doubts = new Set<Field>();
@@ -53,7 +53,7 @@ export function readField(root: Field, isPlain = false): FormValue {
     return undefined;
   };
 
-  /** A row that is shown has to be sent, so one without a value cannot be passed over. */
+  /** Every visible row must be sent, so a row with no value makes the form `unreadable`. */
   function readRow(row: Field): unknown {
     const value = read(row);
     if (value === undefined) unreadable = true;
@@ -73,7 +73,7 @@ export function readField(root: Field, isPlain = false): FormValue {
       case 'null':
         return null;
       case 'text': {
-        // A plain form shows `""` and "not set" alike, so an empty control must mean one thing.
+        // End users cannot tell `""` from unset, so omit an empty optional field with no default.
         const isLeftOut = isPlain && !content.text && !field.required && !hasDefault(field.shape);
         return isLeftOut ? undefined : content.text;
       }

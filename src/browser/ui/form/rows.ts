@@ -4,7 +4,7 @@ import { MAX_MEMBERS, emptiedContent, fieldFor, fromText, itemSlot } from './bui
 import type { Field } from './field.js';
 import { readField } from './read.js';
 
-/** Without its last row, a list or a map is as it was before the first one was added. */
+/** Removing the last row unsets the list or map, if it is optional and has no default. */
 export function removeRow(owner: Field, rows: Field[], index: number): void {
   rows.splice(index, 1);
   followTuple(owner, rows);

@@ -1,4 +1,4 @@
-// Checks one value against its own keywords. What cannot be checked safely is left to the server.
+// Checks one value against its schema's keywords. A check that is unsafe is left to the server.
 import { validate, type Schema } from '@cfworker/json-schema';
 import { hasType, itemOf, type Shape } from '../../../core/schema/shape.js';
 import type { JsonObject } from '../../../core/util/json.js';
@@ -9,7 +9,7 @@ import type { StringKey, Translate } from '../strings.js';
 export type Issue = [key: StringKey, values?: Record<string, string | number>];
 
 export function issueText([key, values]: Issue, t: Translate, isPlain = false): string {
-  // Only a developer can read a pattern. The field's help and examples are there for the others.
+  // End users cannot read a regular expression. They have the field's help and examples.
   if (isPlain && key === 'rule-pattern') return t('notAsExpected');
   return t(
     key,
@@ -42,7 +42,7 @@ interface Rule {
   message: StringKey;
 }
 
-/** Whether a server's pattern is sure to end soon on this text. One that is not would hang the page. */
+/** Whether a server's regex is sure to finish fast on this text. Backtracking can hang the tab. */
 function isTame(pattern: string, text: string): boolean {
   if (pattern.length > 500 || /\\[1-9k]/.test(pattern)) return false;
   const bare = pattern.replace(/\\./g, 'x').replace(/\[[^\]]*\]/g, 'x');
@@ -52,7 +52,7 @@ function isTame(pattern: string, text: string): boolean {
   return (text.length + 1) ** loops * 2 ** forks <= MAX_PATTERN_STEPS;
 }
 
-/** A format comes before a pattern, which often only repeats it in a way that nobody can read. */
+/** `format` goes before `pattern`, which often repeats it with a less readable error message. */
 function rulesFor(schema: JsonObject, value: unknown): Rule[] {
   const rules: Rule[] = [];
   const add = (keyword: string, message: StringKey): unknown =>
@@ -73,7 +73,7 @@ export function passes(value: unknown, keyword: string, limit: unknown): boolean
   try {
     return validate(value, { [keyword]: limit } as Schema, '2020-12').valid;
   } catch {
-    // The pattern is no valid JavaScript RegExp, perhaps Python's syntax, so the server must check it.
+    // Not a valid JavaScript RegExp, perhaps Python's syntax, so leave the check to the server.
     return true;
   }
 }
@@ -102,7 +102,7 @@ function issueFor(shape: Shape, value: unknown, { keyword, limit, message }: Rul
   return [message, values];
 }
 
-/** A doubtful value can be sent, though the server may refuse it. */
+/** `'doubtful'` means that the value can be sent with a warning, as the server may accept it. */
 export function checkRules(shape: Shape, value: unknown): Issue | 'doubtful' | undefined {
   if (shape.fault?.reason === 'forbidden') return ['notAllowed'];
   if (value === null && shape.nullable) return undefined;

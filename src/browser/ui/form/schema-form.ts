@@ -13,10 +13,10 @@ import type { FormValue } from './read.js';
 import { issueText } from './rules.js';
 import { formStyles } from './styles.js';
 
-/** A list or an object has no control of its own, so its issue takes the focus. */
+/** A list or an object has no control of its own, so its error message takes the focus. */
 const FIRST_INVALID = '[aria-invalid="true"], p.issue';
 
-/** Shift+Enter adds a line in a text field, so users do not expect it to submit from other fields. */
+/** Shift+Enter adds a line in a text field, so it must not submit from the other fields. */
 function stopShiftEnter(event: KeyboardEvent): void {
   const isOneLine = (event.target as Element).matches('input, select');
   if (event.key === 'Enter' && event.shiftKey && isOneLine) event.preventDefault();
@@ -25,13 +25,12 @@ function stopShiftEnter(event: KeyboardEvent): void {
 export interface FormOptions {
   /** For people who are not developers: labels and no types. */
   isPlain?: boolean;
-  /** Members that are always sent, and have no field. */
+  /** Arguments that are always sent, and have no field. */
   fixed?: JsonObject;
   fields?: Fields;
-  /** An earlier form's draft, to go on with. */
+  /** An earlier form's draft, to restore what was typed. */
   draft?: Draft;
   suggester?: Suggester;
-  /** The user has changed the value. */
   onInput?(): void;
 }
 
@@ -45,7 +44,7 @@ export class SchemaForm {
   readonly #host: ReactiveControllerHost;
   readonly #options: FormOptions;
   readonly #container = createRef<HTMLElement>();
-  /** As it was drawn or reported, to tell an edit from a mere redraw. */
+  /** The value last rendered or reported, so that `onInput` fires only for a real change. */
   #lastValue: unknown;
 
   /** Without a schema, the value is edited as JSON. */
@@ -63,12 +62,10 @@ export class SchemaForm {
     return this.draft.value;
   }
 
-  /** Takes a changed schema, and keeps what the user has typed. */
   follow(schema: JsonObject | undefined, fixed?: JsonObject, fields?: Fields): void {
     this.draft.follow(schema, fixed, fields);
   }
 
-  /** Shows these values, and the defaults for the rest. */
   fill(values: JsonObject | undefined): void {
     this.draft.fill(values);
     this.#host.requestUpdate();
@@ -81,7 +78,6 @@ export class SchemaForm {
     return value;
   }
 
-  /** The user goes back to the defaults. */
   reset(): void {
     this.draft.fill(undefined);
     this.#edited();
@@ -170,7 +166,7 @@ export class SchemaForm {
     this.#options.onInput?.();
   }
 
-  /** Then focuses `selector`: `always`, or else only if the redraw removed the focused control. */
+  /** Renders, then focuses `selector` if `always` is set or the focused control was removed. */
   async #redraw(selector?: string, always = false, caret?: number): Promise<void> {
     const root = this.#container.value?.getRootNode() as ShadowRoot | undefined;
     const hadFocus = root?.activeElement;

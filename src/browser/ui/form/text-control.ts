@@ -35,7 +35,6 @@ function setText({ field, isPlain, set }: Control, text: string): void {
   else set(kind === 'text' && field.required ? { kind, text } : undefined);
 }
 
-/** What an empty control stands for. */
 function placeholderOf({ field: { content, required, shape }, isPlain, t }: Control): string {
   if (isPlain) {
     const isLeftToServer = !content && !required && hasDefault(shape);
@@ -113,7 +112,7 @@ function textLine(control: Control, type: Editor): TemplateResult {
     const input = event.target as HTMLInputElement;
     const pasted = event.clipboardData?.getData('text/plain').replace(/\r\n?/g, '\n') ?? '';
     const lines = pasted.split('\n').filter(Boolean);
-    // A cell or a terminal's line comes with a line break at its end, which the browser drops.
+    // Leave one line to the browser, which drops the line break that ends a copied cell or line.
     if (lines.length < 2) return;
     if (spread && !input.value) spread(lines);
     else if (canGrow) insertLines(input, pasted);

@@ -1,4 +1,4 @@
-// Reads numbers that a server has written for people, such as "$1,189.16", "1.200,00 €" or "1.5 kg".
+// Parses numbers that a server has formatted, such as "$1,189.16", "1.200,00 €" or "1.5 kg".
 import { isDecimal } from '../../../core/schema/exact-json.js';
 
 export type DecimalMark = '.' | ',';
@@ -6,16 +6,16 @@ export type DecimalMark = '.' | ',';
 export interface Amount {
   /** The currency or unit. Only amounts with the same one can be compared. */
   unit: string;
-  /** The number under each decimal mark, or NaN where that mark makes no sense of it. */
+  /** The value if "." is the decimal mark, and if "," is. NaN where that reading is invalid. */
   readings: Record<DecimalMark, number>;
 }
 
 const MAX_CHARS = 80;
 /** Digits with their separators, and what stands before and after them. */
 const PARTS = /^(\D*?)(\.?\d(?:[\d.,٫٬'’ ]*\d)?)(\D*)$/;
-/** Any other text before a number makes it a name, as in "v1.10". */
+/** The prefixes that an amount may have. Any other makes it a name, as in "v1.10". */
 const CURRENCY = /^$|\p{Sc}|[%٪]|^([A-Z]{3}|kr|Fr|Ksh|S\/|R[psM]?)[.,]?$/u;
-/** A hyphen between capitals and bare digits is no minus sign. */
+/** An id such as "INV-12", whose hyphen is not a minus sign. */
 const ID = /^[A-Z]+-\d+$/;
 /** Groups are of three digits, or in India of two before the last three. */
 const NOTATIONS = {
@@ -23,7 +23,7 @@ const NOTATIONS = {
   ',': /^(\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,(\d+))?$/,
 };
 
-/** Unicode puts the Arabic, Persian and Indian digits in runs of ten, whose code points start at 0x…0 or 0x…6. */
+/** Arabic, Persian and Indian digits are runs of ten code points that start at 0x…0 or 0x…6. */
 function latinDigit(digit: string): string {
   const code = digit.charCodeAt(0);
   return String((code >= 0x966 && code < 0xe00 ? code - 6 : code) % 16);
@@ -50,12 +50,12 @@ export function amountOf(value: unknown): Amount | undefined {
     const [match, whole = '', fraction = ''] = NOTATIONS[mark].exec(digits) ?? [];
     return match ? sign * Number(`${whole.replace(/\D/g, '')}.${fraction}`) : NaN;
   };
-  // The start of a word is enough, and makes "day" and "days" one unit.
+  // Keep only a word's first three letters, so that "day" and "days" are one unit.
   const unit = prefix + suffix.replace(/(?<=\p{L}\p{Ll}{2})\p{Ll}+/gu, '');
   return { unit, readings: { '.': read('.'), ',': read(',') } };
 }
 
-/** The mark that makes sense of more amounts. "1.200" fits both, and then the locale decides. */
+/** The decimal mark that parses more of the amounts. In a tie, as for "1.200", the locale's. */
 export function decimalMarkOf(amounts: (Amount | undefined)[], locale?: string): DecimalMark {
   const fitting = (mark: DecimalMark): number =>
     amounts.filter((amount) => amount && !Number.isNaN(amount.readings[mark])).length;
@@ -64,7 +64,7 @@ export function decimalMarkOf(amounts: (Amount | undefined)[], locale?: string):
   return (0.5).toLocaleString(locale).includes(',') ? ',' : '.';
 }
 
-/** Whether these cells line up as numbers. */
+/** Whether to align a column as numbers: most cells are amounts, in at most two units. */
 export function areAmounts(values: unknown[]): boolean {
   const amounts = values.map(amountOf).filter((amount) => !!amount);
   const read = amounts.filter(({ readings }) => !Object.values(readings).every(Number.isNaN));

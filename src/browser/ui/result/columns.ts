@@ -1,4 +1,4 @@
-// A table's columns and what their cells say, with the `columns` that a page has chosen.
+// A table's columns and cell texts, with the host page's `columns` property applied.
 import { messageOf } from '../../../core/errors.js';
 import type { Shape } from '../../../core/schema/shape.js';
 import { isRecord, type JsonObject } from '../../../core/util/json.js';
@@ -10,7 +10,7 @@ import type { Column, MainTable } from './rendition.js';
 
 export interface TableData {
   records: JsonObject[];
-  /** The same records, with a number wherever the server sent one. */
+  /** The records from `JSON.parse`. In `records`, a number such as `1.10` is kept as a string. */
   parsed: JsonObject[];
   keys: string[];
   /** The schema of one record. */
@@ -42,7 +42,7 @@ export class Cells {
   readonly #allColumns: Member[];
   /** The copies that `format` functions get, so that they cannot change the result. */
   readonly #copies: JsonObject[] = [];
-  /** Each record's folded text, from the first time that the filter needed it. */
+  /** Each record's text without case or accents, cached when the filter first needs it. */
   #searchTexts: string[] = [];
 
   constructor(data: TableData) {
@@ -65,12 +65,12 @@ export class Cells {
     });
   }
 
-  /** A record as the page's code gets it. */
+  /** A copy of a record for the host page's callbacks, so that they cannot change the result. */
   copyOf(row: number): JsonObject {
     return withNumbers(this.#data.records[row], this.#data.parsed[row]) as JsonObject;
   }
 
-  /** The page's text for a cell, or else its value. A format would make "0.00" of a blank. */
+  /** A cell's value, through its column's `format`. Blanks skip it, lest they show as "0.00". */
   shown(row: number, { key, format }: Column): unknown {
     const value = cellOf(this.#data.records[row]!, key);
     if (!format || value == null || value === '') return value;
@@ -83,7 +83,7 @@ export class Cells {
     }
   }
 
-  /** What a column sorts by. A JSON number such as `1.200` is in no locale's notation. */
+  /** The values to sort by. A JSON number stays a number, so `1.200` is never read as 1200. */
   valuesOf(key: string): unknown[] {
     return this.#data.records.map((record, row) => {
       const [shown, sent] = [cellOf(record, key), cellOf(this.#data.parsed[row]!, key)];
@@ -91,7 +91,7 @@ export class Cells {
     });
   }
 
-  /** Both what a row shows and what it holds, so that "1,299" and "1299" find it. */
+  /** A row's formatted and raw values, so that the filter finds it by "1,299" and by "1299". */
   searchTextOf(row: number, t: Translate): string {
     const textsOf = (column: Column): unknown[] => {
       const value = cellOf(this.#data.records[row]!, column.key);

@@ -4,21 +4,21 @@ import { pacer } from '../../../core/util/pacing.js';
 import type { Member } from './members.js';
 import { cellOf, cellText } from './records.js';
 
-/** What a spreadsheet would run. Such a cell gets a `'` in front. A negative number is only a number. */
+/** A cell that a spreadsheet would run as a formula, so it gets a `'`. Not a negative number. */
 const FORMULA = /^(?!-\d+(\.\d+)?([eE][+-]?\d+)?$)(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
-/** Where a list separator is `;` or a tab, a spreadsheet can start a cell inside one of ours. */
+/** A spreadsheet that splits at `;` or a tab could find a formula in the middle of a cell. */
 const INNER_FORMULA = /([;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])/g;
-/** Anything but the characters of plain words, numbers and dates, which cannot call or link to anything. */
+/** Any character that a formula could use to call or link. Words, numbers and dates have none. */
 const OPERATOR = /[^\p{L}\p{M}\p{N} .,:_@"-]/u;
 /** Without a byte order mark, Excel does not read the file as UTF-8. */
 const BYTE_ORDER_MARK = '\ufeff';
 
 function line(cells: string[]): string {
   const inert = cells.map((cell) => cell.replace(INNER_FORMULA, "$1'"));
-  // Where `;` separates, `-5,1+cmd` is one cell, in which the rest of the line goes on from the number.
+  // A spreadsheet that splits at `;` reads the line `-5,1+cmd` as one cell, and so as a formula.
   if (inert[0]?.startsWith('-') && inert.slice(1).some((cell) => OPERATOR.test(cell)))
     inert[0] = `'${inert[0]}`;
-  // Readers skip an empty line.
+  // Write `""` for a single empty cell, because CSV readers skip an empty line.
   return `${Papa.unparse([inert], { escapeFormulae: FORMULA }) || '""'}\r\n`;
 }
 

@@ -33,7 +33,7 @@ export const dataStyles = css`
     justify-self: start;
     color: var(--_muted);
   }
-  /* What is open takes the whole width, so that deep data still fits a narrow page. */
+  /* Expanded data takes the whole width, so that deep nesting still fits a narrow page. */
   .data dl > :is(.main, :has(> dd > [open])) > * {
     grid-column: 1 / -1;
   }

@@ -1,4 +1,4 @@
-// JSON for people: records as a table, an object as labelled values, and nested data that opens in place.
+// Draws JSON: records as a table, an object as labelled values, and nested data as expandable.
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { childShape } from '../../../core/schema/child-shapes.js';
@@ -31,7 +31,7 @@ interface Place {
   /** A unique key, under which the view remembers what the user has opened. */
   path: string;
   shape: Shape;
-  /** The value with a number wherever the server sent one, also if it is shown as written. */
+  /** The value from `JSON.parse`. The displayed one keeps a number such as `1.10` as a string. */
   parsed: unknown;
   label?: string;
   /** The columns of a list whose rows are lists. */
@@ -55,7 +55,7 @@ export class DataView {
   readonly #opened = new Set<string>();
   /** How often the user has asked for more of a long text, list or object. */
   readonly #extraPortions = new Map<string, number>();
-  /** By path. A list that does not hold records has `undefined`, so it is examined only once. */
+  /** Tables by path. A list that is no table maps to `undefined`, so it is examined only once. */
   readonly #tables = new Map<string, Table | undefined>();
   readonly #fields = new Map<string, Fields>();
   readonly #reported = new Set<string>();
@@ -74,7 +74,7 @@ export class DataView {
     const columns = readColumns(mainTable?.columns, onProblem);
     const root = { ...this.#root, setup: { columns, onSelect: mainTable?.onSelect, onProblem } };
     const value = this.#value;
-    // The Python SDK (mcp 1.x) sends a list as one block for each record, so a list of one is just that record.
+    // The Python SDK (mcp 1.x) sends a text block per record, so one row arrives as a bare object.
     const isRow = isRecord(value) && columns[0] && columns.every(({ key }) => key in value);
     return html`${adoptStyles(dataStyles)}
       <div class="data">
@@ -82,14 +82,14 @@ export class DataView {
       </div>`;
   }
 
-  /** A value with its first level in view. */
+  /** Draws a value with its first level expanded. */
   #whole(value: unknown, place: Place, t: Translate): unknown {
     if (!isNested(value)) return this.#brief(value, place, VALUE_CHARS, t);
     const narrowed = { ...place, shape: shapeFor(value, place.shape) };
     return Array.isArray(value) ? this.#list(value, narrowed, t) : this.#object(value, narrowed, t);
   }
 
-  /** A value as it stands in a cell or beside a label. What is nested is drawn once it is opened. */
+  /** Draws a value for a cell or beside a label. Nested data is drawn only once it is expanded. */
   #brief(value: unknown, place: Place, chars: number, t: Translate): unknown {
     if (value == null) return nothing;
     if (typeof value !== 'object') return this.#text(plainText(value, t), place, chars, t);
@@ -241,7 +241,7 @@ const memberPlace = (
   openDepth: 0,
 });
 
-/** The list with most of the wanted columns, else the longest, or else the only member that has more to show. */
+/** The member to expand: the list that best fits `columns`, the longest, or the only nested one. */
 function mainMemberOf(object: JsonObject, members: Member[], wanted: string[]): Member | undefined {
   const nested = members.filter(({ key }) => isNested(object[key]) && !isShortList(object[key]));
   const lengthOf = ({ key }: Member): number => asArray(object[key]).length;

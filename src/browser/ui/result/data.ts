@@ -27,7 +27,7 @@ export async function resultRendition(
   const view = new DataView(value, parsed, schema, onChange);
   const json = rawJsonOf(data);
   await pace();
-  // `structuredContent` is parsed before the kit gets it, and no text block has the original digits.
+  // `JSON.parse` has already rounded `structuredContent`, and no text block has the exact digits.
   const mayBeRounded = !repeats.length && hasLongNumber(value);
   await pace();
   return {
@@ -38,13 +38,13 @@ export async function resultRendition(
   };
 }
 
-/** Indented, unless printing it again would change how a number is written. */
+/** Indented JSON, or the server's own text if `JSON.stringify` would alter a number in it. */
 function rawJsonOf({ value, repeats }: ResultData): string {
   const wouldChange = repeats.some(({ reading }) => reading?.shown !== reading?.parsed);
   return wouldChange ? repeats.map(({ text }) => text).join('\n') : JSON.stringify(value, null, 2);
 }
 
-/** From 1e21 on, a number is written with an exponent, and nobody takes it for an id. */
+/** Finds a number that may be a rounded id. From 1e21 on it prints with an exponent, unlike ids. */
 function hasLongNumber(value: unknown): boolean {
   if (typeof value === 'number')
     return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21;

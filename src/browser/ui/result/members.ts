@@ -6,7 +6,7 @@ import { asRecord, asString } from '../../../core/util/json.js';
 import { clip } from '../../../core/util/text.js';
 
 const MAX_KEY_CHARS = 200;
-/** Matches a key that is a field's name, and so gets a readable label. Keys such as `PATH`, `us-east` or `a.txt` are data. */
+/** A key that gets a readable label. Keys such as `PATH`, `us-east` or `a.txt` stay as written. */
 const FIELD_NAME = /^[A-Z]?[a-z]\w*$/;
 
 export interface Member {
@@ -16,7 +16,7 @@ export interface Member {
   shape: Shape;
 }
 
-/** Of a union, the branch that has the value's type. */
+/** The union branch that has the value's type, or else the shape itself. */
 export const shapeFor = (value: unknown, shape: Shape): Shape =>
   shape.branches.find((branch) => hasType(branch, value)) ?? shape;
 
@@ -37,7 +37,7 @@ export function membersOf(keys: string[], parent: Shape): Member[] {
   });
   const uses = new Map<string, number>();
   for (const { label } of members) uses.set(label, (uses.get(label) ?? 0) + 1);
-  // `user_id` and `userId` must not pass for each other.
+  // Show the raw keys where two would get the same label, as `user_id` and `userId` do.
   return members.map((member) =>
     uses.get(member.label) === 1 ? member : { ...member, label: clip(member.key, MAX_KEY_CHARS) },
   );

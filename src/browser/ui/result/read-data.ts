@@ -6,13 +6,13 @@ import { asArray, asRecord, isRecord, sameJson } from '../../../core/util/json.j
 import { pacer, runPaced } from '../../../core/util/pacing.js';
 import { unwrapped } from './wrapping.js';
 
-/** Longer JSON takes too long to read in one go, and stays text. */
+/** Longer JSON would block the main thread while it is parsed, so it is shown as text. */
 const MAX_JSON_CHARS = 5_000_000;
 
 interface Reading {
   /** As `JSON.parse` reads it, and so as it would be in `structuredContent`. */
   parsed: unknown;
-  /** The same, with a string for each number that would be printed otherwise, as a long id or `1.10`. */
+  /** `parsed`, with a string for each number that parsing alters, such as a long id or `1.10`. */
   shown: unknown;
 }
 
@@ -24,9 +24,9 @@ interface TextBlock {
 
 export interface ResultData {
   value: unknown;
-  /** The same data, with a number wherever the server sent one. */
+  /** `value` as `JSON.parse` reads it, with no number kept as a string. */
   parsed: unknown;
-  /** The text blocks that `value` stands for. */
+  /** The text blocks that hold the same data as `value`, and so need not be shown. */
   repeats: TextBlock[];
 }
 
@@ -42,7 +42,7 @@ function* quoteChangingNumbers(json: string): Generator<void, string> {
   return quoted + json.slice(end);
 }
 
-/** Gives nothing for a text that is not JSON, or that repeats a key, whose first value would be lost. */
+/** `undefined` for invalid JSON, or for a duplicate key, whose first value would be lost. */
 export async function readJson(text: string, pace = pacer()): Promise<Reading | undefined> {
   if (text.length > MAX_JSON_CHARS) return undefined;
   try {
@@ -57,7 +57,7 @@ export async function readJson(text: string, pace = pacer()): Promise<Reading | 
   }
 }
 
-/** What a result holds as a whole, if that is more than its blocks one by one. */
+/** A result's `structuredContent`, or else its text blocks as one list if each is a JSON object. */
 export async function dataOf(result: CallToolResult): Promise<ResultData | undefined> {
   const structured: unknown = result.structuredContent;
   const pace = pacer();
@@ -75,7 +75,7 @@ export async function dataOf(result: CallToolResult): Promise<ResultData | undef
   return isList ? { value: records, parsed, repeats: texts } : undefined;
 }
 
-/** A text that repeats the data is shown in its place, since only the text has a long id in full. */
+/** Prefers a text block that repeats `structuredContent`: only it has a long id's exact digits. */
 function withRepeats(structured: unknown, texts: TextBlock[]): Omit<ResultData, 'parsed'> {
   const holds = ({ reading }: TextBlock, value: unknown): boolean =>
     !!reading && sameJson(reading.parsed, value);

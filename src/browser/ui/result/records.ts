@@ -3,7 +3,7 @@ import { isExact } from '../../../core/schema/exact-json.js';
 import { asArray, asRecord, asString, isRecord, type JsonObject } from '../../../core/util/json.js';
 import { clip, oneLine } from '../../../core/util/text.js';
 
-/** Records that share fewer of their keys than this would make a table of blanks. */
+/** If a smaller share of the cells would be filled, the list is not drawn as a table. */
 const MIN_FILLED_SHARE = 0.1;
 const PREVIEW_VALUES = 3;
 const PREVIEW_CHARS = 40;
@@ -22,7 +22,7 @@ export function columnsOf(list: unknown): string[] | undefined {
   return filled && filled >= keys.size * list.length * MIN_FILLED_SHARE ? [...keys] : undefined;
 }
 
-/** A query's answer, as in `{ columns: ['a', 'b'], rows: [[1, 2]] }`. */
+/** A SQL-style result, as in `{ columns: ['a', 'b'], rows: [[1, 2]] }`. */
 export interface Grid {
   rowsKey: string;
   names: string[];
@@ -37,7 +37,7 @@ export function gridOf(object: JsonObject): Grid | undefined {
   const names = new Set<string>();
   for (const [index, name] of given.entries()) {
     if (name === undefined) return undefined;
-    // A join can give two columns one name.
+    // A SQL join can give two columns the same name.
     names.add(names.has(name) ? `${name} (${index + 1})` : name);
   }
   return names.size === given.length ? { rowsKey, names: [...names] } : undefined;
@@ -49,8 +49,8 @@ export const recordsOf = (rows: unknown[], names: string[]): unknown[] =>
   );
 
 /**
- * A copy of shown data for the page's code. A number that is shown as it was written, such as
- * `1.10`, is a number again, unless that would round it.
+ * A copy of displayed data for the host page's callbacks. A number that was kept as a string, such
+ * as `1.10`, becomes a number again, unless that would round it.
  */
 export function withNumbers(shown: unknown, parsed: unknown): unknown {
   if (typeof parsed === 'number') return isExact(String(shown)) ? parsed : shown;
@@ -62,7 +62,7 @@ export function withNumbers(shown: unknown, parsed: unknown): unknown {
   );
 }
 
-/** A record may lack a key such as `constructor`, which every object inherits. */
+/** Reads own keys only, so that a missing `constructor` is not inherited from `Object`. */
 export const cellOf = (record: JsonObject, key: string): unknown =>
   Object.hasOwn(record, key) ? record[key] : undefined;
 
@@ -76,7 +76,7 @@ export function previewOf(object: JsonObject): string {
     .filter((value) => typeof value === 'number' || asString(value))
     .slice(0, PREVIEW_VALUES)
     .map((value) => clip(String(value), PREVIEW_CHARS));
-  // Without this, the preview would pass for the whole value.
+  // Mark that values were left out, or the preview would look like the whole object.
   if (texts.length && texts.length < values.length) texts.push('…');
   return oneLine(texts.join(', '), PREVIEW_CHARS);
 }

@@ -9,9 +9,9 @@ export interface Column {
   format?(value: unknown, row: Record<string, unknown>): string;
 }
 
-/** What the page wants of a result's main table. */
+/** The host page's `columns` and row selection, which apply to a result's main table. */
 export interface MainTable {
-  /** As the page gave them, and so not yet checked. */
+  /** The `columns` property, not yet validated. */
   columns: unknown;
   /** Present if a row can be picked. */
   onSelect: ((row: Record<string, unknown>) => void) | undefined;
@@ -19,15 +19,15 @@ export interface MainTable {
   onProblem(problem: string): void;
 }
 
-/** A better view of something than its text. Its code and its styles load on demand. */
+/** A rich view, such as a table or Markdown, that replaces plain text. It loads on demand. */
 export interface Rendition {
   render(t: Translate, mainTable?: MainTable): unknown;
 }
 
 /** The view of a whole result's data. */
 export interface ResultRendition extends Rendition {
-  /** What it draws, as JSON. */
+  /** The same data as JSON text, for "Raw data". */
   json: string;
-  /** The blocks that would only say the same again. */
+  /** The result's content blocks that only repeat this data, and so are hidden. */
   repeats: Set<unknown>;
 }

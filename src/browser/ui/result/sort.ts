@@ -1,16 +1,16 @@
-// Sorts a column. What its cells are, be it amounts, times or text, is decided once for all of them.
+// Sorts a column. Whether it holds amounts, times or text is decided once for the whole column.
 import { isRecord } from '../../../core/util/json.js';
 import { pacer } from '../../../core/util/pacing.js';
 import { amountOf, decimalMarkOf } from './amounts.js';
 import { cellText, previewOf } from './records.js';
 
 const RUN_ROWS = 2_000;
-/** ISO 8601, also as databases write it. A date such as 03/04/2026 has two meanings, and is text. */
+/** ISO 8601, also as databases write it. A date such as 03/04/2026 is ambiguous, so it is text. */
 const ISO_TIME =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d[\d:.]*) ?(?:Z|UTC|GMT)?(?:([+-]\d\d):?(\d\d)?(?: [A-Z]+)?)?)?$/;
 /** A date with its month's name, as in mail headers or "Mar 4, 2026". */
 const NAMED_MONTH = /^([a-z]+, )?(\d\d? [a-z]+|[a-z]+ \d\d?,) \d{4}\b/i;
-/** "2nd" and "12B" have no unit, and the collator puts their digits in order. */
+/** Cells such as "2nd" and "12B", whose letters are no unit. The collator sorts them by number. */
 const NUMBERED = /^\d+\p{L}+$/u;
 
 function timeOf(text: string): number {
@@ -19,7 +19,7 @@ function timeOf(text: string): number {
   return NAMED_MONTH.test(text) ? Date.parse(text) : NaN;
 }
 
-/** Whether these readings make sense of a column, apart from a few odd cells such as "n/a". */
+/** Whether enough cells parsed to sort a column by number. A few, such as "n/a", may fail. */
 function fits(readings: number[], texts: string[]): boolean {
   const odd = new Set(texts.filter((text, row) => text && Number.isNaN(readings[row])));
   const misread = [...odd].filter((text) => /\d/.test(text));
@@ -53,7 +53,7 @@ async function measure(
   return fits(numbers, texts) ? { numbers, units } : {};
 }
 
-/** The indexes of a column's values, in order. Odd cells and then blanks come last, both ways. */
+/** Row indexes in sorted order. Unparsed cells and then blanks come last, in both directions. */
 export async function sortedRows(
   values: unknown[],
   isDescending: boolean,
@@ -73,6 +73,6 @@ export async function sortedRows(
   const rank = texts.map((text, row) => (text ? Number(Number.isNaN(numbers[row])) : 2));
   const order = (a: number, b: number): number =>
     rank[a]! - rank[b]! || (isDescending ? compare(b, a) : compare(a, b));
-  // Comparing texts is slow. The last sort finds these runs in order, and only has to merge them.
+  // Comparing texts is slow, so sort in chunks, with pauses. The last sort only merges them.
   return (await mapInRuns([...values.keys()], (run) => run.sort(order))).sort(order);
 }

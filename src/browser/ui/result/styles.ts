@@ -22,7 +22,7 @@ export const resultStyles = css`
   .result .prose:not(.boxed) {
     max-block-size: none;
   }
-  /* Text that is about to be replaced shows only if that takes a while. */
+  /* Text that a table or Markdown will replace appears only if that is slow, to avoid a flash. */
   .result .pending {
     animation: appear 0s 0.5s backwards;
   }

@@ -18,7 +18,7 @@ import { sortedRows } from './sort.js';
 const MAX_ROWS = 20_000;
 const MAX_COLUMNS = 200;
 const PAGE_ROWS = 25;
-/** A wide table has fewer rows on a page, since drawing takes its time for each cell. */
+/** A wide table has fewer rows on a page, since rendering time grows with the number of cells. */
 const PAGE_CELLS = 600;
 /** A table of up to this many rows gets no filter field. */
 const SHORT_ROWS = 10;
@@ -43,7 +43,7 @@ export class Table {
   #order: number[];
   /** The indexes of the records that the filter lets through, if there is one. */
   #matches: Set<number> | undefined;
-  /** Where the page starts, among those records. */
+  /** The index of the current page's first row, after sorting and filtering. */
   #start = 0;
 
   constructor(options: TableOptions) {
@@ -109,7 +109,7 @@ export class Table {
       return html`<tr>
         ${cells}
       </tr>`;
-    // Radio buttons are one tab stop, and a key that checks one also clicks it.
+    // Radio buttons are one tab stop, and an arrow key on one fires the `click` that selects a row.
     return html`<tr class="selectable" @click=${(event: MouseEvent) => this.#select(row, event)}>
       <td class="pick">
         <input
@@ -167,7 +167,7 @@ export class Table {
       last: (start + count).toLocaleString(),
       count: total.toLocaleString(),
     };
-    // A button that became `disabled` at the last page would lose the focus.
+    // `aria-disabled`, since a button that became `disabled` on the last page would lose the focus.
     const turn = (label: string, step: number, isPossible: boolean): TemplateResult =>
       html`<button
         class="button"
@@ -237,7 +237,7 @@ function localeOf(element: Element): string | undefined {
   try {
     return Intl.getCanonicalLocales(lang?.getAttribute('lang') ?? [])[0];
   } catch {
-    // A tag such as `en_US` leaves it to the browser.
+    // An invalid `lang`, such as `en_US`, falls back to the browser's locale.
     return undefined;
   }
 }

@@ -1,4 +1,4 @@
-// Tells what a tool's text is, since MCP does not say. A wrong guess changes only how it looks.
+// Guesses the format of a tool's text, since MCP does not say. A wrong guess only affects looks.
 
 export type TextKind = 'json' | 'markdown' | 'prose' | 'code';
 

@@ -1,5 +1,5 @@
 // A tool's result without an app. It is drawn as text at once, so that it is there for `mcp-ready`
-// and stays if a script fails to load. Data and Markdown then get a better view in place of the text.
+// and stays if a script fails to load. A table or rendered Markdown then replaces the text.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { html, nothing, type TemplateResult } from 'lit';
 import { classMap } from 'lit/directives/class-map.js';
@@ -29,7 +29,7 @@ const loadSchemaCheck = onDemand('checkOutput', () => import('../../../core/sche
 
 const TEXT_PORTION = 20_000;
 const BLOCK_PORTION = 50;
-/** Further texts of one result stay text, so that fifty tables are not drawn at once. */
+/** The most rich views for one result, so that fifty tables are not drawn at once. */
 const MAX_RENDITIONS = 10;
 const LABEL_CHARS = 500;
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml)\s*(;|$)/i;
@@ -37,15 +37,15 @@ const TEXT_TYPE = /^text\/|[/+](json|xml|yaml)\s*(;|$)/i;
 /** Reads a resource of the server that the result came from. */
 export type ResourceReader = (uri: string) => Promise<unknown>;
 
-/** All that is kept about one result. */
+/** The view's state for one result. It is reset when the result changes. */
 interface Memory {
-  /** How many portions of each part are shown, where it is more than one. */
+  /** For each text or block list, one more than the number of clicks on its "Show more". */
   portions: Map<unknown, number>;
   /** Blobs that turned out not to be base64, and are shown as they came. */
   broken: Set<unknown>;
   /** The text of each JSON value and each decoded blob. */
   texts: Map<unknown, string>;
-  /** The links that the user has opened. */
+  /** The `resource_link` blocks that the user has opened, with what was read. */
   opened: Map<unknown, 'loading' | McpUiError | JsonObject[]>;
   renditions: Map<unknown, 'loading' | Rendition | undefined>;
 }
@@ -68,12 +68,12 @@ export interface ResultOptions {
 
 export class ResultView {
   readonly #onChange: () => void;
-  /** Gets what a developer should know, and the user need not. */
+  /** Receives warnings that are for the developer, not the user. */
   readonly #warn: (message: string) => void;
   #result: CallToolResult | undefined;
   #schema: unknown;
   #read: ResourceReader | undefined;
-  /** What the page wants of the main table, and the view of the data or the text that has it. */
+  /** The main table's settings, and the data view or text block that they apply to. */
   #main: { table?: MainTable; owner?: unknown } = {};
   #memory = newMemory();
 
@@ -134,7 +134,7 @@ export class ResultView {
         this.#verbatim(data, data.json, 'result.json', t),
         t,
       );
-    // Printing large data takes a while, and there is text to show until its view has loaded.
+    // Stringifying large data is slow, so skip it while the data view loads and there is text.
     if (!hasOwnData(result) || (data === 'loading' && result.content.length)) return nothing;
     return html`<details class="original" ?open=${!result.content.length}>
       <summary class="muted">${t('rawJson')}</summary>
@@ -142,7 +142,7 @@ export class ResultView {
     </details>`;
   }
 
-  /** Starts `make` when it is first asked for this key. Without a rendition, the text stays. */
+  /** Runs `make` once for each key, and caches its view. With `undefined`, the plain text stays. */
   #rendition<Made extends Rendition>(
     key: unknown,
     make: () => Promise<Made | undefined>,
@@ -223,7 +223,7 @@ export class ResultView {
     );
   }
 
-  /** A link that only its server can follow is read from there, when the user asks. */
+  /** A link that a browser cannot open, such as `file://`, gets a button for `resources/read`. */
   #linked(link: JsonObject, t: Translate): unknown {
     const { uri } = link;
     const { opened } = this.#memory;
@@ -260,13 +260,12 @@ export class ResultView {
     return this.#verbatim(value, texts.get(value)!, 'result.json', t);
   }
 
-  /** The text of a block, or of a resource's contents. */
   #text(owner: JsonObject, text: string, fileName: string | undefined, t: Translate): unknown {
     const kind = kindOf(text, asString(owner.mimeType));
     const isJson = kind === 'json';
     const make = async (): Promise<Rendition | undefined> =>
       isJson ? (await loadForJson())(text, this.#onChange) : (await loadForProse())(text);
-    // If this text only repeats the result's data, the data's view will replace it once it has loaded.
+    // Wait for the view of the whole result, which hides this text if it only repeats the data.
     const isUndecided = this.#memory.renditions.get(this.#result) === 'loading';
     const mayImprove = isJson || kind === 'markdown';
     const view = mayImprove && (isUndecided ? 'loading' : this.#rendition(owner, make));
@@ -284,10 +283,10 @@ export class ResultView {
     t: Translate,
     look: TextKind | 'pending' = 'code',
   ): TemplateResult {
-    // All text blocks share one budget of characters, so that fifty long ones draw as fast as a few.
+    // All text blocks share one character budget, so that fifty long ones draw as fast as a few.
     const portion = Math.max(2_000, Math.ceil(TEXT_PORTION / (this.#result?.content.length || 1)));
     const limit = portion + (this.#count(key) - 1) * TEXT_PORTION * 5;
-    // Short prose stands in the page. Any other text is in a box that scrolls.
+    // Short prose flows inline. Any other text is in a box that scrolls.
     const isBoxed = look !== 'prose' || isLong(text);
     const classes = classMap({ [look]: true, boxed: isBoxed });
     return html`<pre class=${classes} tabindex=${isBoxed ? 0 : nothing}>${clip(text, limit)}</pre>

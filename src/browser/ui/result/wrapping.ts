@@ -1,4 +1,4 @@
-// The Python SDK (mcp 1.x) wraps any value but an object as `{ result }`, and other servers do likewise.
+// The Python SDK (mcp 1.x) wraps a value that is no object as `{ result }`. Other servers do too.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { isRecord } from '../../../core/util/json.js';
 
@@ -7,7 +7,7 @@ export function unwrapped(structured: unknown): unknown {
   return members.length === 1 ? members[0] : structured;
 }
 
-/** Whether `structuredContent` holds more than one of the result's texts over again. */
+/** Whether `structuredContent` is worth showing: not absent, nor a scalar that a text repeats. */
 export function hasOwnData({ content, structuredContent }: CallToolResult): boolean {
   const inner = unwrapped(structuredContent);
   if (typeof inner === 'object') return true;
