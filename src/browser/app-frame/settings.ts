@@ -42,7 +42,7 @@ export interface RunSeries {
   wording?: { title: string; rows(t: Translate): ConsentRow[] };
   /** Replaces the frame's Retry, so that the form's current values are sent. */
   runAgain(): void;
-  /** The frame's `effect` has changed, which it can do after the frame has been removed. */
+  /** Called when more is known of whether the tool ran, even after the frame has been removed. */
   onEffect?(): void;
 }
 

@@ -107,7 +107,7 @@ export class SignInView {
     const signIn = this.#signInFor(error, server, model);
     if (!signIn) return errorView(error, t, retry);
     if (!this.#shownAt.has(error)) this.#shownAt.set(error, this.#signIns);
-    // Say "signed in" only for an error older than the last sign-in. A newer one rejects its token.
+    // A sign-in mends only earlier errors. A later error means that the new token was refused too.
     if (signIn.isSignedIn && this.#shownAt.get(error) !== this.#signIns) {
       const onRetry = (): void => {
         // Forget the error, since the retry may throw the same object, which must count as new.

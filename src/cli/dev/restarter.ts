@@ -9,7 +9,7 @@ import type { RunningServer } from '../servers/running-server.js';
 const QUIET_MS = 250;
 /** A change this soon after a start, a tool call or the file's last change may be the server's. */
 const AFTERMATH_MS = 2_000;
-/** Two intervals that differ by less than this are taken for the ticks of a timer. */
+/** If the pauses between a file's changes differ by less than this, the server writes it on a timer. */
 const JITTER_MS = 1_200;
 /** How many restarts a file may cause when the server itself seems to be writing it. */
 const DOUBTFUL_RESTARTS = 2;

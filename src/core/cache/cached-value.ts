@@ -13,8 +13,8 @@ const MAX_LOADS = 2;
 const RECENT_LOAD_MS = 1_000;
 
 /**
- * Stands for an element or catalog that uses cached values, and aborts when that stops. A
- * non-public value is dropped when its last holder aborts, since the next may be another user's.
+ * An element or catalog holds cached values until it aborts this signal. A value that its server has
+ * not marked as public is dropped when nobody holds it, because another user may sign in next.
  */
 export type Holder = AbortSignal;
 

@@ -11,7 +11,7 @@ import type { CatalogCallOptions, CatalogQueries, MetaOutcome } from './types.js
 
 const MAX_SEARCH_LIMIT = 50;
 
-/** Refuses stray keys beside `arguments`, or a tool could run without its `dry_run`, say. */
+/** A model may put a parameter such as `dry_run` beside `arguments`, where the tool would not get it. */
 export function strayKeysProblem({
   name,
   arguments: given,

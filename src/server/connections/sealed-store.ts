@@ -135,7 +135,7 @@ function sealedIn(text: string): string {
   try {
     envelope = JSON.parse(text);
   } catch {
-    // It is reported as damaged below.
+    // Text that is not JSON is reported below as a damaged record.
   }
   const { version, sealed } = asRecord(envelope);
   if (version === FORMAT_VERSION && typeof sealed === 'string') return sealed;

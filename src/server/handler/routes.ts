@@ -162,7 +162,7 @@ function lookup(name: Exclude<OperationName, 'callTool'>): Route {
   });
 }
 
-/** `authorize` sees the route's name and its `subject`. `createConnections` checks the other fields. */
+/** Makes a row for a route of the server panel. `authorize` sees only the `subject` parameters. */
 function connection(
   name: ConnectionRoute,
   method: Route['method'],
