@@ -191,7 +191,7 @@ export class Servers {
     }
     this.#stopObserving((row) => !!row && !this.rows?.includes(row));
     for (const row of this.rows ?? [])
-      if (!this.#observed.has(row))
+      if (!this.#observed.has(row) && !row.isBusy)
         this.#observe(row, 'connection', (outcome) => this.#applyCheck(row, outcome));
   }
 
@@ -253,6 +253,8 @@ export class Servers {
     fields = {},
   ): Promise<void> {
     const server = row.server.id;
+    // The removal's own notification would make the row ask for the status of a server that is gone.
+    if (change === 'remove') this.#stopObserving((each) => each === row);
     const sent = row.lastChange.then(() => this.#post(route, { server, ...fields }));
     row.lastChange = sent.catch(() => {});
     await sent;

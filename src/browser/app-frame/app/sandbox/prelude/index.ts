@@ -52,11 +52,15 @@ addEventListener('unhandledrejection', ({ reason }) =>
   report({ type: 'error', text: String(reason) }),
 );
 // Plain HTML makes no handshake, so tell the frame here that there is something to show.
-addEventListener('load', () => {
+function tellIfDrawn(): void {
   const { body, documentElement } = document;
   if (!body?.innerText.trim() && !body?.querySelector('img, svg, canvas, video, input')) return;
   tell({ type: 'drawn', height: Math.max(documentElement.offsetHeight, body.scrollHeight) });
-});
+}
+// Firefox 153 can fire `load` before the iframe has a size. Heights are 0 until the first `resize`.
+addEventListener('load', () =>
+  innerWidth ? tellIfDrawn() : addEventListener('resize', tellIfDrawn, { once: true }),
+);
 addEventListener('keydown', ({ key, defaultPrevented }) => {
   if (key === 'Escape' && !defaultPrevented) tell({ type: 'escape' });
 });
