@@ -13,7 +13,7 @@ import {
 import { clip } from '../core/util/text.js';
 import { modelBlocks, textBlock, type ModelBlock } from './model-blocks.js';
 import { wellFormed } from './provider-text.js';
-import { RequestBudget } from './request-budget.js';
+import { RequestBudget, newestFirst } from './request-budget.js';
 
 const MAX_ERROR_CHARS = 4_000;
 
@@ -37,8 +37,7 @@ export function forModel(cards: readonly Card[]): ModelResult[];
 export function forModel(cards: Card | readonly Card[]): ModelResult | ModelResult[] {
   const budget = new RequestBudget();
   if (!Array.isArray(cards)) return modelResult(cards, budget);
-  const newestFirst = [...cards].reverse();
-  return newestFirst.map((card) => modelResult(card, budget)).reverse();
+  return newestFirst(cards, (card) => modelResult(card, budget));
 }
 
 /** A card may have come back from a browser, so it can have any shape. */

@@ -28,6 +28,10 @@ function acceptedType(data: string): string | undefined {
   return fits && IMAGE_TYPE.test(type) ? type : undefined;
 }
 
+/** Maps from the last item to the first, and returns the results in the items' order. */
+export const newestFirst = <T, U>(items: readonly T[], map: (item: T) => U): U[] =>
+  [...items].reverse().map(map).reverse();
+
 /** The space left in one model request. Fit the newest result first, so the oldest get cut. */
 export class RequestBudget {
   #chars: number;

@@ -18,7 +18,7 @@ import { sentenceFor } from '../../core/effect.js';
 import { asArray, asRecord, sameJson, type JsonObject } from '../../core/util/json.js';
 import { forModel, modelResult } from '../for-model.js';
 import { wellFormedJson } from '../provider-text.js';
-import { RequestBudget } from '../request-budget.js';
+import { RequestBudget, newestFirst } from '../request-budget.js';
 import { fitAppParts, fitContexts, type AppContexts } from './app-messages.js';
 import { modelOutput, type ModelOutput } from './model-output.js';
 import {
@@ -74,9 +74,6 @@ export async function toModelMessages(
 
 const identityKey = ({ server, name, isDeferred }: JsonObject): string =>
   JSON.stringify([server, name, isDeferred]);
-
-const newestFirst = <T, U>(items: readonly T[], map: (item: T) => U): U[] =>
-  [...items].reverse().map(map).reverse();
 
 class Transcript {
   /** Stub tools, by name, that make `convertToModelMessages` keep our outputs unchanged. */
